@@ -1,0 +1,139 @@
+// As the origin slides south through its 128 positions, each line enters one block and leaves one
+// in each column. So all 128 cost little more than one blockmap. A block's list is known by the sum
+// of its members' random keys; a collision could only misjudge a size, never corrupt a list.
+#include "blockmap/origin.hpp"
+
+#include <array>
+#include <bit>
+#include <vector>
+
+#include "blockmap/raster.hpp"
+
+namespace bspforge {
+namespace {
+
+// The low bits of a key are 1, so those of a sum count the list's members.
+constexpr uint64_t kCountMask = (1 << 20) - 1;
+
+uint64_t key_of(uint64_t linedef) {
+  uint64_t z = (linedef + 1) * 0x9E3779B97F4A7C15;  // SplitMix64
+  z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9;
+  z = (z ^ z >> 27) * 0x94D049BB133111EB;
+  return (z & ~kCountMask) | 1;
+}
+
+// The distinct lists in use, and the words that they take.
+class ListCensus {
+ public:
+  explicit ListCensus(size_t blocks) : slots_(std::bit_ceil(2 * blocks + 2)) {}
+
+  int64_t words() const { return words_; }
+
+  void add(uint64_t list) {
+    if (list == 0) return;
+    Slot& slot = slots_[find(list)];
+    slot.list = list;
+    if (slot.users++ == 0) words_ += words_of(list);
+  }
+
+  void remove(uint64_t list) {
+    if (list == 0) return;
+    size_t hole = find(list);
+    if (--slots_[hole].users) return;
+    words_ -= words_of(list);
+    // Linear probing: close the hole with later entries that would be lost behind it.
+    for (size_t at = wrap(hole + 1); slots_[at].users; at = wrap(at + 1)) {
+      if (wrap(at - home(slots_[at].list)) < wrap(at - hole)) continue;
+      slots_[hole] = slots_[at];
+      slots_[at].users = 0;
+      hole = at;
+    }
+  }
+
+ private:
+  struct Slot {
+    uint64_t list = 0;
+    uint32_t users = 0;
+  };
+
+  static int64_t words_of(uint64_t list) { return int64_t(list & kCountMask) + 2; }
+  size_t wrap(size_t index) const { return index & (slots_.size() - 1); }
+  size_t home(uint64_t list) const { return wrap(size_t(list >> 32)); }
+  size_t find(uint64_t list) const {
+    size_t at = home(list);
+    while (slots_[at].users && slots_[at].list != list) at = wrap(at + 1);
+    return at;
+  }
+
+  std::vector<Slot> slots_;
+  int64_t words_ = 0;
+};
+
+struct Outcome {
+  int64_t words = std::numeric_limits<int64_t>::max();
+  Point shift;
+};
+
+struct Change {
+  uint64_t key;  // added to the block's sum
+  size_t block;
+};
+
+Outcome slide_south(std::span<const Line> lines, const Box& bounds, int32_t west,
+                    const Pool& pool) {
+  const Point extent = bounds.high - bounds.low;
+  const size_t columns = ((extent.x + west) >> kBlockShift) + 1;
+  std::vector<uint64_t> lists(columns * ((extent.y >> kBlockShift) + 2));
+  std::array<std::vector<Change>, kBlockSize + 1> changes;  // by south shift
+  for (size_t i = 0; i < lines.size(); ++i) {
+    pool.throw_if_closed();
+    const uint64_t key = key_of(i);
+    for_each_column(lines[i], bounds.low - Point{west, 0},
+                    [&](int32_t x, int32_t low, int32_t high) {
+                      const size_t first = (low >> kBlockShift) * columns + x;
+                      const size_t last = (high >> kBlockShift) * columns + x;
+                      for (size_t block = first; block <= last; block += columns)
+                        lists[block] += key;
+                      changes[kBlockSize - low % kBlockSize].push_back({0 - key, first});
+                      changes[kBlockSize - high % kBlockSize].push_back({key, last + columns});
+                    });
+  }
+
+  std::vector<uint64_t> counted = lists;
+  ListCensus census(lists.size());
+  for (uint64_t list : lists) census.add(list);
+  Outcome best;
+  for (int32_t south = 0; south < kBlockSize && bounds.low.y - south >= -0x8000; ++south) {
+    for (const Change& change : changes[south]) lists[change.block] += change.key;
+    for (const Change& change : changes[south]) {
+      if (counted[change.block] == lists[change.block]) continue;
+      census.remove(counted[change.block]);
+      census.add(counted[change.block] = lists[change.block]);
+    }
+    const int64_t rows = ((extent.y + south) >> kBlockShift) + 1;
+    const int64_t words = rows * int64_t(columns) + census.words();
+    if (words < best.words) best = {words, {west, south}};
+  }
+  return best;
+}
+
+}  // namespace
+
+Point best_shift(std::span<const Line> lines, const Box& bounds,
+                 std::span<const int32_t> west_shifts, const Context& context) {
+  std::vector<Outcome> outcomes(west_shifts.size());
+  context.progress.expect(outcomes.size());
+  context.pool.for_each(outcomes.size(), [&](size_t i) {
+    if (bounds.low.x - west_shifts[i] >= -0x8000) {
+      outcomes[i] = slide_south(lines, bounds, west_shifts[i], context.pool);
+    }
+    context.progress.advance(1);
+  });
+  Outcome best;
+  for (const Outcome& outcome : outcomes) {
+    if (outcome.words < best.words) best = outcome;
+  }
+  return best.shift;
+}
+
+}  // namespace bspforge

@@ -1,0 +1,98 @@
+#include "job.hpp"
+
+#include <chrono>
+#include <optional>
+
+#include "blockmap/blockmap.hpp"
+#include "reject/reject.hpp"
+
+namespace bspforge {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+template <typename Work>
+void timed(double& total, Work work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  total += Seconds(std::chrono::steady_clock::now() - start).count();
+}
+
+template <typename First, typename Second>
+void side_by_side(Pool& pool, First first, Second second) {
+  pool.for_each(2, [&](size_t k) { k == 0 ? first() : second(); });
+}
+
+std::vector<uint8_t> existing_sides(const Map& map) {
+  std::vector<uint8_t> sides;
+  for (const Linedef& linedef : map.linedefs) {
+    sides.push_back((linedef.sector[0] != kNone) * kFront | (linedef.sector[1] != kNone) * kBack);
+  }
+  return sides;
+}
+
+}  // namespace
+
+std::shared_ptr<Job> Job::start(Pool& pool, Map map, const Recipe& recipe, bool avx2) {
+  auto job = std::make_shared<Job>();
+  auto promise = std::make_shared<std::promise<Built>>();
+  job->with_reject_ = recipe.reject;
+  job->result_ = promise->get_future().share();
+  pool.post([job, promise, &pool, map = std::move(map), recipe, avx2] {
+    try {
+      promise->set_value(job->run(pool, map, recipe, avx2));
+    } catch (...) {
+      promise->set_exception(std::current_exception());
+    }
+  });
+  return job;
+}
+
+Built Job::run(Pool& pool, const Map& map, const Recipe& recipe, bool avx2) {
+  const auto drawn = [](const Linedef& linedef) {
+    return linedef.has_length() && linedef.has_sides();
+  };
+  if (std::ranges::none_of(map.linedefs, drawn)) {
+    throw Unbuildable("it has no linedef with a length and a sidedef");
+  }
+  Built built;
+  std::optional<Soup> soup;
+  std::optional<Survey> survey;
+  Plan plan;
+  side_by_side(
+      pool,
+      [&] {
+        timed(built.nodes_seconds, [&] {
+          soup.emplace(map, existing_sides(map));
+          plan = plan_tree(*soup, recipe.strategy, {pool, nodes_, avx2});
+        });
+      },
+      [&] { survey.emplace(map, pool); });
+  side_by_side(
+      pool,
+      [&] {
+        timed(built.nodes_seconds,
+              [&] { built.tree = grow_tree(*soup, plan, survey->faces.home, pool); });
+        timed(built.blockmap_seconds, [&] {
+          built.blockmap = build_blockmap(map, recipe.west_tries, {pool, blockmap_, avx2});
+        });
+      },
+      [&] {
+        if (!recipe.reject) return;
+        timed(built.reject_seconds,
+              [&] { built.reject = build_reject(map, *survey, {pool, reject_, avx2}); });
+      });
+  built.faults = std::move(survey->faults);
+  return built;
+}
+
+bool Job::wait(double seconds) const {
+  return result_.wait_for(Seconds(seconds)) == std::future_status::ready;
+}
+
+double Job::progress() const {
+  const double rest = 0.85 * nodes_.fraction() + 0.15 * blockmap_.fraction();
+  return with_reject_ ? (rest + reject_.fraction()) / 2 : rest;
+}
+
+}  // namespace bspforge

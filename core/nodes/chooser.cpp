@@ -1,0 +1,136 @@
+#include "nodes/chooser.hpp"
+
+namespace bspforge {
+namespace {
+
+// Above the error of float arithmetic at the edge of the coordinate range, so what the tally finds
+// on a side is there.
+constexpr float kMargin = 1.0f / 64;
+
+constexpr size_t kPairsPerTask = 1 << 16;
+
+// No linedef halves a round room or a spiral. Where the best one is this lopsided, level and
+// upright cuts through some of the vertices compete too.
+constexpr float kLopsided = 0.6f;
+constexpr size_t kEdgesForAxisCuts = 32, kMostAxisCuts = 64;
+
+// Below this depth balance counts for ever more, which bounds the depth of any tree.
+constexpr int kDeep = 40;
+
+}  // namespace
+
+void Chooser::add(const Carrier& carrier) {
+  CandidateBlock& block = blocks_[count_ / kLanes];
+  const size_t lane = count_ % kLanes;
+  block.nx[lane] = carrier.nx;
+  block.ny[lane] = carrier.ny;
+  block.low[lane] = carrier.offset - kMargin;
+  block.high[lane] = carrier.offset + kMargin;
+  candidates_[count_++] = {carrier.line, 0, 0};
+}
+
+void Chooser::gather(Edges edges, size_t limit) {
+  if (edges_.size() < edges.size()) edges_.resize(edges.size());
+  if (const size_t most = std::min(limit, edges.size()) + kMostAxisCuts;
+      candidates_.size() < most) {
+    candidates_.resize(most);
+    blocks_.resize(most / kLanes + 1);
+  }
+  edge_count_ = edges.size();
+  count_ = 0;
+  TallyEdge* out = edges_.data();
+  int32_t total = 0, carrier = kNone;
+  size_t credit = 0;
+  for (const Edge& edge : edges) {
+    const int32_t segs = count_sides(edge.sides);
+    *out++ = {float(edge.a.x), float(edge.a.y), float(edge.b.x), float(edge.b.y), segs, segs};
+    total += segs;
+    if (edge.settled) continue;
+    if (int32_t(edge.carrier) != carrier) {
+      // Every so many edges offer their carrier, so one that carries many is likely to be tried.
+      credit += std::min(limit, edges.size());
+      if (credit < edges.size()) continue;
+      credit -= edges.size();
+      carrier = edge.carrier;
+      add(soup_.carriers[carrier]);
+    }
+    candidates_[count_ - 1].along += segs;
+    candidates_[count_ - 1].faces |= edge.sides;
+  }
+  segs_ = total;
+}
+
+void Chooser::add_axis_cuts(Edges edges) {
+  const size_t vertices = std::min(kMostAxisCuts / 2, edges.size() / 4);
+  for (size_t i = 0; i < vertices; ++i) {
+    const Vec at = edges[(2 * i + 1) * edges.size() / (2 * vertices)].a;
+    const Point from{int32_t(at.x), int32_t(at.y)};
+    add(Carrier({from, {0, 64}}));
+    add(Carrier({from, {64, 0}}));
+  }
+}
+
+void Chooser::tally(size_t first_candidate) {
+  const size_t first = first_candidate / kLanes, blocks = (count_ + kLanes - 1) / kLanes - first;
+  const auto run = [&](size_t begin, size_t end) {
+    (context_.avx2 ? tally_avx2 : tally_portable)(blocks_.data() + first + begin, end - begin,
+                                                  edges_.data(), edge_count_);
+  };
+  if (blocks * kLanes * edge_count_ < 4 * kPairsPerTask) return run(0, blocks);
+  context_.pool.for_ranges(blocks, kPairsPerTask / (kLanes * edge_count_) + 1, run);
+}
+
+Chooser::Ranking Chooser::pick(int depth, std::span<Line> best) const {
+  const float urgency = float(1 + std::max(0, depth - kDeep));
+  const float balance = taste_.balance * urgency * std::sqrt(float(segs_)) - taste_.peel;
+  const float per_seg = 1 / float(segs_);
+  float scores[kMostRanked];
+  Ranking ranking;
+  size_t& found = ranking.found;
+  for (size_t i = 0; i < count_; ++i) {
+    const Candidate& candidate = candidates_[i];
+    const CandidateBlock& block = blocks_[i / kLanes];
+    const int32_t front = block.front[i % kLanes], back = block.back[i % kLanes];
+    if (((front > 0) | (back > 0) << 1 | candidate.faces) != kBothSides) continue;
+    const float skew = float(front - back) * per_seg;
+    const float score = float(block.split[i % kLanes]) + skew * skew * balance -
+                        taste_.along * float(candidate.along);
+    if (found == best.size() && score >= scores[found - 1]) continue;
+    size_t at = found < best.size() ? found++ : found - 1;
+    for (; at > 0 && score < scores[at - 1]; --at) {
+      scores[at] = scores[at - 1];
+      best[at] = best[at - 1];
+    }
+    scores[at] = score;
+    best[at] = candidate.line;
+    if (at == 0) ranking.skew = std::abs(skew);
+  }
+  return ranking;
+}
+
+size_t Chooser::rank(Edges edges, int depth, std::span<Line> best) {
+  // A sample may hold no partition although the whole set does.
+  for (size_t limit = taste_.candidates;; limit = edges.size()) {
+    gather(edges, limit);
+    tally(0);
+    const Ranking ranking = pick(depth, best);
+    if (ranking.skew > kLopsided && edges.size() >= kEdgesForAxisCuts) {
+      const size_t carriers = count_;
+      add_axis_cuts(edges);
+      tally(carriers);
+      return pick(depth, best).found;
+    }
+    if (ranking.found) return ranking.found;
+    if (limit >= edges.size()) break;
+  }
+  // The tally cannot see a dent shallower than its margin.
+  for (size_t i = 0; i < count_; ++i) {
+    context_.pool.throw_if_closed();
+    if (!separates(edges, candidates_[i].line)) continue;
+    best[0] = candidates_[i].line;
+    return 1;
+  }
+  return 0;
+}
+
+}  // namespace bspforge

@@ -1,0 +1,64 @@
+// Ranks the partitions of a set of edges by what one step shows.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/context.hpp"
+#include "nodes/edge.hpp"
+#include "nodes/tally.hpp"
+
+namespace bspforge {
+
+// The lowest score wins:
+//
+//   splits + skew^2 * (balance * sqrt(segs) - peel) - along * (segs on the partition)
+//
+// where skew is the difference of the halves over their sum. A good cut through n segs splits about
+// sqrt(n) of them, so that is what balance is worth. In a small set it is worth less than nothing:
+// peeling one subsector off leaves the fewest.
+struct Taste {
+  size_t candidates = 256;  // at most this many carriers are tried at a node
+  float balance = 0.3f, peel = 1.0f, along = 0.1f;
+};
+
+inline constexpr size_t kMostRanked = 16;
+
+class Chooser {
+ public:
+  Chooser(const Soup& soup, const Taste& taste, const Context& context)
+      : soup_(soup), taste_(taste), context_(context) {}
+
+  // Fills `best` with partitions that leave segs on both sides, best first, and returns how many.
+  // None means that the edges are convex: a subsector.
+  size_t rank(Edges edges, int depth, std::span<Line> best);
+
+ private:
+  struct Candidate {
+    Line line;
+    int32_t along;  // segs that lie on it
+    uint8_t faces;  // the sides that they face
+  };
+  struct Ranking {
+    size_t found = 0;
+    float skew = 0;  // of the best
+  };
+
+  void gather(Edges edges, size_t limit);
+  void add_axis_cuts(Edges edges);
+  void add(const Carrier& carrier);
+  void tally(size_t first_candidate);
+  Ranking pick(int depth, std::span<Line> best) const;
+
+  const Soup& soup_;
+  const Taste& taste_;
+  const Context& context_;
+  // The vectors only grow; the counts say how much of them is in use.
+  std::vector<TallyEdge> edges_;
+  std::vector<Candidate> candidates_;
+  std::vector<CandidateBlock> blocks_;
+  size_t edge_count_ = 0, count_ = 0;
+  int32_t segs_ = 0;
+};
+
+}  // namespace bspforge

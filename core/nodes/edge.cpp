@@ -1,0 +1,138 @@
+#include "nodes/edge.hpp"
+
+#include <numeric>
+#include <tuple>
+
+namespace bspforge {
+namespace {
+
+uint8_t swapped(uint8_t sides) { return uint8_t(sides >> 1 | (sides & 1) << 1); }
+
+// Tells which sides of a partition an edge reaches; none if it lies along it.
+class Classifier {
+ public:
+  // A whole vertex is on the line or at least 1e-5 from it, so for those this is exact. The margin
+  // absorbs only the last bits of computed crossings.
+  explicit Classifier(const Line& line)
+      : from_(to_vec(line.from)),
+        delta_(to_vec(line.delta)),
+        margin_((std::abs(delta_.x) + std::abs(delta_.y)) * 0x1p-28) {}
+
+  uint8_t reach(const Edge& edge) const {
+    const double a = side(edge.a), b = side(edge.b);
+    return uint8_t((std::max(a, b) > margin_) | (std::min(a, b) < -margin_) << 1);
+  }
+
+  // For an edge along the partition: the sides of the partition that its segs face.
+  uint8_t faces(const Edge& edge) const {
+    return agrees(edge) ? uint8_t(edge.sides) : swapped(edge.sides);
+  }
+
+  bool agrees(const Edge& edge) const {
+    return (edge.b.x - edge.a.x) * delta_.x + (edge.b.y - edge.a.y) * delta_.y > 0;
+  }
+
+  double side(Vec p) const { return (p.x - from_.x) * delta_.y - (p.y - from_.y) * delta_.x; }
+
+ private:
+  Vec from_, delta_;
+  double margin_;
+};
+
+bool is_whole(Vec p) { return p.x == double(int32_t(p.x)) && p.y == double(int32_t(p.y)); }
+bool is_near(Vec p, Vec q) { return std::abs(p.x - q.x) < 1 && std::abs(p.y - q.y) < 1; }
+
+}  // namespace
+
+Carrier::Carrier(const Line& along) : line(along) {
+  const double x = along.delta.y / length(along.delta), y = -along.delta.x / length(along.delta);
+  nx = float(x);
+  ny = float(y);
+  offset = float(double(nx) * along.from.x + double(ny) * along.from.y);
+}
+
+Soup::Soup(const Map& source, std::span<const uint8_t> sides) : map(source) {
+  struct Entry {
+    Point direction;
+    int64_t offset;
+    Side side;
+  };
+  std::vector<Entry> entries;
+  entries.reserve(sides.size());
+  for (int32_t i = 0; i < map.linedef_count(); ++i) {
+    if (!sides[i] || !map.linedefs[i].has_length()) continue;
+    const Side side = 2 * i + !points_up(map.linedefs[i].line.delta);
+    const Line line = map.line_of(side);
+    const int32_t steps = std::gcd(line.delta.x, line.delta.y);
+    const Point direction{line.delta.x / steps, line.delta.y / steps};
+    entries.push_back({direction, cross(line.from, direction), side});
+  }
+  const auto key = [](const Entry& e) { return std::tie(e.direction.x, e.direction.y, e.offset); };
+  std::stable_sort(entries.begin(), entries.end(),
+                   [&](const Entry& a, const Entry& b) { return key(a) < key(b); });
+
+  edges.reserve(entries.size());
+  for (size_t i = 0; i < entries.size(); ++i) {
+    const Side side = entries[i].side;
+    const Line line = map.line_of(side);
+    if (i == 0 || key(entries[i]) != key(entries[i - 1])) {
+      carriers.emplace_back(line);
+    } else if (dot(line.delta, line.delta) >
+               dot(carriers.back().line.delta, carriers.back().line.delta)) {
+      carriers.back() = Carrier(line);  // the engine's side test is finer for a longer partition
+    }
+    const uint8_t wanted = side & 1 ? swapped(sides[side >> 1]) : sides[side >> 1];
+    edges.push_back(
+        {to_vec(line.from), to_vec(line.to()), side, uint32_t(carriers.size() - 1), wanted, 0});
+  }
+}
+
+Division Divider::operator()(Edges edges, const Line& partition, int depth) {
+  if (buffers_.size() <= size_t(depth)) buffers_.resize(depth + 1);
+  std::vector<Edge>& buffer = buffers_[depth];
+  if (buffer.size() < 2 * edges.size()) buffer.resize(2 * edges.size());
+  Edge *const front = buffer.data(), *const back = front + edges.size();
+
+  const Classifier classifier(partition);
+  Division result;
+  Edge *f = front, *b = back;
+  for (const Edge& edge : edges) {
+    const uint8_t reach = classifier.reach(edge);
+    // Writing to both halves and keeping one avoids a branch that cannot be predicted.
+    *f = *b = edge;
+    if (reach == kBothSides) {
+      const Vec at = map_.linedefs[edge.side >> 1].line.crossing(partition);
+      const bool starts_in_front = classifier.side(edge.a) > 0;
+      (starts_in_front ? f : b)->b = (starts_in_front ? b : f)->a = at;
+      const int segs = count_sides(edge.sides);
+      result.splits += segs;
+      if (!is_whole(at)) result.rough += segs;
+      if (is_near(at, edge.a) || is_near(at, edge.b)) result.crumbs += segs;
+    } else if (reach == 0) {
+      const uint32_t forward = classifier.agrees(edge) ? kFront : kBack;
+      f->settled = b->settled = 1;
+      f->sides = edge.sides & forward;
+      b->sides = edge.sides & ~forward;
+      f += f->sides != 0;
+      b += b->sides != 0;
+      continue;
+    }
+    f += reach & 1;
+    b += reach >> 1;
+  }
+  result.halves = {std::span(front, f), std::span(back, b)};
+  return result;
+}
+
+bool separates(Edges edges, const Line& partition) {
+  const Classifier classifier(partition);
+  uint8_t reached = 0;
+  for (const Edge& edge : edges) {
+    const uint8_t reach = classifier.reach(edge);
+    reached |= reach ? reach : classifier.faces(edge);
+    if (reached == kBothSides) return true;
+  }
+  return false;
+}
+
+}  // namespace bspforge

@@ -1,0 +1,40 @@
+// Parts the segs of a convex leaf so that every subsector holds one sector.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "nodes/edge.hpp"
+
+namespace bspforge {
+
+// A seg before it is numbered.
+struct Piece {
+  Side side;
+  Line line;       // the whole side
+  Point from, to;  // rounded
+  int32_t sector;  // its sidedef's
+  int32_t home;    // the one that its leaf should be found in
+
+  // Too short to survive rounding. It steered the partitions, but is not drawn.
+  bool is_crumb() const { return from == to; }
+};
+
+// The segs of a leaf, clockwise.
+void collect_pieces(const Map& map, Edges edges, std::span<const int32_t> home,
+                    std::vector<Piece>& pieces);
+
+struct Offcut {
+  Line partition;
+  std::vector<Piece> pieces;  // those behind the partition, all of one home
+};
+
+// If the pieces belong in several sectors, which takes an unclosed one, removes each run of
+// neighbours but those of the longest, behind the chord that spans it.
+std::vector<Offcut> cut_off_other_homes(std::vector<Piece>& pieces);
+
+// Removes the pieces that name another sector than their home. Each goes behind its own line, where
+// the leaf has no area: it is drawn as its sidedef says, but no thing is ever found in it.
+std::vector<Offcut> cut_off_strangers(std::vector<Piece>& pieces);
+
+}  // namespace bspforge

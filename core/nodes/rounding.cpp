@@ -1,0 +1,47 @@
+#include "nodes/rounding.hpp"
+
+#include <numbers>
+
+namespace bspforge {
+
+Point snap(const Line& line, Vec at) {
+  const Point corner{int32_t(std::floor(at.x)), int32_t(std::floor(at.y))};
+  Point best = corner;
+  double best_distance = 4;
+  for (Point step : {Point{0, 0}, Point{1, 0}, Point{0, 1}, Point{1, 1}}) {
+    const Point p = corner + step;
+    const int64_t off_line = line.side(p);
+    const Vec error = to_vec(p) - at;
+    const double distance = error.x * error.x + error.y * error.y;
+    if (4 * off_line * off_line > dot(line.delta, line.delta) || distance >= best_distance)
+      continue;
+    best = p;
+    best_distance = distance;
+  }
+  return best;
+}
+
+Line storable(const Line& partition) {
+  constexpr int32_t kLongest = 32767;
+  const Point delta = partition.delta;
+  const int32_t extent = std::max(std::abs(delta.x), std::abs(delta.y));
+  if (extent <= kLongest) return partition;
+  Point best;
+  double best_error = std::numeric_limits<double>::max();
+  for (int32_t size = kLongest; size > 0 && best_error > 0; --size) {
+    const auto scaled = [&](int32_t v) { return int32_t(std::lround(double(v) * size / extent)); };
+    const Point shorter{scaled(delta.x), scaled(delta.y)};
+    const double error = double(std::abs(cross(delta, shorter))) / size;
+    if (error >= best_error) continue;
+    best = shorter;
+    best_error = error;
+  }
+  return {partition.from, best};
+}
+
+int32_t binary_angle(Point direction) {
+  return int32_t(std::lround(std::atan2(direction.y, direction.x) * (0x8000 / std::numbers::pi))) &
+         0xFFFF;
+}
+
+}  // namespace bspforge

@@ -1,0 +1,139 @@
+#include "nodes/search.hpp"
+
+namespace bspforge {
+namespace {
+
+// Smaller sets are finished by one thread.
+constexpr size_t kTaskEdges = 200;
+
+constexpr int64_t kUnbounded = std::numeric_limits<int64_t>::max();
+
+// What the threads planning one tree share.
+struct Search {
+  const Soup& soup;
+  const Strategy& strategy;
+  const Context& context;
+  std::atomic<int64_t> splits_left;
+
+  void spend(int32_t splits) {
+    if ((splits_left -= splits) < 0) throw Unbuildable("its lines cross too often to build a tree");
+  }
+};
+
+// Plans a small set on one thread: greedily first, then improving from the root down.
+class Solver {
+ public:
+  explicit Solver(Search& search)
+      : search_(search),
+        strategy_(search.strategy),
+        chooser_(search.soup, search.strategy.taste, search.context),
+        divide_(search.soup.map) {}
+
+  Plan solve(Edges edges, int depth) {
+    Draft draft;
+    greedy(edges, depth, kUnbounded, draft);
+    improve(edges, depth, draft.data());
+    return std::move(plan_);
+  }
+
+ private:
+  // A step of a plan, with the cost and the number of steps of the subtree that it starts.
+  struct Step {
+    Line line;
+    int64_t cost = 0;
+    size_t size = 1;
+  };
+  using Draft = std::vector<Step>;
+
+  // Appends a greedy subtree and returns its cost. Gives up on reaching `bound`.
+  int64_t greedy(Edges edges, int depth, int64_t bound, Draft& draft) {
+    Line best;
+    if (chooser_.rank(edges, depth, {&best, 1})) return finish(edges, best, depth, bound, draft);
+    draft.emplace_back();
+    return 0;
+  }
+
+  // The same, under a given partition.
+  int64_t finish(Edges edges, const Line& partition, int depth, int64_t bound, Draft& draft) {
+    const Prices& prices = strategy_.prices;
+    const Division division = divide_(edges, partition, depth);
+    int64_t cost = division.splits * prices.split + division.rough * prices.rough +
+                   division.crumbs * prices.crumb + prices.subsector +
+                   int64_t(edges.size()) * prices.visit;
+    const size_t at = draft.size();
+    draft.emplace_back();
+    for (Edges half : division.halves) {
+      if (cost < bound) cost += greedy(half, depth + 1, bound - cost, draft);
+    }
+    draft[at] = {partition, cost, draft.size() - at};
+    return cost;
+  }
+
+  // Returns a draft that beats the greedy one, or nothing.
+  Draft challenge(Edges edges, int depth, int64_t bound) {
+    Draft best, trial;
+    Line ranked[kMostRanked];
+    const size_t found = chooser_.rank(edges, depth, {ranked, strategy_.pilot_width});
+    for (size_t i = 1; i < found; ++i) {
+      trial.clear();
+      const int64_t cost = finish(edges, ranked[i], depth, bound, trial);
+      if (cost >= bound) continue;
+      bound = cost;
+      best.swap(trial);
+    }
+    return best;
+  }
+
+  void improve(Edges edges, int depth, const Step* step) {
+    search_.context.pool.throw_if_closed();
+    // Up to three subsectors without a split leave next to nothing to gain.
+    const int64_t trivial = 2 * strategy_.prices.subsector + strategy_.prices.split;
+    Draft better;
+    if (edges.size() <= strategy_.pilot_edges && step->cost >= trivial) {
+      better = challenge(edges, depth, step->cost);
+      if (!better.empty()) step = better.data();
+    }
+    plan_.push_back(step->line);
+    if (is_leaf(step->line)) return search_.context.progress.advance(edges.size());
+    const Division division = divide_(edges, step->line, depth);
+    search_.spend(division.splits);
+    improve(division.halves[0], depth + 1, step + 1);
+    improve(division.halves[1], depth + 1, step + 1 + step[1].size);
+  }
+
+  Search& search_;
+  const Strategy& strategy_;
+  Chooser chooser_;
+  Divider divide_;
+  Plan plan_;
+};
+
+Plan plan_set(Search& search, Edges edges, int depth) {
+  if (edges.size() <= std::max(kTaskEdges, search.strategy.pilot_edges)) {
+    return Solver(search).solve(edges, depth);
+  }
+  Plan plan(1);
+  if (!Chooser(search.soup, search.strategy.taste, search.context).rank(edges, depth, plan)) {
+    return plan;
+  }
+  Divider divide(search.soup.map);
+  const Division division = divide(edges, plan[0], 0);
+  search.spend(division.splits);
+  Plan below[2];
+  search.context.pool.for_each(
+      2, [&](size_t k) { below[k] = plan_set(search, division.halves[k], depth + 1); });
+  for (const Plan& part : below) plan.insert(plan.end(), part.begin(), part.end());
+  return plan;
+}
+
+}  // namespace
+
+Plan plan_tree(const Soup& soup, const Strategy& strategy, const Context& context) {
+  // Real maps split about one seg in ten.
+  Search search{soup, strategy, context, 100'000 + 4 * int64_t(soup.edges.size())};
+  // Leaves hold both sides of a linedef apart, and split pieces: about 1.7 for each edge.
+  context.progress.expect(soup.edges.size() * 17 / 10);
+  return plan_set(search, soup.edges, 0);
+}
+
+}  // namespace bspforge

@@ -1,0 +1,75 @@
+#include "reject/matrix.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace bspforge {
+namespace {
+
+// Swaps ever smaller quadrants (Warren, Hacker's Delight, 7-3).
+void transpose(std::array<uint64_t, 64>& rows) {
+  uint64_t mask = 0xFFFFFFFF;
+  for (size_t half = 32; half; half /= 2, mask ^= mask << half) {
+    for (size_t k = 0; k < 64; ++k) {
+      if (k & half) continue;
+      const uint64_t differing = (rows[k] >> half ^ rows[k + half]) & mask;
+      rows[k] ^= differing << half;
+      rows[k + half] ^= differing;
+    }
+  }
+}
+
+}  // namespace
+
+Matrix Matrix::unpack(std::span<const uint8_t> bytes, size_t size) {
+  Matrix matrix(size);
+  auto next = bytes.begin();
+  uint64_t pending = 0;
+  size_t count = 0;
+  for (size_t row = 0; row < size; ++row) {
+    for (size_t column = 0; column < size; column += 32) {
+      const size_t width = std::min<size_t>(32, size - column);
+      for (; count < width; count += 8) pending |= uint64_t{*next++} << count;
+      merge(matrix.word(row, column / 64), (pending & ((uint64_t{1} << width) - 1)) << column % 64);
+      pending >>= width;
+      count -= width;
+    }
+  }
+  return matrix;
+}
+
+void Matrix::merge_row(size_t into, size_t from) {
+  for (size_t i = 0; i < stride_; ++i) merge(word(into, i), word(from, i));
+}
+
+bool Matrix::mirror() {
+  bool changed = false;
+  std::array<uint64_t, 64> tile;
+  for (size_t i = 0; i < stride_; ++i) {
+    for (size_t j = 0; j < stride_; ++j) {
+      for (size_t k = 0; k < 64; ++k) tile[k] = word(64 * i + k, j);
+      transpose(tile);
+      for (size_t k = 0; k < 64; ++k) changed |= merge(word(64 * j + k, i), tile[k]);
+    }
+  }
+  return changed;
+}
+
+std::vector<uint8_t> Matrix::packed_complement() const {
+  std::vector<uint8_t> bytes;
+  bytes.reserve((size_ * size_ + 7) / 8);
+  uint64_t pending = 0;
+  size_t count = 0;
+  for (size_t row = 0; row < size_; ++row) {
+    for (size_t column = 0; column < size_; column += 32) {
+      const size_t width = std::min<size_t>(32, size_ - column);
+      const uint64_t bits = ~words_[row * stride_ + column / 64] >> column % 64;
+      pending |= (bits & ((uint64_t{1} << width) - 1)) << count;
+      for (count += width; count >= 8; count -= 8, pending >>= 8) bytes.push_back(uint8_t(pending));
+    }
+  }
+  if (count) bytes.push_back(uint8_t(pending));
+  return bytes;
+}
+
+}  // namespace bspforge

@@ -1,0 +1,46 @@
+// A square table of bits that threads may set at the same time.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace bspforge {
+
+class Matrix {
+ public:
+  explicit Matrix(size_t size)
+      : size_(size), stride_((size + 63) / 64), words_(64 * stride_ * stride_) {}
+
+  // From row after row without padding, low bit first.
+  static Matrix unpack(std::span<const uint8_t> bytes, size_t size);
+
+  void set(size_t row, size_t column) { merge(word(row, column / 64), uint64_t{1} << column % 64); }
+
+  // Sets in one row every bit that is set in another.
+  void merge_row(size_t into, size_t from);
+
+  // Sets (b, a) wherever (a, b) is set. Returns whether that changed anything.
+  bool mirror();
+
+  // The complement, in the form that unpack() reads.
+  std::vector<uint8_t> packed_complement() const;
+
+ private:
+  using Word = std::atomic<uint64_t>;
+
+  // Most bits are set many times over; looking first keeps the threads off each other's cache
+  // lines.
+  static bool merge(Word& word, uint64_t bits) {
+    if (!(bits & ~word.load(std::memory_order_relaxed))) return false;
+    word.fetch_or(bits, std::memory_order_relaxed);
+    return true;
+  }
+  Word& word(size_t row, size_t index) { return words_[row * stride_ + index]; }
+
+  size_t size_, stride_;
+  std::vector<Word> words_;  // with rows added up to a multiple of 64
+};
+
+}  // namespace bspforge

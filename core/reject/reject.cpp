@@ -1,0 +1,213 @@
+// Take a sight line between two sectors, point it upward, and slide it to its left. It stops
+// joining them only at a vertex, in one of two ways: it leaves a corner of one of the sectors, or
+// it runs into a corner of a wall. So it is enough to turn a line about each such corner, through
+// just the directions in which the corner lies on the proper side of it.
+#include "reject/reject.hpp"
+
+#include <optional>
+
+#include "base/disjoint_sets.hpp"
+#include "reject/matrix.hpp"
+#include "reject/sight.hpp"
+
+namespace bspforge {
+namespace {
+
+constexpr size_t kVerticesPerTask = 64;
+
+// The upward part of the directions anticlockwise from one to another, at most half a turn on.
+std::optional<Arc> upward_arc(Point from, Point to) {
+  const int64_t turn = cross(from, to);
+  if (turn < 0 || (turn == 0 && dot(from, to) > 0)) return std::nullopt;
+  if (!points_up(from) && to.y <= 0) return std::nullopt;
+  return Arc{points_up(from) ? bearing(to_vec(from)) : -1, to.y > 0 ? bearing(to_vec(to)) : 1};
+}
+
+class Sweeper {
+ public:
+  Sweeper(const Map& map, const Faces& faces, const SightTree& tree, Matrix& visible)
+      : map_(map), faces_(faces), eye_(tree), visible_(visible) {}
+
+  void sweep(std::span<const Side> star) {
+    at_ = map_.line_of(star[0]).from;
+    spokes_.clear();
+    for (Side side : star) {
+      const Linedef& linedef = map_.linedefs[side >> 1];
+      if (linedef.self_referencing() && !linedef.blocks_sight) continue;
+      spokes_.push_back({side, map_.line_of(side).delta, linedef.blocks_sight});
+    }
+    for (size_t i = 0; i < spokes_.size(); ++i) {
+      sweep_sector_corner(i);
+      if (spokes_[i].blocks) sweep_wall_corner(i);
+    }
+  }
+
+ private:
+  struct Spoke {
+    Side side;
+    Point direction;
+    bool blocks;
+  };
+  struct Event {
+    double bearing;
+    int32_t sector;
+    bool backward;
+    double until;
+  };
+
+  const Spoke& spoke(size_t i) const { return spokes_[i % spokes_.size()]; }
+
+  // The corner between spoke i and the one before it, on the right of the line. Just before the
+  // line leaves the corner it crosses every spoke on its right, so a wall among those ends it.
+  void sweep_sector_corner(size_t i) {
+    const size_t count = spokes_.size();
+    const int32_t sector = map_.sector_of(spokes_[i].side);
+    const Point ahead = spokes_[i].direction, behind = spoke(i + count - 1).direction;
+    if (sector == kNone || cross(behind, ahead) <= 0) return;
+
+    Point first = ahead, last = -behind;
+    const std::optional<Arc> tangents = upward_arc(first, last);
+    if (!tangents) return;
+    for (size_t k = 0; k < count && cross(behind, spoke(i + k).direction) > 0; ++k) {
+      if (k > 0) link(sector, map_.sector_of(spoke(i + k).side));
+      if (!spoke(i + k).blocks) continue;
+      last = spoke(i + k).direction;
+      break;
+    }
+    see_from(sector, upward_arc(ahead, last), false);
+    for (size_t k = 1; k <= count && cross(spoke(i + count - k).direction, ahead) > 0; ++k) {
+      if (!spoke(i + count - k).blocks) continue;
+      first = -spoke(i + count - k).direction;
+      if (k == 1) return;
+      break;
+    }
+    see_from(sector, upward_arc(first, -behind), true);
+  }
+
+  void link(int32_t a, int32_t b) {
+    if (b != kNone) visible_.set(a, b);
+  }
+
+  void see_from(int32_t sector, std::optional<Arc> arc, bool backward) {
+    if (!arc) return;
+    seen_.clear();
+    eye_.look(at_, *arc, backward, seen_);
+    for (const Sighting& sighting : seen_) visible_.set(sector, sighting.sector);
+  }
+
+  // The opening between the wall at spoke i and the wall before it. If that is more than half a
+  // turn, lines pass through it with both walls on their left.
+  void sweep_wall_corner(size_t i) {
+    const Side side = spokes_[i].side;
+    if (map_.sector_of(side) == kNone && !faces_.doubtful[side]) return;
+    size_t before = i + spokes_.size() - 1;
+    while (!spoke(before).blocks) --before;
+    const Point near = spokes_[i].direction, far = spoke(before).direction;
+    const int64_t turn = cross(near, far);
+    if (turn < 0 || (turn == 0 && dot(near, far) < 0)) return;
+    if (const std::optional<Arc> arc = upward_arc(-far, near)) pair_up(*arc);
+  }
+
+  // Links every two sectors that lie on one line through the vertex, one each way.
+  void pair_up(Arc arc) {
+    events_.clear();
+    for (bool backward : {false, true}) {
+      seen_.clear();
+      eye_.look(at_, arc, backward, seen_);
+      add_events(backward);
+    }
+    std::sort(events_.begin(), events_.end(),
+              [](const Event& a, const Event& b) { return a.bearing < b.bearing; });
+    for (auto& list : active_) list.clear();
+    for (const Event& event : events_) {
+      std::vector<const Event*>& opposite = active_[!event.backward];
+      std::erase_if(opposite, [&](const Event* e) { return e->until <= event.bearing + kSliver; });
+      for (const Event* other : opposite) visible_.set(event.sector, other->sector);
+      active_[event.backward].push_back(&event);
+    }
+  }
+
+  // Joins a sector's sightings where they meet; they mostly come one after the other.
+  void add_events(bool backward) {
+    const size_t first = events_.size();
+    for (const auto& [arc, sector] : seen_) {
+      Event* last = events_.size() > first ? &events_.back() : nullptr;
+      if (last && last->sector == sector && arc.low <= last->until && last->bearing <= arc.high) {
+        last->bearing = std::min(last->bearing, arc.low);
+        last->until = std::max(last->until, arc.high);
+      } else {
+        events_.push_back({arc.low, sector, backward, arc.high});
+      }
+    }
+  }
+
+  const Map& map_;
+  const Faces& faces_;
+  Eye eye_;
+  Matrix& visible_;
+  Point at_;
+  std::vector<Spoke> spokes_;
+  std::vector<Sighting> seen_;
+  std::vector<Event> events_;
+  std::array<std::vector<const Event*>, 2> active_;
+};
+
+// Sectors on doubtful faces have no certain shape. Those that touch form one region, and any line
+// out of it passes through a sound neighbour; so the region may see whatever its neighbours see.
+void widen_doubtful(const Map& map, const Survey& survey, Matrix& visible) {
+  const Faces& faces = survey.faces;
+  const int32_t sectors = map.sector_count;
+  DisjointSets regions(sectors + faces.face.size() + 1);  // sectors, then faces
+  std::vector<bool> doubtful(sectors);
+  for (Side side : survey.stars.all()) {
+    if (!faces.doubtful[side]) continue;
+    if (faces.doubtful[side ^ 1] && survey.faults.tangled[side >> 1]) {
+      regions.join(sectors + faces.face[side], sectors + faces.face[side ^ 1]);
+    }
+    if (map.sector_of(side) == kNone) continue;
+    doubtful[map.sector_of(side)] = true;
+    regions.join(map.sector_of(side), sectors + faces.face[side]);
+  }
+  if (std::find(doubtful.begin(), doubtful.end(), true) == doubtful.end()) return;
+
+  std::vector<std::pair<int32_t, int32_t>> sources;  // a doubtful sector, and one it sees as far as
+  for (Side side : survey.stars.all()) {
+    const int32_t sector = map.sector_of(side), other = map.sector_of(side ^ 1);
+    if (sector == kNone || !doubtful[sector]) continue;
+    sources.emplace_back(sector, sector);
+    if (other == kNone || map.linedefs[side >> 1].blocks_sight) continue;
+    sources.emplace_back(sector, other);
+    if (doubtful[other]) regions.join(sector, other);
+  }
+  // The second round lets two regions see each other if their neighbours do.
+  for (int round = 0; round < 2; ++round) {
+    for (const auto& [sector, source] : sources) visible.merge_row(regions.find(sector), source);
+    for (int32_t sector = 0; sector < sectors; ++sector) {
+      if (doubtful[sector]) visible.merge_row(sector, regions.find(sector));
+    }
+    visible.mirror();
+  }
+}
+
+}  // namespace
+
+std::vector<uint8_t> build_reject(const Map& map, const Survey& survey, const Context& context) {
+  const Stars& stars = survey.stars;
+  context.progress.expect(stars.size());
+  const SightTree tree(map, survey.faces, context);
+  Matrix visible(map.sector_count);
+  for (int32_t sector = 0; sector < map.sector_count; ++sector) visible.set(sector, sector);
+  context.pool.for_ranges(stars.size(), kVerticesPerTask, [&](size_t begin, size_t end) {
+    Sweeper sweeper(map, survey.faces, tree, visible);
+    for (size_t star = begin; star < end; ++star) {
+      context.pool.throw_if_closed();
+      sweeper.sweep(stars[star]);
+    }
+    context.progress.advance(end - begin);
+  });
+  visible.mirror();
+  widen_doubtful(map, survey, visible);
+  return visible.packed_complement();
+}
+
+}  // namespace bspforge

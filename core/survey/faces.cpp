@@ -1,0 +1,110 @@
+#include "survey/faces.hpp"
+
+#include <map>
+
+#include "base/disjoint_sets.hpp"
+
+namespace bspforge {
+namespace {
+
+// The side first met going west from just above a point, or kNone.
+Side side_to_the_west(const Map& map, const LineIndex& index, Point from) {
+  Side nearest = kNone;
+  std::pair<double, double> nearest_key{-1e9, 0};  // x, then its growth with y
+  index.search(
+      [&](const Box& box) {
+        return box.low.y <= from.y && from.y < box.high.y && box.low.x < from.x &&
+               box.high.x >= nearest_key.first;
+      },
+      [&](int32_t linedef) {
+        const Side upward = 2 * linedef + (map.linedefs[linedef].line.delta.y < 0);
+        const Line line = map.line_of(upward);
+        if (line.side(from) <= 0) return;
+        const std::pair key{line.crossing({from, {1, 0}}).x, double(line.delta.x) / line.delta.y};
+        if (key <= nearest_key) return;
+        nearest = upward;
+        nearest_key = key;
+      });
+  return nearest;
+}
+
+// What the outline of a face says about its sector.
+struct Claim {
+  int32_t sector = kNone;     // kNone if it says nothing, or several things
+  bool make_believe = false;  // the whole outline is self-referencing
+};
+
+Claim claim_of(const Map& map, const std::vector<Side>& outline) {
+  Claim claim{kNone, true};
+  std::map<int32_t, double> lengths;
+  for (Side side : outline) {
+    const Linedef& linedef = map.linedefs[side >> 1];
+    if (linedef.self_referencing()) {
+      lengths[linedef.sector[0]] += length(linedef.line.delta);
+    } else if (claim.make_believe) {
+      claim = {map.sector_of(side), false};
+    } else if (claim.sector != map.sector_of(side)) {
+      return {};
+    }
+  }
+  if (claim.make_believe) {
+    const auto shorter = [](const auto& a, const auto& b) { return a.second < b.second; };
+    claim.sector = std::max_element(lengths.begin(), lengths.end(), shorter)->first;
+  }
+  return claim;
+}
+
+}  // namespace
+
+Faces find_faces(const Map& map, const Stars& stars, const LineIndex& index,
+                 const std::vector<bool>& tangled, const Pool& pool) {
+  const Side outside = 2 * map.linedef_count();  // stands for the void around the whole map
+  DisjointSets sets(outside + 1);
+  std::vector<bool> walked(outside);
+  std::vector<std::pair<Side, Claim>> claims;
+  std::vector<Side> loop;
+  for (Side first : stars.all()) {
+    if (walked[first]) continue;
+    pool.throw_if_closed();
+    loop.clear();
+    int64_t area = 0;
+    Point west = map.line_of(first).from;
+    for (Side side = first; !walked[side]; side = stars.next(side)) {
+      const Line line = map.line_of(side);
+      walked[side] = true;
+      loop.push_back(side);
+      sets.join(first, side);
+      area += cross(line.delta, line.from);
+      west = std::min(west, line.from);
+    }
+    if (area > 0) {
+      claims.emplace_back(first, claim_of(map, loop));
+    } else {  // the shore of an island: it belongs to the face around it
+      const Side around = side_to_the_west(map, index, west);
+      sets.join(first, around == kNone ? outside : around);
+    }
+  }
+
+  std::vector<Claim> claim(outside + 1);
+  for (const auto& [side, found] : claims) claim[sets.find(side)] = found;
+  std::vector<bool> knotted(outside + 1), mixed(outside + 1);
+  for (Side side : stars.all()) {
+    const Side face = sets.find(side);
+    const int32_t expected = face == sets.find(outside) ? kNone : map.sector_of(face);
+    if (tangled[side >> 1]) knotted[face] = true;
+    if (map.sector_of(side) != expected) mixed[face] = true;
+  }
+
+  Faces faces{std::vector<Side>(outside), std::vector<bool>(outside),
+              std::vector<int32_t>(outside)};
+  for (Side side = 0; side < outside; ++side) {
+    const Side face = faces.face[side] = sets.find(side);
+    const bool yields = claim[face].make_believe || map.linedefs[side >> 1].self_referencing();
+    const bool claimed = yields && !knotted[face] && claim[face].sector != kNone;
+    faces.doubtful[side] = knotted[face] || mixed[face];
+    faces.home[side] = claimed ? claim[face].sector : map.sector_of(side);
+  }
+  return faces;
+}
+
+}  // namespace bspforge

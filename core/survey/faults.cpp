@@ -1,0 +1,100 @@
+#include "survey/faults.hpp"
+
+#include <optional>
+#include <utility>
+
+namespace bspforge {
+namespace {
+
+void report(Faults& faults, const Fault& fault) {
+  if (++faults.counts[size_t(fault.kind)] <= Faults::kMostListed) faults.listed.push_back(fault);
+}
+
+bool opposite(int64_t a, int64_t b) { return (a < 0 && b > 0) || (a > 0 && b < 0); }
+
+std::optional<Fault> collinear_fault(const Line& a, const Line& b, int32_t i, int32_t j) {
+  // Along one line, the order of points by (x, y) is their order on it.
+  const std::pair<Point, Point> p = std::minmax(a.from, a.to()), q = std::minmax(b.from, b.to());
+  const Point start = std::max(p.first, q.first);
+  if (start >= std::min(p.second, q.second)) return std::nullopt;
+  return Fault{p == q ? FaultKind::kDuplicateLines : FaultKind::kOverlap, i, j, start};
+}
+
+std::optional<Fault> meeting_fault(const Map& map, int32_t i, int32_t j) {
+  const Line &a = map.linedefs[i].line, &b = map.linedefs[j].line;
+  const int64_t b0 = a.side(b.from), b1 = a.side(b.to());
+  if (b0 == 0 && b1 == 0) return collinear_fault(a, b, i, j);
+  const int64_t a0 = b.side(a.from), a1 = b.side(a.to());
+  if (opposite(a0, a1) && opposite(b0, b1)) {
+    const Vec at = a.crossing(b);
+    return Fault{
+        FaultKind::kCrossing, i, j, {int32_t(std::lround(at.x)), int32_t(std::lround(at.y))}};
+  }
+  if (opposite(a0, a1) && (b0 == 0 || b1 == 0)) {
+    return Fault{FaultKind::kUnsplit, i, j, b0 == 0 ? b.from : b.to()};
+  }
+  if (opposite(b0, b1) && (a0 == 0 || a1 == 0)) {
+    return Fault{FaultKind::kUnsplit, j, i, a0 == 0 ? a.from : a.to()};
+  }
+  return std::nullopt;
+}
+
+void check_linedefs(const Map& map, const LineIndex& index, const Pool& pool, Faults& faults) {
+  for (int32_t i = 0; i < map.linedef_count(); ++i) {
+    pool.throw_if_closed();
+    const Linedef& linedef = map.linedefs[i];
+    if (!linedef.has_length())
+      report(faults, {FaultKind::kZeroLength, i, kNone, linedef.line.from});
+    if (!linedef.has_length() || !linedef.has_sides()) continue;
+    if (length(linedef.line.delta) > 32767) {
+      report(faults, {FaultKind::kLongWall, i, kNone, linedef.line.from});
+    }
+    const Box box = box_of(linedef.line);
+    index.search([&](const Box& other) { return box.touches(other); },
+                 [&](int32_t j) {
+                   if (j <= i) return;
+                   if (const auto fault = meeting_fault(map, i, j)) {
+                     faults.tangled[i] = faults.tangled[j] = true;
+                     report(faults, *fault);
+                   }
+                 });
+  }
+}
+
+void check_vertices(const Map& map, const Stars& stars, Faults& faults) {
+  const auto vertex_of = [&](Side side) { return map.linedefs[side >> 1].vertex[side & 1]; };
+  // A closed outline leaves each vertex as often as it arrives.
+  std::vector<int32_t> surplus(map.sector_count + 1);  // from kNone up
+  std::vector<bool> reported(map.sector_count);
+  for (size_t star = 0; star < stars.size(); ++star) {
+    const Point at = map.line_of(stars[star][0]).from;
+    int32_t lowest = vertex_of(stars[star][0]), highest = lowest;
+    for (Side side : stars[star]) {
+      lowest = std::min(lowest, vertex_of(side));
+      highest = std::max(highest, vertex_of(side));
+      ++surplus[map.sector_of(side) + 1];
+      --surplus[map.sector_of(side ^ 1) + 1];
+    }
+    if (lowest != highest) report(faults, {FaultKind::kDuplicateVertex, lowest, highest, at});
+    for (Side side : stars[star]) {
+      for (int32_t sector : map.linedefs[side >> 1].sector) {
+        if (sector == kNone || map.linedefs[side >> 1].self_referencing()) continue;
+        if (std::exchange(surplus[sector + 1], 0) == 0 || reported[sector]) continue;
+        reported[sector] = true;
+        report(faults, {FaultKind::kUnclosed, sector, side >> 1, at});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Faults find_faults(const Map& map, const Stars& stars, const LineIndex& index, const Pool& pool) {
+  Faults faults;
+  faults.tangled.resize(map.linedefs.size());
+  check_linedefs(map, index, pool, faults);
+  check_vertices(map, stars, faults);
+  return faults;
+}
+
+}  // namespace bspforge

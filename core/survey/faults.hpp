@@ -1,0 +1,40 @@
+// Mapper's mistakes that geometry alone reveals.
+#pragma once
+
+#include <vector>
+
+#include "base/pool.hpp"
+#include "survey/line_index.hpp"
+#include "survey/stars.hpp"
+
+namespace bspforge {
+
+enum class FaultKind : int32_t {
+  kZeroLength,       // linedef
+  kDuplicateLines,   // two linedefs
+  kOverlap,          // two linedefs
+  kCrossing,         // two linedefs
+  kUnsplit,          // a linedef, and one that ends on it
+  kDuplicateVertex,  // two vertices
+  kUnclosed,         // a sector, and a linedef where its outline breaks
+  kLongWall,         // linedef
+  kCount,
+};
+
+struct Fault {
+  FaultKind kind;
+  int32_t first, second;
+  Point at;
+};
+
+struct Faults {
+  static constexpr int64_t kMostListed = 20;  // of each kind
+
+  std::vector<Fault> listed;
+  std::array<int64_t, size_t(FaultKind::kCount)> counts{};
+  std::vector<bool> tangled;  // for each linedef: it meets another away from a shared end
+};
+
+Faults find_faults(const Map& map, const Stars& stars, const LineIndex& index, const Pool& pool);
+
+}  // namespace bspforge

@@ -1,0 +1,47 @@
+#include "survey/stars.hpp"
+
+#include <tuple>
+
+namespace bspforge {
+namespace {
+
+// Orders sides that leave in the same direction, consistently at both of their ends, so that two
+// walls back to back keep the void between them.
+auto tie_key(const Map& map, Side side) {
+  const int solid = (map.sector_of(side) == kNone) - (map.sector_of(side ^ 1) == kNone);
+  return std::tuple(solid, points_up(map.line_of(side).delta) ? side : -side);
+}
+
+}  // namespace
+
+Stars::Stars(const Map& map) : next_(2 * map.linedefs.size(), kNone) {
+  std::vector<uint64_t> keys;  // the position above the side
+  keys.reserve(next_.size());
+  for (Side side = 0; side < Side(next_.size()); ++side) {
+    const Linedef& linedef = map.linedefs[side >> 1];
+    if (!linedef.has_length() || !linedef.has_sides()) continue;
+    const Point from = map.line_of(side).from;
+    keys.push_back(uint64_t(from.y + 0x8000) << 48 | uint64_t(from.x + 0x8000) << 32 | side);
+  }
+  std::sort(keys.begin(), keys.end());
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (i == 0 || keys[i] >> 32 != keys[i - 1] >> 32) starts_.push_back(i);
+    sides_.push_back(Side(keys[i] & 0xFFFFFFFF));
+  }
+  starts_.push_back(keys.size());
+
+  for (size_t star = 0; star < size(); ++star) {
+    const std::span sides(sides_.data() + starts_[star], sides_.data() + starts_[star + 1]);
+    std::sort(sides.begin(), sides.end(), [&](Side a, Side b) {
+      const auto order = compare_angles(map.line_of(a).delta, map.line_of(b).delta);
+      return order != 0 ? order < 0 : tie_key(map, a) < tie_key(map, b);
+    });
+    Side before = sides.back();
+    for (Side side : sides) {
+      next_[before ^ 1] = side;
+      before = side;
+    }
+  }
+}
+
+}  // namespace bspforge

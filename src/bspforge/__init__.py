@@ -1,0 +1,45 @@
+"""A workshop for BSP game levels. What this module exports is the whole public API."""
+
+import importlib
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from bspforge._build.options import BuildOptions
+    from bspforge._build.pipeline import build
+    from bspforge._build.report import BuildReport, Figures, MapReport, Notice
+    from bspforge._errors import BspforgeError
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "BspforgeError",
+    "BuildOptions",
+    "BuildReport",
+    "Figures",
+    "MapReport",
+    "Notice",
+    "build",
+]
+
+# Loaded on first use: a small map builds in less time than importing everything would take.
+_MODULES = {
+    "BspforgeError": "_errors",
+    "BuildOptions": "_build.options",
+    "BuildReport": "_build.report",
+    "Figures": "_build.report",
+    "MapReport": "_build.report",
+    "Notice": "_build.report",
+    "build": "_build.pipeline",
+}
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'bspforge' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"bspforge.{_MODULES[name]}"), name)

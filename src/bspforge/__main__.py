@@ -1,0 +1,5 @@
+import sys
+
+from bspforge._cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Containers of lumps, and files that are written whole or not at all."""

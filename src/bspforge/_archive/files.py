@@ -1,0 +1,83 @@
+"""Reading a file, and replacing one whole or not at all."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from bspforge._errors import BspforgeError
+
+Buffer = bytes | memoryview
+
+# Tells one version of a file from the next.
+Stamp = tuple[int, int, int]
+
+
+@contextmanager
+def _failing_as(action: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BspforgeError(f"cannot {action}: {error.strerror or error}") from error
+
+
+def _stamp(status: os.stat_result) -> Stamp:
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def _status_of_file(path: str) -> os.stat_result:
+    status = os.stat(path)
+    # Opening a pipe could wait forever, and replacing a device would break it.
+    if not stat.S_ISREG(status.st_mode):
+        kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or device"
+        raise BspforgeError(f"this is {kind}, not a file")
+    return status
+
+
+def read_file(path: str, limit: int) -> tuple[bytes, Stamp]:
+    with _failing_as("read"):
+        status = _status_of_file(path)
+        if status.st_size > limit:
+            raise BspforgeError(f"the file has {status.st_size:,} bytes; the limit is {limit:,}")
+        with open(path, "rb") as file:
+            return file.read(), _stamp(status)
+
+
+def same_file(first: str, second: str) -> bool:
+    return os.path.normcase(os.path.realpath(first)) == os.path.normcase(os.path.realpath(second))
+
+
+def check_writable(path: str) -> None:
+    """Fail now, rather than after the work, where a write is sure to."""
+    with _failing_as("write"):
+        if not os.path.exists(path):
+            if not os.path.isdir(os.path.dirname(os.path.realpath(path))) or path.endswith("/"):
+                raise BspforgeError("cannot write: there is no such folder")
+            return
+        _status_of_file(path)
+        if not os.access(path, os.W_OK):
+            raise BspforgeError("cannot write: the file is read-only")
+
+
+def replace_file(path: str, chunks: Iterable[Buffer], expected: Stamp | None = None) -> None:
+    """Write beside `path`, then rename over it, unless it is no longer the `expected` version."""
+    check_writable(path)
+    target = os.path.realpath(path)  # a symbolic link stays one
+    scratch = os.path.join(os.path.dirname(target), f".bspforge-{os.urandom(6).hex()}.tmp")
+    with _failing_as("write"):
+        try:
+            with open(scratch, "xb", buffering=1 << 18) as file:
+                with suppress(OSError):  # a new file, or a file system without modes
+                    os.chmod(scratch, stat.S_IMODE(os.stat(target).st_mode))
+                file.writelines(chunks)
+                file.flush()
+                os.fsync(file.fileno())
+            if expected is not None and _stamp(os.stat(target)) != expected:
+                raise BspforgeError(
+                    "the file was saved again during the build; it is left as saved"
+                )
+            os.replace(scratch, target)
+        except BaseException:
+            with suppress(OSError):
+                os.unlink(scratch)
+            raise

@@ -1,0 +1,1 @@
+"""Building nodes, blockmap and reject."""

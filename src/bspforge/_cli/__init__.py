@@ -1,0 +1,15 @@
+"""The command line: it parses, calls and prints."""
+
+import sys
+
+
+def main() -> int:
+    """The `bspforge` command."""
+    try:
+        # Imported here so that Ctrl-C during start-up is answered like any other.
+        from bspforge._cli import process, verbs
+
+        return process.run("bspforge", verbs.dispatch)
+    except KeyboardInterrupt:
+        print("bspforge: interrupted", file=sys.stderr)
+        return 130

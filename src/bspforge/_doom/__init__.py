@@ -1,0 +1,1 @@
+"""Doom-engine maps: where they lie in a WAD, their records, and their built lumps."""

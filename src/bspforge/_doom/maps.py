@@ -1,0 +1,105 @@
+"""Finding the maps among a WAD's lumps, and putting rebuilt ones back."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from bspforge._archive.files import Buffer
+from bspforge._archive.wad import Lump
+from bspforge._errors import BspforgeError, printable
+
+# Engines find these by their distance from the marker.
+LUMP_ORDER = (
+    *("THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES", "SEGS", "SSECTORS", "NODES", "SECTORS"),
+    *("REJECT", "BLOCKMAP", "BEHAVIOR"),
+)
+SOURCE_LUMPS = ("THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES", "SECTORS")
+_MAP_LUMPS = frozenset(LUMP_ORDER)
+
+
+class MapEntry:
+    """A map's place in a WAD: `start` is its marker, and `stop` the first lump after it."""
+
+    def __init__(self, wad_lumps: list[Lump], start: int, stop: int) -> None:
+        self.start, self.stop = start, stop
+        self.name = printable(wad_lumps[start].name)
+        self.lumps = {lump.name: lump for lump in wad_lumps[start + 1 : stop]}
+        self.followed_by = wad_lumps[stop].name if stop < len(wad_lumps) else ""
+
+    @property
+    def format(self) -> str:
+        if "TEXTMAP" in self.lumps:
+            return "udmf"
+        if self.followed_by == "LEAFS":
+            return "doom64"
+        return "hexen" if "BEHAVIOR" in self.lumps else "doom"
+
+    def data(self, name: str) -> Buffer:
+        """A lump's bytes; none if it is absent."""
+        return self.lumps[name].data if name in self.lumps else b""
+
+
+def _end_of_binary_map(names: list[str], marker: int) -> int | None:
+    stop = marker + 1
+    while stop < len(names) and names[stop] in _MAP_LUMPS:
+        if names[stop] in names[marker + 1 : stop]:
+            break
+        stop += 1
+    # A stray lump that happens to be called SECTORS is no map, but half a map is a damaged one.
+    sources = len(set(names[marker + 1 : stop]).intersection(SOURCE_LUMPS))
+    usual_name = re.fullmatch(r"MAP\d+|E\d+M\d+", names[marker])
+    return stop if sources > 1 or (sources and usual_name) else None
+
+
+def _end_of_text_map(names: list[str], marker: int) -> int:
+    try:
+        return names.index("ENDMAP", marker) + 1
+    except ValueError:
+        raise BspforgeError(f"{printable(names[marker])}: the ENDMAP lump is missing") from None
+
+
+def find_maps(lumps: list[Lump]) -> list[MapEntry]:
+    """Every map, recognised by its lumps and so under any name."""
+    names = [lump.name for lump in lumps]
+    if names[:2] == ["THINGS", "LINEDEFS"]:
+        raise BspforgeError("lump 0 is THINGS: the marker that names the map is missing")
+    maps = []
+    marker = 0
+    while marker + 1 < len(names):
+        stop = None
+        if names[marker + 1] == "TEXTMAP":
+            stop = _end_of_text_map(names, marker)
+        elif names[marker + 1] in _MAP_LUMPS:
+            stop = _end_of_binary_map(names, marker)
+        if stop is not None:
+            maps.append(MapEntry(lumps, marker, stop))
+        marker = stop or marker + 1
+    return maps
+
+
+def select_maps(maps: list[MapEntry], names: Iterable[str] | None) -> list[MapEntry]:
+    """The named maps in the WAD's order, or all of them. There must be one."""
+    if not maps:
+        raise BspforgeError("the file holds no map")
+    if names is None:
+        return maps
+    wanted = [name.upper() for name in names]
+    present = dict.fromkeys(entry.name.upper() for entry in maps)
+    if missing := [name for name in wanted if name not in present]:
+        raise BspforgeError(
+            f"there is no map {printable(', '.join(missing))}; the file has {', '.join(present)}"
+        )
+    return [entry for entry in maps if entry.name.upper() in wanted]
+
+
+def replace_lumps(
+    lumps: list[Lump], changes: Iterable[tuple[MapEntry, Mapping[str, Buffer]]]
+) -> list[Lump]:
+    """The WAD's lumps with those of some maps replaced or added, in the engine's order."""
+    result: list[Lump] = []
+    done = 0
+    for entry, changed in changes:
+        result += lumps[done : entry.start + 1]
+        merged = entry.lumps | {name: Lump(name.encode(), data) for name, data in changed.items()}
+        result += (merged[name] for name in LUMP_ORDER if name in merged)
+        done = entry.stop
+    return result + lumps[done:]

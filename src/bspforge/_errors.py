@@ -1,0 +1,25 @@
+"""The one exception for faults that are not the program's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class BspforgeError(Exception):
+    """The input is at fault or over a limit, or a file cannot be read or written.
+
+    The text names the file, and the map and record where there is one. Nothing has been written.
+    """
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put a file's or map's name before the text of any error raised inside."""
+    try:
+        yield
+    except BspforgeError as error:
+        raise BspforgeError(f"{place}: {error}") from error.__cause__
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that a name from a file cannot steer a terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
