@@ -15,32 +15,33 @@ using namespace nb::literals;
 namespace bspforge {
 namespace {
 
-using Column = nb::ndarray<const int32_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-using Bytes = nb::ndarray<const uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+template <typename T>
+using Column = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 
 // Python has checked the map and named any fault; this only keeps a caller's bug out of memory.
-int32_t at(const Column& column, int64_t index) {
-  if (index < 0 || size_t(index) >= column.size()) throw std::out_of_range("index out of range");
+template <typename T>
+int32_t at(const Column<T>& column, size_t index) {
+  if (index >= column.size()) throw std::out_of_range("index out of range");
   return column.data()[index];
 }
 
-Map make_map(Column x, Column y, Column start, Column end, Column front, Column back,
-             Column blocks_sight, Column sector, int32_t sector_count) {
+Map make_map(Column<int16_t> x, Column<int16_t> y, Column<uint16_t> start, Column<uint16_t> end,
+             Column<uint16_t> front, Column<uint16_t> back, Column<uint8_t> see_through,
+             Column<uint16_t> sector, int32_t sector_count) {
   const auto point = [&](int32_t vertex) { return Point{at(x, vertex), at(y, vertex)}; };
   const auto sector_of = [&](int32_t sidedef) {
-    if (sidedef == kNone) return kNone;
-    const int32_t found = at(sector, sidedef);
-    if (found < 0 || found >= sector_count) throw std::out_of_range("sector out of range");
-    return found;
+    if (sidedef == 0xFFFF) return kNone;
+    if (at(sector, sidedef) >= sector_count) throw std::out_of_range("sector out of range");
+    return at(sector, sidedef);
   };
   Map map{{}, int32_t(x.size()), sector_count};
+  map.linedefs.reserve(start.size());
   for (size_t i = 0; i < start.size(); ++i) {
     const int32_t a = at(start, i), b = at(end, i);
-    map.linedefs.push_back({{point(a), point(b) - point(a)},
-                            {a, b},
-                            {sector_of(at(front, i)), sector_of(at(back, i))},
-                            at(blocks_sight, i) != 0});
+    const std::array sectors{sector_of(at(front, i)), sector_of(at(back, i))};
+    const bool wall = sectors[0] == kNone || sectors[1] == kNone || !at(see_through, i);
+    map.linedefs.push_back({{point(a), point(b) - point(a)}, {a, b}, sectors, wall});
   }
   return map;
 }
@@ -51,7 +52,7 @@ nb::bytes to_bytes(const std::vector<Row>& rows) {
   return nb::bytes(rows.data(), rows.size() * sizeof(Row));
 }
 
-bool is_symmetric(Bytes bits, size_t size) {
+bool is_symmetric(Column<uint8_t> bits, size_t size) {
   if (8 * bits.size() < size * size) throw std::out_of_range("too few bits");
   return !Matrix::unpack({bits.data(), bits.size()}, size).mirror();
 }
@@ -68,7 +69,7 @@ NB_MODULE(_core, m) {
 
   nb::class_<Map>(m, "Map");
   m.def("make_map", &make_map, nb::kw_only(), "x"_a, "y"_a, "start"_a, "end"_a, "front"_a, "back"_a,
-        "blocks_sight"_a, "sector"_a, "sector_count"_a);
+        "see_through"_a, "sector"_a, "sector_count"_a);
 
   nb::class_<Strategy>(m, "Strategy");
   m.attr("FAST") = kFast;

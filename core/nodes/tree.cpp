@@ -111,7 +111,7 @@ class Grower {
     }
     if (tree_.segs.size() == first) add_seg(pieces[0], box);
     tree_.subsectors.push_back({int32_t(tree_.segs.size() - first), int32_t(first)});
-    return {~int32_t(tree_.subsectors.size() - 1), box};
+    return {Tree::kSubsector | int32_t(tree_.subsectors.size() - 1), box};
   }
 
   void add_seg(const Piece& piece, Box& box) {

@@ -11,6 +11,8 @@ namespace bspforge {
 
 // Every record is a row of int32_t, in the order of its lump's fields.
 struct Tree {
+  static constexpr int32_t kSubsector = std::numeric_limits<int32_t>::min();
+
   struct Seg {
     int32_t from, to, angle, linedef, back, offset;
   };
@@ -23,7 +25,7 @@ struct Tree {
   struct Node {
     Line partition;
     std::array<Bounds, 2> bounds;
-    std::array<int32_t, 2> children;  // a node's number, or the complement (~) of a subsector's
+    std::array<int32_t, 2> children;  // a node's number, or kSubsector | a subsector's
   };
 
   std::vector<Point> vertices;  // the added ones, numbered after the map's own

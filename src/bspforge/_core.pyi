@@ -1,4 +1,4 @@
-"""The C++ core (core/module.cpp). Columns are `array("i")`, and results are rows of int32."""
+"""The C++ core (core/module.cpp). Columns are as lumps store them; results are rows of int32."""
 
 from array import array
 from typing import final
@@ -19,7 +19,7 @@ def make_map(
     end: array[int],
     front: array[int],
     back: array[int],
-    blocks_sight: array[int],
+    see_through: bytes,
     sector: array[int],
     sector_count: int,
 ) -> Map: ...

@@ -1,6 +1,7 @@
 """The WAD container: a header, lumps, and a directory that names them."""
 
 import struct
+from itertools import pairwise
 
 from bspforge._archive.files import Buffer
 from bspforge._errors import BspforgeError, printable
@@ -60,7 +61,7 @@ def _describe(lumps: list[Lump]) -> str:
     """Name the last lump, and its map if it seems to have one."""
     recent = [lump.name for lump in lumps[-12:]]
     text = f"lump {len(lumps) - 1} ({recent[-1]})"
-    markers = [name for name, following in zip(recent, recent[1:]) if following == "THINGS"]
+    markers = [name for name, following in pairwise(recent) if following == "THINGS"]
     return printable(f"{text} after {markers[-1]}" if markers else text)
 
 

@@ -1,7 +1,5 @@
 """One map's way through the core."""
 
-from array import array
-
 from bspforge import _core
 from bspforge._archive.files import Buffer
 from bspforge._build.figures import measure
@@ -19,23 +17,17 @@ from bspforge._errors import BspforgeError
 _EFFORTS = {"fast": (_core.FAST, 1), "normal": (_core.NORMAL, 8)}
 
 
-def _core_map(level: Level, vertex_count: int) -> _core.Map:
+def _core_map(level: Level) -> _core.Map:
     linedefs = level.linedefs
-    # Signed, a missing sidedef is the core's -1; no other number reaches the sign bit.
-    fronts, backs = (array("h", linedefs.column(side).tobytes()) for side in ("front", "back"))
-    walls = [
-        not flags & TWO_SIDED or front < 0 or back < 0
-        for flags, front, back in zip(linedefs.column("flags"), fronts, backs, strict=True)
-    ]
     return _core.make_map(
-        x=array("i", level.vertices.column("x")[:vertex_count]),
-        y=array("i", level.vertices.column("y")[:vertex_count]),
-        start=array("i", linedefs.column("start")),
-        end=array("i", linedefs.column("end")),
-        front=array("i", fronts),
-        back=array("i", backs),
-        blocks_sight=array("i", walls),
-        sector=array("i", level.sidedefs.column("sector")),
+        x=level.vertices.column("x"),
+        y=level.vertices.column("y"),
+        start=linedefs.column("start"),
+        end=linedefs.column("end"),
+        front=linedefs.column("front"),
+        back=linedefs.column("back"),
+        see_through=level.flagged(TWO_SIDED),
+        sector=level.sidedefs.column("sector"),
         sector_count=len(level.sectors),
     )
 
@@ -46,18 +38,17 @@ class MapBuild:
     def __init__(self, entry: MapEntry, options: BuildOptions, pool: _core.Pool) -> None:
         self.entry = entry
         self._level = level = Level(entry)
-        self._vertex_count = level.drawn_vertex_count()
         vanilla.check_count("linedefs", len(level.linedefs))
         vanilla.check_count("sidedefs", len(level.sidedefs))
         vanilla.check_count("sectors", len(level.sectors))
-        vanilla.check_count("vertices", self._vertex_count)
+        vanilla.check_count("vertices", len(level.vertices))
         self._notices = list(sidedef_mistakes(level))
         self._reject = self._decide_reject(options.reject)
 
         recipe = _core.Recipe()
         recipe.strategy, recipe.west_tries = _EFFORTS[options.effort]
         recipe.reject = self._reject == "exact"
-        self.job = pool.start(_core_map(level, self._vertex_count), recipe, use_avx2())
+        self.job = pool.start(_core_map(level), recipe, use_avx2())
         self.weight = len(level.linedefs)
 
     def _decide_reject(self, asked: str) -> str:
@@ -89,10 +80,9 @@ class MapBuild:
         except _core.UnbuildableError as error:
             raise BspforgeError(str(error)) from None
         sectors = len(self._level.sectors)
-        own_vertices = self._level.vertices.data[: self._vertex_count * vanilla.VERTEX_BYTES]
         lumps: dict[str, Buffer] = {
             **vanilla.encode_tree(
-                own_vertices, built.vertices, built.segs, built.subsectors, built.nodes
+                self._level.vertices.data, built.vertices, built.segs, built.subsectors, built.nodes
             ),
             "BLOCKMAP": vanilla.encode_blockmap(built.blockmap),
         }

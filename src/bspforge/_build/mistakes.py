@@ -2,6 +2,8 @@
 
 import struct
 from collections.abc import Iterator
+from itertools import compress
+from operator import eq
 
 from bspforge import _core
 from bspforge._build.report import Notice
@@ -43,12 +45,15 @@ def geometry_mistakes(built: _core.Built) -> Iterator[Notice]:
 
 def sidedef_mistakes(level: Level) -> Iterator[Notice]:
     fronts, backs, starts = map(level.linedefs.column, ("front", "back", "start"))
-    suspects = [i for i, front in enumerate(fronts) if front in (backs[i], NO_SIDEDEF)]
-    for kind, text, missing in (
-        ("shared-sidedef", "linedef {0} has sidedef {1} on both faces", False),
-        ("no-front-sidedef", "linedef {0} has no front sidedef, which crashes vanilla,", True),
+    alike = compress(range(len(fronts)), map(eq, fronts, backs))
+    shared = [i for i in alike if fronts[i] != NO_SIDEDEF]
+    bare = []
+    if NO_SIDEDEF in fronts:
+        bare = [i for i, front in enumerate(fronts) if front == NO_SIDEDEF]
+    for kind, text, found in (
+        ("shared-sidedef", "linedef {0} has sidedef {1} on both faces", shared),
+        ("no-front-sidedef", "linedef {0} has no front sidedef, which crashes vanilla,", bare),
     ):
-        found = [i for i in suspects if (fronts[i] == NO_SIDEDEF) == missing]
         for i in found[:_MOST_LISTED]:
             yield _placed(kind, text.format(i, fronts[i]), level.position(starts[i]))
         yield from _the_rest(kind, len(found))

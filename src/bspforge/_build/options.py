@@ -1,17 +1,21 @@
 """Everything that steers a build."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, get_args
 
-Effort = Literal["fast", "normal"]
-Reject = Literal["auto", "exact", "zero", "keep"]
+from bspforge._record import Record
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+CHOICES = {
+    "effort": ("fast", "normal"),
+    "reject": ("auto", "exact", "zero", "keep"),
+}
 MAX_THREADS = 256
 
 
-@dataclass(frozen=True, kw_only=True)
-class BuildOptions:
+class BuildOptions(Record):
     """How to build. A value that is not allowed raises ValueError.
 
     Attributes:
@@ -24,15 +28,15 @@ class BuildOptions:
     """
 
     maps: Sequence[str] | None = None
-    effort: Effort = "normal"
-    reject: Reject = "auto"
+    effort: "Literal['fast', 'normal']" = "normal"
+    reject: "Literal['auto', 'exact', 'zero', 'keep']" = "auto"
     threads: int | None = None
     dry_run: bool = False
 
-    def __post_init__(self) -> None:
-        for name, choices in (("effort", Effort), ("reject", Reject)):
-            if (value := getattr(self, name)) not in get_args(choices):
-                raise ValueError(f"{name} must be one of {get_args(choices)}, not {value!r}")
+    def _validate(self) -> None:
+        for name, choices in CHOICES.items():
+            if (value := getattr(self, name)) not in choices:
+                raise ValueError(f"{name} must be one of {choices}, not {value!r}")
         if self.threads is not None and self.threads not in range(1, MAX_THREADS + 1):
             raise ValueError(f"threads must be from 1 to {MAX_THREADS}, not {self.threads!r}")
         if self.maps is not None and (isinstance(self.maps, str) or not self.maps):

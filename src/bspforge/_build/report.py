@@ -1,11 +1,11 @@
-"""What a build did. `dataclasses.asdict` of a BuildReport is what `--json` prints."""
+"""What a build did. `--json` prints a BuildReport field by field."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from bspforge._record import Record
 
 
-@dataclass(frozen=True, kw_only=True)
-class Notice:
+class Notice(Record):
     """Something that the mapper should know, but that did not stop the build.
 
     Attributes:
@@ -19,8 +19,7 @@ class Notice:
     position: tuple[int, int] | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Figures:
+class Figures(Record):
     """The size of a map's built lumps. None means that the lump was absent or unreadable."""
 
     segs: int | None
@@ -32,8 +31,7 @@ class Figures:
     reject_percent: float | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class MapReport:
+class MapReport(Record):
     """One map before and after.
 
     Attributes:
@@ -51,8 +49,7 @@ class MapReport:
     notices: tuple[Notice, ...]
 
 
-@dataclass(frozen=True, kw_only=True)
-class BuildReport:
+class BuildReport(Record):
     """A whole build.
 
     Attributes:

@@ -1,5 +1,6 @@
 """The command line: it parses, calls and prints."""
 
+import gc
 import sys
 
 
@@ -9,6 +10,7 @@ def main() -> int:
         # Imported here so that Ctrl-C during start-up is answered like any other.
         from bspforge._cli import process, verbs
 
+        gc.freeze()  # spares the collector the modules, now and on exit
         return process.run("bspforge", verbs.dispatch)
     except KeyboardInterrupt:
         print("bspforge: interrupted", file=sys.stderr)

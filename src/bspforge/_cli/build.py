@@ -1,10 +1,8 @@
 """Build the nodes, blockmap and reject of a WAD's maps."""
 
 import argparse
-import dataclasses
-from typing import get_args
 
-from bspforge._build.options import BuildOptions, Effort, Reject
+from bspforge._build.options import CHOICES, BuildOptions
 from bspforge._build.pipeline import build
 from bspforge._cli.display import choose_display
 
@@ -26,10 +24,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="extend",
         help="build only these; the others are copied",
     )
-    add("--effort", choices=get_args(Effort), help="how hard to search (default: normal)")
+    add("--effort", choices=CHOICES["effort"], help="how hard to search (default: normal)")
     add(
         "--reject",
-        choices=get_args(Reject),
+        choices=CHOICES["reject"],
         help="exact: by line of sight; zero: hide nothing; keep: as it is; "
         "auto (default): exact, but keep a lump that holds deliberate effects",
     )
@@ -40,9 +38,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     typed = {
-        field.name: value
-        for field in dataclasses.fields(BuildOptions)
-        if (value := getattr(arguments, field.name)) is not None
+        name: value
+        for name, value in vars(arguments).items()
+        if name in BuildOptions.__annotations__ and value is not None
     }
     try:
         options = BuildOptions(**typed)

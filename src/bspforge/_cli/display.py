@@ -34,10 +34,9 @@ class Display:
 
 class JsonDisplay(Display):
     def report(self, report: BuildReport) -> None:
-        import dataclasses
         import json
 
-        print(json.dumps(dataclasses.asdict(report), indent=2))
+        print(json.dumps(report, default=vars, indent=2))
 
 
 def choose_display(*, as_json: bool) -> Display:

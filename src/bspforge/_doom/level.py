@@ -1,8 +1,5 @@
 """The level model: what a mapper drew, with every reference checked."""
 
-from array import array
-from collections.abc import Sequence
-
 from bspforge._doom.maps import SOURCE_LUMPS, MapEntry
 from bspforge._doom.table import Layout, Table
 from bspforge._errors import BspforgeError
@@ -32,12 +29,6 @@ _LINEDEFS = {
 }
 
 
-def _first_beyond(values: Sequence[int], count: int, allowed: int = -1) -> int | None:
-    if max(values, default=-1) < count:
-        return None
-    return next((i for i, value in enumerate(values) if value >= count and value != allowed), None)
-
-
 def _missing(referrer: str, kind: str, number: int, count: int) -> BspforgeError:
     extent = f"the last is {count - 1}" if count else "there are none"
     return BspforgeError(f"{referrer} names {kind} {number}, but {extent}")
@@ -54,34 +45,37 @@ class Level:
         self.sidedefs = Table("SIDEDEFS", _SIDEDEF, entry.data("SIDEDEFS"))
         self.vertices = Table("VERTEXES", _VERTEX, entry.data("VERTEXES"))
         self.sectors = Table("SECTORS", _SECTOR, entry.data("SECTORS"))
-        self._check_references()
+        # Vertices after the last that a linedef names were added by a node builder.
+        self.vertices.truncate(1 + max(self._last(end, self.vertices) for end in ("start", "end")))
+        for side in ("front", "back"):
+            self._last(side, self.sidedefs, absent=NO_SIDEDEF)
+        self._check_sectors()
 
-    def _check_references(self) -> None:
-        for field, target, allowed in (
-            ("start", self.vertices, -1),
-            ("end", self.vertices, -1),
-            ("front", self.sidedefs, NO_SIDEDEF),
-            ("back", self.sidedefs, NO_SIDEDEF),
-        ):
-            values = self.linedefs.column(field)
-            if (i := _first_beyond(values, len(target), allowed)) is not None:
-                raise _missing(
-                    f"linedef {i}", f"{field} {target.layout.record}", values[i], len(target)
-                )
+    def _last(self, field: str, target: Table, absent: int | None = None) -> int:
+        """The highest record that a field of the linedefs names, which must exist."""
+        numbers = self.linedefs.column(field)
+        last = max(numbers if absent is None else set(numbers) - {absent}, default=-1)
+        if last >= len(target):
+            kind = f"{field} {target.layout.record}"
+            raise _missing(f"linedef {numbers.index(last)}", kind, last, len(target))
+        return last
+
+    def _check_sectors(self) -> None:
         sectors = self.sidedefs.column("sector")
-        if _first_beyond(sectors, len(self.sectors)) is not None:
-            # Old editors leave deleted sidedefs behind with any number in them.
-            for i in sorted(self.used_sidedefs()):
-                if sectors[i] >= len(self.sectors):
-                    raise _missing(f"sidedef {i}", "sector", sectors[i], len(self.sectors))
+        if max(sectors, default=-1) < len(self.sectors):
+            return
+        # Old editors leave deleted sidedefs behind with any number in them.
+        for i in sorted(self.used_sidedefs()):
+            if sectors[i] >= len(self.sectors):
+                raise _missing(f"sidedef {i}", "sector", sectors[i], len(self.sectors))
 
     def used_sidedefs(self) -> set[int]:
         return {*self.linedefs.column("front"), *self.linedefs.column("back")} - {NO_SIDEDEF}
 
-    def drawn_vertex_count(self) -> int:
-        """How many vertices are the mapper's. Those after them were added by a node builder."""
-        ends: array[int] = self.linedefs.column("start") + self.linedefs.column("end")
-        return max(ends, default=-1) + 1
+    def flagged(self, flag: int) -> bytes:
+        """For each linedef, whether it has one of the eight low flags."""
+        low_bytes = self.linedefs.column("flags").tobytes()[::2]
+        return low_bytes.translate(bytes(bool(value & flag) for value in range(256)))
 
     def position(self, vertex: int) -> tuple[int, int]:
         x, y = memoryview(self.vertices.data).cast("h")[2 * vertex : 2 * vertex + 2]

@@ -34,6 +34,9 @@ class Table:
     def __len__(self) -> int:
         return len(self.data) // self.layout.size
 
+    def truncate(self, count: int) -> None:
+        self.data = self.data[: count * self.layout.size]
+
     def column(self, field: str) -> "array[int]":
         offset, code = self.layout.fields[field]
         values = array(code)

@@ -1,6 +1,7 @@
 """The built lumps in vanilla's formats, and the limits of those formats."""
 
 from array import array
+from operator import or_
 
 from bspforge._archive.files import Buffer
 from bspforge._errors import BspforgeError
@@ -37,10 +38,10 @@ def encode_tree(
     # There are no more subsectors or nodes than segs.
     check_count("segs", len(lumps["SEGS"]) // SEG_BYTES)
     check_count("vertices", len(lumps["VERTEXES"]) // VERTEX_BYTES)
-    words, wide = _low_words(nodes), array("i", nodes)
+    words, high_words = _low_words(nodes), array("H", nodes)[1::2]
     for field in (_NODE_WORDS - 2, _NODE_WORDS - 1):
-        children = [~child | 0x8000 if child < 0 else child for child in wide[field::_NODE_WORDS]]
-        words[field::_NODE_WORDS] = array("H", children)
+        children = slice(field, None, _NODE_WORDS)  # their top bit marks a subsector
+        words[children] = array("H", map(or_, words[children], high_words[children]))
     return lumps | {"NODES": words.tobytes()}
 
 
