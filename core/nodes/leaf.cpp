@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <iterator>
+#include <optional>
 #include <tuple>
 
 #include "nodes/rounding.hpp"
@@ -13,6 +14,26 @@ double length_of(const std::vector<Piece>& pieces) {
   double sum = 0;
   for (const Piece& piece : pieces) sum += length(piece.to - piece.from);
   return sum;
+}
+
+bool in_line(const Piece& a, const Piece& b) {
+  return compare_angles(a.line.delta, b.line.delta) == 0;
+}
+
+// The line across the ends of a bent run, unless overlapping lines put other pieces behind it.
+std::optional<Line> chord_of(const std::vector<Piece>& run, const std::vector<Piece>& all) {
+  const Line chord{run.front().from, run.back().to - run.front().from};
+  if (in_line(run.front(), run.back()) || chord.delta == Point{}) return std::nullopt;
+  const double rounding = 1.5 * length(chord.delta);
+  const auto behind = [&](const Piece& piece) {
+    return piece.home != run[0].home &&
+           std::min(chord.side(piece.from), chord.side(piece.to)) < -rounding;
+  };
+  const auto in_front = [&](const Piece& piece) {
+    return std::max(chord.side(piece.from), chord.side(piece.to)) > rounding;
+  };
+  if (std::ranges::any_of(all, behind) || std::ranges::any_of(run, in_front)) return std::nullopt;
+  return chord;
 }
 
 // Groups neighbours for which `together` holds.
@@ -60,15 +81,17 @@ std::vector<Offcut> cut_off_other_homes(std::vector<Piece>& pieces) {
     return length_of(a.pieces) < length_of(b.pieces);
   };
   const int32_t kept = std::max_element(runs.begin(), runs.end(), shorter)->pieces[0].home;
-  std::erase_if(pieces, [&](const Piece& piece) { return piece.home != kept; });
-  std::erase_if(runs, [&](const Offcut& run) { return run.pieces[0].home == kept; });
+  std::vector<Offcut> offcuts;
   for (Offcut& run : runs) {
-    const Piece &first = run.pieces.front(), &last = run.pieces.back();
-    // A straight run keeps its linedef, which unlike its rounded ends is exact.
-    const bool straight = compare_angles(first.line.delta, last.line.delta) == 0;
-    if (!straight && first.from != last.to) run.partition = {first.from, last.to - first.from};
+    if (run.pieces[0].home == kept) continue;
+    if (const std::optional<Line> chord = chord_of(run.pieces, pieces)) {
+      offcuts.push_back({*chord, std::move(run.pieces)});
+    } else {
+      std::ranges::move(runs_of(run.pieces, in_line), std::back_inserter(offcuts));
+    }
   }
-  return runs;
+  std::erase_if(pieces, [&](const Piece& piece) { return piece.home != kept; });
+  return offcuts;
 }
 
 std::vector<Offcut> cut_off_strangers(std::vector<Piece>& pieces) {
@@ -77,7 +100,7 @@ std::vector<Offcut> cut_off_strangers(std::vector<Piece>& pieces) {
                [](const Piece& piece) { return piece.sector != piece.home && !piece.is_crumb(); });
   std::erase_if(pieces, [](const Piece& piece) { return piece.sector != piece.home; });
   return runs_of(strangers, [](const Piece& a, const Piece& b) {
-    return a.sector == b.sector && compare_angles(a.line.delta, b.line.delta) == 0;
+    return a.sector == b.sector && in_line(a, b);
   });
 }
 

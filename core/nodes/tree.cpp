@@ -69,7 +69,7 @@ class Grower {
     if (is_speck()) return std::nullopt;
     std::vector<Offcut> offcuts = cut_off_other_homes(pieces_);
     Branch result = one_home(pieces_);
-    for (Offcut& offcut : offcuts) result = node(offcut.partition, result, one_home(offcut.pieces));
+    for (Offcut& offcut : offcuts) result = attach(offcut, one_home(offcut.pieces), result);
     return result;
   }
 
@@ -98,8 +98,7 @@ class Grower {
       pieces.push_back({witness_[home], line, line.from, line.from, home, home});
     }
     Branch result = subsector(pieces);
-    for (Offcut& offcut : offcuts)
-      result = node(offcut.partition, result, subsector(offcut.pieces));
+    for (Offcut& offcut : offcuts) result = attach(offcut, subsector(offcut.pieces), result);
     return result;
   }
 
@@ -134,6 +133,11 @@ class Grower {
         added_.try_emplace(key, map_.vertex_count + int32_t(tree_.vertices.size()));
     if (added) tree_.vertices.push_back(at);
     return entry->second;
+  }
+
+  // Engines send a point on a partition to its back, so that is where the rest of the leaf goes.
+  Branch attach(const Offcut& offcut, const Branch& cut_off, const Branch& rest) {
+    return node(offcut.partition.reversed(), cut_off, rest);
   }
 
   Branch node(const Line& partition, Branch front, const Branch& back) {

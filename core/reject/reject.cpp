@@ -6,7 +6,7 @@
 
 #include <optional>
 
-#include "base/disjoint_sets.hpp"
+#include "reject/doubt.hpp"
 #include "reject/matrix.hpp"
 #include "reject/sight.hpp"
 
@@ -151,43 +151,6 @@ class Sweeper {
   std::vector<Event> events_;
   std::array<std::vector<const Event*>, 2> active_;
 };
-
-// Sectors on doubtful faces have no certain shape. Those that touch form one region, and any line
-// out of it passes through a sound neighbour; so the region may see whatever its neighbours see.
-void widen_doubtful(const Map& map, const Survey& survey, Matrix& visible) {
-  const Faces& faces = survey.faces;
-  const int32_t sectors = map.sector_count;
-  DisjointSets regions(sectors + faces.face.size() + 1);  // sectors, then faces
-  std::vector<bool> doubtful(sectors);
-  for (Side side : survey.stars.all()) {
-    if (!faces.doubtful[side]) continue;
-    if (faces.doubtful[side ^ 1] && survey.faults.tangled[side >> 1]) {
-      regions.join(sectors + faces.face[side], sectors + faces.face[side ^ 1]);
-    }
-    if (map.sector_of(side) == kNone) continue;
-    doubtful[map.sector_of(side)] = true;
-    regions.join(map.sector_of(side), sectors + faces.face[side]);
-  }
-  if (std::find(doubtful.begin(), doubtful.end(), true) == doubtful.end()) return;
-
-  std::vector<std::pair<int32_t, int32_t>> sources;  // a doubtful sector, and one it sees as far as
-  for (Side side : survey.stars.all()) {
-    const int32_t sector = map.sector_of(side), other = map.sector_of(side ^ 1);
-    if (sector == kNone || !doubtful[sector]) continue;
-    sources.emplace_back(sector, sector);
-    if (other == kNone || map.linedefs[side >> 1].blocks_sight) continue;
-    sources.emplace_back(sector, other);
-    if (doubtful[other]) regions.join(sector, other);
-  }
-  // The second round lets two regions see each other if their neighbours do.
-  for (int round = 0; round < 2; ++round) {
-    for (const auto& [sector, source] : sources) visible.merge_row(regions.find(sector), source);
-    for (int32_t sector = 0; sector < sectors; ++sector) {
-      if (doubtful[sector]) visible.merge_row(sector, regions.find(sector));
-    }
-    visible.mirror();
-  }
-}
 
 }  // namespace
 

@@ -1,0 +1,95 @@
+"""bspforge beside ZDBSP, in one run. Prints the tables of docs/benchmarks.md."""
+
+import argparse
+import shlex
+import shutil
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+import bspforge
+from mapkit import maps_in, pack_wad, read_wad
+from measure import Run, figures, print_table, race
+
+FORGE = [shutil.which("bspforge", path=Path(sys.executable).parent), "build"]
+
+
+def whole_wad(wad: Path, peers: list[str], folder: Path, rounds: int) -> None:
+    commands = {"`zdbsp -R`": ["zdbsp", "-R", "-o", "{out}", "{in}"]}
+    for flags in ("--effort fast --reject zero", "--reject zero", ""):
+        label = f"`{' '.join(['bspforge build', *flags.split()])}`"
+        commands[label] = [*FORGE, "{in}", "-o", "{out}", *flags.split()]
+    for peer in peers:
+        program, *arguments = shlex.split(peer)
+        flags = [word for word in arguments if word not in ("{in}", "-o", "{out}")]
+        commands[f"`{' '.join([Path(program).name, *flags])}`"] = [program, *arguments]
+    runs = []
+    for i, (label, command) in enumerate(commands.items()):
+        files = {"{in}": wad, "{out}": folder / f"{i}.wad"}
+        runs.append(Run(label, [files.get(word, word) for word in command], files["{out}"]))
+    race(runs, rounds)
+    print_table(
+        [
+            {"run": run.label, "seconds": run.seconds, "to ZDBSP": run.seconds / runs[0].seconds}
+            | {"peak MB": round(run.peak_megabytes), **figures(run.output)}
+            for run in runs
+        ]
+    )
+
+
+def extract(wad: Path, folder: Path, key) -> tuple[Path, str]:
+    """The map whose number of linedefs has the lowest key, as a WAD of its own."""
+    maps = maps_in(read_wad(wad))
+    name = min(maps, key=lambda name: key(len(maps[name]["LINEDEFS"]) // 14))
+    path = folder / f"{name}.wad"
+    path.write_bytes(pack_wad([(name, b""), *maps[name].items()]))
+    return path, f"{name}, {len(maps[name]['LINEDEFS']) // 14:,} linedefs"
+
+
+def threads(wad: Path, folder: Path, rounds: int) -> None:
+    rows = []
+    for path, label in ((wad, "every map"), extract(wad, folder, lambda lines: -lines)):
+        for reject in ("exact", "zero"):
+            times = {1: [], 2: []}
+            for _ in range(3 * rounds):
+                for count, seconds in times.items():
+                    options = bspforge.BuildOptions(threads=count, reject=reject, dry_run=True)
+                    seconds.append(bspforge.build(path, options=options).seconds)
+            one, two = (statistics.median(seconds) for seconds in times.values())
+            row = {"input": label, "reject": reject, "1 thread, ms": round(1000 * one)}
+            rows.append(row | {"2 threads, ms": round(1000 * two), "speed-up": one / two})
+    print_table(rows)
+
+
+def start_up(wad: Path, folder: Path, rounds: int) -> None:
+    path, label = extract(wad, folder, lambda lines: abs(lines - 1000))
+    bare = Run("`python -c pass`", [sys.executable, "-c", "pass"])
+    small = Run(f"`bspforge build` ({label})", [*FORGE, path, "-o", folder / "small.wad"])
+    race([bare, small], 5 * rounds)
+    print_table(
+        [
+            {"run": run.label, "ms": round(1000 * run.seconds), "ratio": run.seconds / bare.seconds}
+            for run in (bare, small)
+        ]
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--wad", type=Path, default="/usr/share/games/doom/freedoom2.wad")
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument(
+        "--peer", action="append", default=[], help="another builder: 'PROGRAM {in} -o {out}'"
+    )
+    arguments = parser.parse_args()
+    if not shutil.which("zdbsp") or not arguments.wad.exists():
+        sys.exit("This needs zdbsp and a WAD. On Debian: apt-get install zdbsp freedoom")
+    with tempfile.TemporaryDirectory() as folder:
+        whole_wad(arguments.wad, arguments.peer, Path(folder), arguments.rounds)
+        threads(arguments.wad, Path(folder), arguments.rounds)
+        start_up(arguments.wad, Path(folder), arguments.rounds)
+
+
+if __name__ == "__main__":
+    main()

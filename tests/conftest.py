@@ -1,0 +1,93 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import hypothesis
+import pytest
+
+pytest.register_assert_rewrite("judge")
+
+import bspforge  # noqa: E402
+from judge import Built  # noqa: E402
+from mapkit import maps_in, pack_wad, read_wad  # noqa: E402
+
+hypothesis.settings.register_profile(
+    "quick",
+    max_examples=int(os.environ.get("BSPFORGE_EXAMPLES", "60")),
+    derandomize=True,
+    database=None,
+    deadline=None,
+    phases=["generate"],  # a seed cannot be shrunk
+)
+hypothesis.settings.load_profile("quick")
+
+
+def require(found, what):
+    """Real levels and engines are optional on a developer's machine, but not in CI."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+    return found
+
+
+def program(name):
+    return require(shutil.which(name) or shutil.which(name, path="/usr/games"), name)
+
+
+def iwad(name):
+    path = Path(os.environ.get("DOOMWADDIR", "/usr/share/games/doom"), f"{name}.wad")
+    require(path.exists(), path.name)
+    return path
+
+
+@pytest.fixture(scope="session")
+def forge(tmp_path_factory):
+    """Builds a Drawing, or lumps, and returns the map as the judge reads it."""
+    folder = tmp_path_factory.mktemp("forge")
+
+    def build(drawing, **options):
+        path = folder / "map.wad"
+        path.write_bytes(pack_wad(drawing if isinstance(drawing, list) else drawing.lumps()))
+        report = bspforge.build(path, options=bspforge.BuildOptions(**options))
+        (lumps,) = maps_in(read_wad(path)).values()
+        built = Built(lumps)
+        built.report = report.maps[0]
+        built.notices = {notice.kind: notice for notice in built.report.notices}
+        built.wad = read_wad(path)
+        return built
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def rebuilt(tmp_path_factory):
+    """Builds one of Freedoom's IWADs, once for each set of options."""
+    folder = tmp_path_factory.mktemp("rebuilt")
+
+    def build(name, effort="normal", reject="exact"):
+        path = folder / f"{effort}-{reject}" / f"{name}.wad"
+        if not path.exists():
+            path.parent.mkdir(exist_ok=True)
+            bspforge.build(iwad(name), path, bspforge.BuildOptions(effort=effort, reject=reject))
+        return path
+
+    return build
+
+
+COMMAND = [sys.executable, "-m", "bspforge"]
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the command in an empty folder."""
+
+    def run(*arguments, **keywords):
+        command = [*COMMAND, *map(str, arguments)]
+        result = subprocess.run(
+            command, cwd=tmp_path, capture_output=True, text=True, timeout=120, **keywords
+        )
+        assert "Traceback" not in result.stderr
+        return result
+
+    return run

@@ -1,0 +1,104 @@
+"""Random maps whose true shape is known."""
+
+import itertools
+import random
+
+from hypothesis import strategies
+
+from judge import cross, minus
+from mapkit import Drawing, Line
+
+seeds = strategies.integers(0, 2**32).map(random.Random)
+
+
+class Patchwork:
+    """A sheared, jittered grid of triangles, each given to a sector or to the void."""
+
+    def __init__(self, rng, size=6, void=0.3, sectors=12):
+        self.rng = rng
+        step = rng.choice([6, 24, 64, 250])
+        jitter = rng.choice([0, 1, step // 5])  # without any, many lines are collinear
+        shear = rng.choice([0, 0, step // 3])
+        west, south = rng.choice([(0, 0), (-1000, 777), (-32700, -32700), (26000, 28000)])
+        grid = {
+            (i, j): (
+                west + i * step + j * shear + rng.randint(-jitter, jitter),
+                south + j * step + rng.randint(-jitter, jitter),
+            )
+            for i, j in itertools.product(range(size + 1), repeat=2)
+        }
+        self.triangles = []
+        for i, j in itertools.product(range(size), repeat=2):
+            corners = [grid[i, j], grid[i, j + 1], grid[i + 1, j + 1], grid[i + 1, j]]
+            a, b, c, d = corners if rng.random() < 0.5 else corners[1:] + corners[:1]
+            sector = rng.randrange(sectors)
+            solid = rng.random() < void and (i, j) != (0, 0)
+            for triangle in ((a, b, c), (a, c, d)):
+                if not solid:
+                    self.triangles.append((triangle, sector))
+                if rng.random() < 0.3:
+                    sector, solid = rng.randrange(sectors), rng.random() < void
+
+        self.drawing = Drawing(hexen=rng.random() < 0.2)
+        for _ in range(sectors):
+            self.drawing.sector()
+        right_of = {
+            (triangle[k], triangle[k - 2]): sector
+            for triangle, sector in self.triangles
+            for k in range(3)
+        }
+        for (a, b), front in right_of.items():
+            back = right_of.get((b, a))
+            wanted = front != back or rng.random() < 0.05
+            if wanted and (back is None or (a < b) == (sum(a + b) % 2 == 0)):
+                line = self.drawing.line(a, b, front, back)
+                if rng.random() < 0.03:
+                    line.flags = 0  # two sides without the flag: it blocks sight
+
+    def points(self, count, margin=2):
+        """Random points, with their sectors, that are at least `margin` from any corner."""
+        for corners, sector in self.rng.choices(self.triangles, k=count):
+            weights = [self.rng.random() ** 3 + 1e-4 for _ in corners]
+            point = tuple(
+                sum(w * corner[k] for w, corner in zip(weights, corners, strict=True))
+                / sum(weights)
+                for k in (0, 1)
+            )
+            assert cross(minus(corners[1], corners[0]), minus(point, corners[0])) < 0
+            if all(max(map(abs, minus(point, corner))) >= margin for corner in corners):
+                yield point, sector
+
+    def spoil(self):
+        """Make one of the mistakes that mappers make."""
+        rng, drawing = self.rng, self.drawing
+        line = rng.choice(drawing.lines)
+        sector = rng.randrange(len(drawing.sectors))
+        a, b = rng.sample(drawing.vertices, 2)
+        match rng.randrange(7):
+            case 0 if len(drawing.lines) > 4:
+                drawing.lines.remove(line)
+            case 1:
+                drawing.sides[line.front].sector = sector
+            case 2:
+                drawing.line(a, b, sector, rng.choice([None, sector, 0]))
+            case 3:
+                drawing.lines.append(Line(**vars(line) | {"front": drawing.side(sector)}))
+            case 4:
+                line.start, line.end = line.end, line.start
+            case 5:
+                line.back = line.front
+            case _:
+                drawing.line(a, a, sector)
+
+
+def scribble(rng):
+    """Lines thrown down anyhow."""
+    drawing = Drawing()
+    low, high = rng.choice([(0, 3), (0, 12), (-300, 300), (32700, 32767), (-32768, -30000)])
+    for _ in range(4):
+        drawing.sector()
+    drawing.line((low, low), (high, low + 1), 0)
+    for _ in range(rng.randrange(40)):
+        a, b = ((rng.randint(low, high), rng.randint(low, high)) for _ in "ab")
+        drawing.line(a, b, rng.choice([None, 0, 1, 2, 3]), rng.choice([None, None, 0, 1, 2, 3]))
+    return drawing

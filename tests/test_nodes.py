@@ -1,0 +1,131 @@
+import math
+import random
+
+import pytest
+
+import judge
+from mapkit import Drawing, rectangle
+
+both_efforts = pytest.mark.parametrize("effort", ["fast", "normal"])
+
+
+def circle(radius, corners):
+    angles = (-math.tau * i / corners for i in range(corners))
+    return [(round(radius * math.cos(a)), round(radius * math.sin(a))) for a in angles]
+
+
+def inside(point, polygon):
+    x, y = point
+    edges = zip(polygon, polygon[1:] + polygon[:1], strict=True)
+    return bool(
+        sum(
+            (ay > y) != (by > y) and x < ax + (y - ay) * (bx - ax) / (by - ay)
+            for (ax, ay), (bx, by) in edges
+        )
+        % 2
+    )
+
+
+def test_a_convex_room_is_one_subsector_and_no_node(forge):
+    drawing = Drawing()
+    drawing.room(circle(500, 9))
+    built = forge(drawing)
+    judge.check(built)
+    assert (len(built.segs), len(built.subsectors), len(built.nodes)) == (9, 1, 0)
+
+
+@both_efforts
+def test_a_dent_of_a_thousandth_of_a_unit_is_still_a_dent(forge, effort):
+    drawing = Drawing()
+    drawing.room([(0, 0), (0, 3000), (1001, 3001), (2001, 3002), (2001, 0)])
+    assert len(forge(drawing, effort=effort).subsectors) == 2
+
+
+@both_efforts
+def test_a_round_platform_gives_a_shallow_tree(forge, effort):
+    drawing = Drawing()
+    hall = drawing.room(rectangle(-6000, -6000, 6000, 6000))
+    drawing.loop(circle(5000, 1000), drawing.sector(floor=8), hall)
+    built = forge(drawing, effort=effort)
+    judge.check_tree(built)
+    assert built.depth() < 40
+
+
+POOLS = {
+    "square": [rectangle(-100, -100, 100, 100)],
+    "round": [circle(300, 17)],
+    "horseshoe": [
+        [
+            *[(-300, -300), (-300, 300), (300, 300), (300, -300), (20, -300), (20, -200)],
+            *[(200, -200), (200, 200), (-200, 200), (-200, -200), (-20, -200), (-20, -300)],
+        ]
+    ],
+    "nine": [rectangle(x, y, x + 90, y + 70) for x in (-200, -50, 90) for y in (-190, -20, 100)],
+}
+
+
+@both_efforts
+@pytest.mark.parametrize("flipped", [False, True])
+@pytest.mark.parametrize("shape", POOLS)
+def test_deep_water_lies_exactly_inside_its_lines(forge, shape, flipped, effort):
+    drawing = Drawing()
+    hall = drawing.room(rectangle(-400, -400, 400, 400))
+    pools = {drawing.sector(floor=-24): outline for outline in POOLS[shape]}
+    for pool, outline in pools.items():
+        drawing.loop(outline[::-1] if flipped else outline, pool, pool)
+    built = forge(drawing, effort=effort)
+    judge.check(built)
+    assert not built.notices
+    assert not built.hidden().any()
+    rng = random.Random(1)
+    for _ in range(2000):
+        point = rng.uniform(-400, 400), rng.uniform(-400, 400)
+        expected = next((pool for pool in pools if inside(point, pools[pool])), hall)
+        assert built.sector_at(point) == expected
+
+
+def test_deep_water_reaches_a_pillar_that_is_drawn_as_the_hall(forge):
+    drawing = Drawing()
+    hall = drawing.room(rectangle(-400, -400, 400, 400))
+    pool = drawing.sector(floor=-24)
+    drawing.loop(rectangle(-200, -200, 200, 200), pool, pool)
+    drawing.loop(rectangle(-30, -30, 30, 30)[::-1], hall)
+    built = forge(drawing)
+    judge.check(built)
+    assert {built.sector_at(point) for point in circle(60, 24)} == {pool}
+    assert {built.sector_at(point) for point in circle(350, 24)} == {hall}
+
+
+def test_two_sectors_without_a_line_between_them_each_keep_their_half(forge):
+    drawing = Drawing()
+    west, east = drawing.sector(), drawing.sector()
+    corners = [(500, 0), (0, 0), (0, 64), (500, 64), (900, 64), (900, 0), (500, 0)]
+    for i in range(6):
+        drawing.line(corners[i], corners[i + 1], west if i < 3 else east)
+    built = forge(drawing)
+    judge.check(built)
+    assert [built.sector_at((x, 32)) for x in (10, 490, 510, 890)] == [west, west, east, east]
+
+
+@pytest.mark.parametrize("rise", [0, 1, 77, 100])
+def test_a_partition_longer_than_16_bits(forge, rise):
+    drawing = Drawing()
+    west, east = (-32000, 0), (32000, rise)
+    north = drawing.room([west, (-32000, 150), (32000, 150), east])
+    south = drawing.room([west, east, (32000, -50), (-32000, -50)])
+    built = forge(drawing)
+    judge.check(built)
+    assert "long-wall" in built.notices
+    for x in range(-31000, 32000, 1000):
+        y = rise * (x + 32000) / 64000
+        assert (built.sector_at((x, y + 1.1)), built.sector_at((x, y - 1.1))) == (north, south)
+
+
+@pytest.mark.parametrize("low", [-32768, 32767 - 300])
+def test_a_map_in_a_corner_of_the_coordinate_range(forge, low):
+    drawing = Drawing()
+    hall = drawing.room(rectangle(low, low, low + 300, low + 300))
+    drawing.loop([(low + 50, low + 51), (low + 250, low + 90), (low + 99, low + 222)], hall)
+    built = forge(drawing)
+    judge.check(built)
+    assert not built.notices

@@ -1,0 +1,155 @@
+"""Draws maps for the tests, the benchmarks and the sample. It shares no code with bspforge."""
+
+import struct
+from dataclasses import dataclass, field
+from pathlib import Path
+
+Point = tuple[int, int]
+Lumps = list[tuple[str, bytes]]
+
+NO_SIDE = 0xFFFF
+BLOCKING, TWO_SIDED = 1, 4
+
+
+@dataclass
+class Sector:
+    floor: int = 0
+    ceiling: int = 128
+    floor_flat: str = "FLOOR4_8"
+    ceiling_flat: str = "CEIL3_5"
+    light: int = 192
+    special: int = 0
+    tag: int = 0
+
+
+@dataclass
+class Side:
+    sector: int
+    upper: str = "-"
+    lower: str = "-"
+    middle: str = "-"
+
+
+@dataclass
+class Line:
+    start: int
+    end: int
+    front: int
+    back: int
+    flags: int
+    special: int = 0
+    tag: int = 0
+
+
+def rectangle(left: int, bottom: int, right: int, top: int) -> list[Point]:
+    """Clockwise, so that the lines' fronts face inward."""
+    return [(left, bottom), (left, top), (right, top), (right, bottom)]
+
+
+@dataclass
+class Drawing:
+    hexen: bool = False
+    vertices: list[Point] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    sides: list[Side] = field(default_factory=list)
+    sectors: list[Sector] = field(default_factory=list)
+    things: list[tuple[int, int, int, int]] = field(default_factory=list)  # x, y, angle, type
+    _numbers: dict[Point, int] = field(default_factory=dict)
+    _walls: dict[tuple[Point, Point], Line] = field(default_factory=dict)
+
+    def sector(self, **properties) -> int:
+        self.sectors.append(Sector(**properties))
+        return len(self.sectors) - 1
+
+    def vertex(self, point: Point) -> int:
+        if point not in self._numbers:
+            self._numbers[point] = len(self.vertices)
+            self.vertices.append(point)
+        return self._numbers[point]
+
+    def side(self, sector: int | None, **textures: str) -> int:
+        if sector is None:
+            return NO_SIDE
+        self.sides.append(Side(sector, **textures))
+        return len(self.sides) - 1
+
+    def line(self, a, b, front, back=None, texture="STARTAN3", **properties) -> Line:
+        """A line from a to b, with sector `front` on its right."""
+        look = {"middle": texture} if back is None else {"upper": texture, "lower": texture}
+        properties.setdefault("flags", BLOCKING if back is None else TWO_SIDED)
+        sides = self.side(front, **look), self.side(back, **look)
+        self.lines.append(Line(self.vertex(a), self.vertex(b), *sides, **properties))
+        return self.lines[-1]
+
+    def loop(self, points, front, back=None, **properties) -> list[Line]:
+        pairs = zip(points, [*points[1:], points[0]], strict=True)
+        return [self.line(a, b, front, back, **properties) for a, b in pairs]
+
+    def room(self, points: list[Point], texture="STARTAN3", **properties) -> int:
+        """A new sector inside a clockwise outline, open to the rooms that share its walls."""
+        sector = self.sector(**properties)
+        for a, b in zip(points, [*points[1:], points[0]], strict=True):
+            if shared := self._walls.pop((b, a), None):
+                front = self.sides[shared.front]
+                front.upper, front.lower, front.middle = front.middle, front.middle, "-"
+                shared.back = self.side(sector, upper=texture, lower=texture)
+                shared.flags = TWO_SIDED
+            else:
+                self._walls[a, b] = self.line(a, b, sector, texture=texture)
+        return sector
+
+    def lumps(self, name: str = "MAP01") -> Lumps:
+        """The map as an editor saves it before any nodes are built."""
+        if self.hexen:
+            things = [struct.pack("<7h6x", 0, x, y, 0, a, t, 0x7E7) for x, y, a, t in self.things]
+        else:
+            things = [struct.pack("<5h", *thing, 7) for thing in self.things]
+        line_format = "<3H2B4x2H" if self.hexen else "<7H"
+        records = {
+            "THINGS": things,
+            "LINEDEFS": [
+                struct.pack(line_format, n.start, n.end, n.flags, n.special, n.tag, n.front, n.back)
+                for n in self.lines
+            ],
+            "SIDEDEFS": [
+                struct.pack("<4x8s8s8sH", *map(str.encode, (s.upper, s.lower, s.middle)), s.sector)
+                for s in self.sides
+            ],
+            "VERTEXES": [struct.pack("<2h", *vertex) for vertex in self.vertices],
+            "SECTORS": [
+                struct.pack(
+                    "<2h8s8s", s.floor, s.ceiling, s.floor_flat.encode(), s.ceiling_flat.encode()
+                )
+                + struct.pack("<3H", s.light, s.special, s.tag)
+                for s in self.sectors
+            ],
+        }
+        if self.hexen:
+            records["BEHAVIOR"] = [b"ACS\0", struct.pack("<3i", 8, 0, 0)]
+        return [(name, b""), *((lump, b"".join(rows)) for lump, rows in records.items())]
+
+
+def pack_wad(lumps: Lumps, kind: bytes = b"PWAD") -> bytes:
+    directory, at = [], 12
+    for name, data in lumps:
+        directory.append(struct.pack("<ii8s", at, len(data), name.encode("latin-1")))
+        at += len(data)
+    header = kind + struct.pack("<ii", len(lumps), at)
+    return b"".join([header, *(data for _, data in lumps), *directory])
+
+
+def read_wad(path: Path) -> Lumps:
+    data = path.read_bytes()
+    count, start = struct.unpack_from("<ii", data, 4)
+    entries = struct.iter_unpack("<ii8s", data[start : start + 16 * count])
+    return [(name.rstrip(b"\0").decode("latin-1"), data[at : at + n]) for at, n, name in entries]
+
+
+def maps_in(lumps: Lumps) -> dict[str, dict[str, bytes]]:
+    """The lumps of each built map."""
+    maps = {}
+    for i, (name, _) in enumerate(lumps):
+        if name == "THINGS":
+            size = 11 if [name for name, _ in lumps[i + 10 : i + 11]] == ["BEHAVIOR"] else 10
+            maps[lumps[i - 1][0]] = dict(lumps[i : i + size])
+    return maps
