@@ -96,6 +96,16 @@ def test_deep_water_reaches_a_pillar_that_is_drawn_as_the_hall(forge):
     assert {built.sector_at(point) for point in circle(350, 24)} == {hall}
 
 
+@pytest.mark.parametrize("north", [1, -1])
+def test_a_level_partition_faces_the_walls_that_vanillas_sight_bug_would_skip(forge, north):
+    drawing = Drawing()
+    walled = [(-99, 0), (-99, 64), (99, 64), (99, 0), (50, 0)]
+    for outline in (walled, [(50, 0), (99, 0), (99, -64), (50, -64)]):
+        drawing.room([(x, y * north) for x, y in outline][::north])
+    ((_, y, dx, dy, *_),) = forge(drawing).nodes
+    assert (y, dy, dx < 0) == (0, 0, north > 0)
+
+
 def test_two_sectors_without_a_line_between_them_each_keep_their_half(forge):
     drawing = Drawing()
     west, east = drawing.sector(), drawing.sector()

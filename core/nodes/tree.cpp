@@ -23,6 +23,19 @@ void clip(std::vector<Vec>& polygon, const Line& line) {
   polygon = std::move(kept);
 }
 
+// At a level partition, vanilla's sight check compares a monster's x with the partition's y. If
+// they are equal it takes the monster to be in front, and may skip the walls behind. So the side
+// with more walls across that x should be the front.
+bool should_face_about(const Map& map, const Line& partition, const Division& division) {
+  if (partition.delta.y != 0) return false;
+  const auto shields = [&, x = partition.from.y](const Edge& edge) {
+    return std::min(edge.a.x, edge.b.x) <= x && x <= std::max(edge.a.x, edge.b.x) &&
+           map.linedefs[edge.side >> 1].blocks_sight;
+  };
+  return std::ranges::count_if(division.halves[1], shields) >
+         std::ranges::count_if(division.halves[0], shields);
+}
+
 class Grower {
  public:
   Grower(const Map& map, const Plan& plan, std::span<const int32_t> home, const Pool& pool)
@@ -60,8 +73,10 @@ class Grower {
     path_.back() = partition.reversed();
     const std::optional<Branch> back = branch(division.halves[1]);
     path_.pop_back();
-    if (front && back) return node(partition, *front, *back);
-    return front ? front : back;
+    if (!front || !back) return front ? front : back;
+    if (should_face_about(map_, partition, division))
+      return node(partition.reversed(), *back, *front);
+    return node(partition, *front, *back);
   }
 
   std::optional<Branch> leaf(Edges edges) {
