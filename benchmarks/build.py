@@ -6,9 +6,18 @@ import shutil
 import statistics
 import sys
 import tempfile
+import time
+from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
 
 import bspforge
+from bspforge import _core
+from bspforge._archive.wad import decode_wad
+from bspforge._build.map_build import MapBuild
+from bspforge._doom.maps import find_maps
 from mapkit import maps_in, pack_wad, read_wad
 from measure import Run, figures, print_table, race
 
@@ -47,6 +56,18 @@ def extract(wad: Path, folder: Path, key) -> tuple[Path, str]:
     return path, f"{name}, {len(maps[name]['LINEDEFS']) // 14:,} linedefs"
 
 
+def core_seconds(path: Path, options: bspforge.BuildOptions) -> float:
+    """The time of the core alone: every map is read and prepared before the clock starts."""
+    recorder = Mock()
+    for entry in find_maps(decode_wad(path.read_bytes()).lumps):
+        MapBuild(entry, options, recorder)
+    with closing(_core.Pool(options.threads)) as pool:
+        started = time.perf_counter()
+        for job in [pool.start(*call.args) for call in recorder.start.call_args_list]:
+            job.result()
+        return time.perf_counter() - started
+
+
 def threads(wad: Path, folder: Path, rounds: int) -> None:
     rows = []
     for path, label in ((wad, "every map"), extract(wad, folder, lambda lines: -lines)):
@@ -54,8 +75,8 @@ def threads(wad: Path, folder: Path, rounds: int) -> None:
             times = {1: [], 2: []}
             for _ in range(3 * rounds):
                 for count, seconds in times.items():
-                    options = bspforge.BuildOptions(threads=count, reject=reject, dry_run=True)
-                    seconds.append(bspforge.build(path, options=options).seconds)
+                    options = bspforge.BuildOptions(threads=count, reject=reject)
+                    seconds.append(core_seconds(path, options))
             one, two = (statistics.median(seconds) for seconds in times.values())
             row = {"input": label, "reject": reject, "1 thread, ms": round(1000 * one)}
             rows.append(row | {"2 threads, ms": round(1000 * two), "speed-up": one / two})

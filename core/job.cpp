@@ -11,16 +11,16 @@ namespace {
 
 using Seconds = std::chrono::duration<double>;
 
-template <typename Work>
-void timed(double& total, Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  total += Seconds(std::chrono::steady_clock::now() - start).count();
+std::function<void()> timed(double& total, std::function<void()> work) {
+  return [&total, work] {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    total += Seconds(std::chrono::steady_clock::now() - start).count();
+  };
 }
 
-template <typename First, typename Second>
-void side_by_side(Pool& pool, First first, Second second) {
-  pool.for_each(2, [&](size_t k) { k == 0 ? first() : second(); });
+void side_by_side(Pool& pool, std::initializer_list<std::function<void()>> stages) {
+  pool.for_each(stages.size(), [&](size_t k) { stages.begin()[k](); });
 }
 
 std::vector<uint8_t> existing_sides(const Map& map) {
@@ -59,29 +59,21 @@ Built Job::run(Pool& pool, const Map& map, const Recipe& recipe, bool avx2) {
   std::optional<Soup> soup;
   std::optional<Survey> survey;
   Plan plan;
-  side_by_side(
-      pool,
-      [&] {
-        timed(built.nodes_seconds, [&] {
-          soup.emplace(map, existing_sides(map));
-          plan = plan_tree(*soup, recipe.strategy, {pool, nodes_, avx2});
-        });
-      },
-      [&] { survey.emplace(map, pool); });
-  side_by_side(
-      pool,
-      [&] {
-        timed(built.nodes_seconds,
-              [&] { built.tree = grow_tree(*soup, plan, survey->faces.home, pool); });
-        timed(built.blockmap_seconds, [&] {
-          built.blockmap = build_blockmap(map, recipe.west_tries, {pool, blockmap_, avx2});
-        });
-      },
-      [&] {
-        if (!recipe.reject) return;
-        timed(built.reject_seconds,
-              [&] { built.reject = build_reject(map, *survey, {pool, reject_, avx2}); });
-      });
+  const auto search = [&] {
+    soup.emplace(map, existing_sides(map));
+    plan = plan_tree(*soup, recipe.strategy, {pool, nodes_, avx2});
+  };
+  const auto grow = [&] { built.tree = grow_tree(*soup, plan, survey->faces.home, pool); };
+  const auto blockmap = [&] {
+    built.blockmap = build_blockmap(map, recipe.west_tries, {pool, blockmap_, avx2});
+  };
+  const auto reject = [&] {
+    if (recipe.reject) built.reject = build_reject(map, *survey, {pool, reject_, avx2});
+  };
+  // Each round pairs work that one thread must do alone with work that any number can share.
+  side_by_side(pool, {timed(built.nodes_seconds, search), [&] { survey.emplace(map, pool); }});
+  side_by_side(pool, {timed(built.nodes_seconds, grow), timed(built.reject_seconds, reject),
+                      timed(built.blockmap_seconds, blockmap)});
   built.faults = std::move(survey->faults);
   return built;
 }
