@@ -60,7 +60,7 @@ def core_seconds(path: Path, options: bspforge.BuildOptions) -> float:
     """The time of the core alone: every map is read and prepared before the clock starts."""
     recorder = Mock()
     for entry in find_maps(decode_wad(path.read_bytes()).lumps):
-        MapBuild(entry, options, recorder)
+        MapBuild(entry, options, Mock(rej=None, zen_for=lambda _: None), recorder)
     with closing(_core.Pool(options.threads)) as pool:
         started = time.perf_counter()
         for job in [pool.start(*call.args) for call in recorder.start.call_args_list]:

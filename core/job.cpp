@@ -1,10 +1,8 @@
 #include "job.hpp"
 
 #include <chrono>
-#include <optional>
 
-#include "blockmap/blockmap.hpp"
-#include "reject/reject.hpp"
+#include "reject/distance.hpp"
 
 namespace bspforge {
 namespace {
@@ -23,11 +21,9 @@ void side_by_side(Pool& pool, std::initializer_list<std::function<void()>> stage
   pool.for_each(stages.size(), [&](size_t k) { stages.begin()[k](); });
 }
 
-std::vector<uint8_t> existing_sides(const Map& map) {
+std::vector<uint8_t> shaping_sides(const Map& map) {
   std::vector<uint8_t> sides;
-  for (const Linedef& linedef : map.linedefs) {
-    sides.push_back((linedef.sector[0] != kNone) * kFront | (linedef.sector[1] != kNone) * kBack);
-  }
+  for (const Linedef& linedef : map.linedefs) sides.push_back(linedef.sides() & linedef.shaping);
   return sides;
 }
 
@@ -36,7 +32,8 @@ std::vector<uint8_t> existing_sides(const Map& map) {
 std::shared_ptr<Job> Job::start(Pool& pool, Map map, const Recipe& recipe, bool avx2) {
   auto job = std::make_shared<Job>();
   auto promise = std::make_shared<std::promise<Built>>();
-  job->with_reject_ = recipe.reject;
+  job->weights_ = {6.0 * double(recipe.strategies.size()), recipe.blockmap ? 1.0 : 0,
+                   recipe.reject ? 7.0 : 0};
   job->result_ = promise->get_future().share();
   pool.post([job, promise, &pool, map = std::move(map), recipe, avx2] {
     try {
@@ -50,25 +47,31 @@ std::shared_ptr<Job> Job::start(Pool& pool, Map map, const Recipe& recipe, bool 
 
 Built Job::run(Pool& pool, const Map& map, const Recipe& recipe, bool avx2) {
   const auto drawn = [](const Linedef& linedef) {
-    return linedef.has_length() && linedef.has_sides();
+    return linedef.has_length() && (linedef.sides() & linedef.drawn);
   };
   if (std::ranges::none_of(map.linedefs, drawn)) {
-    throw Unbuildable("it has no linedef with a length and a sidedef");
+    throw Unbuildable("it has no linedef with a length and a side to draw");
   }
   Built built;
   std::optional<Soup> soup;
   std::optional<Survey> survey;
   Plan plan;
   const auto search = [&] {
-    soup.emplace(map, existing_sides(map));
-    plan = plan_tree(*soup, recipe.strategy, {pool, nodes_, avx2});
+    if (recipe.strategies.empty()) return;
+    soup.emplace(map, shaping_sides(map));
+    plan = plan_tree(*soup, recipe.strategies, {pool, nodes_, avx2});
   };
-  const auto grow = [&] { built.tree = grow_tree(*soup, plan, survey->faces.home, pool); };
+  const auto grow = [&] {
+    if (soup) built.tree = grow_tree(*soup, plan, survey->faces.home, recipe.own_angles, pool);
+  };
   const auto blockmap = [&] {
-    built.blockmap = build_blockmap(map, recipe.west_tries, {pool, blockmap_, avx2});
+    if (recipe.blockmap)
+      built.blockmap = build_blockmap(map, *recipe.blockmap, {pool, blockmap_, avx2});
   };
   const auto reject = [&] {
-    if (recipe.reject) built.reject = build_reject(map, *survey, {pool, reject_, avx2});
+    if (recipe.reject)
+      built.reject = build_reject(map, *survey, *recipe.reject, {pool, reject_, avx2});
+    if (recipe.distance) built.far_apart = far_apart(map, *recipe.distance, pool);
   };
   // Each round pairs work that one thread must do alone with work that any number can share.
   side_by_side(pool, {timed(built.nodes_seconds, search), [&] { survey.emplace(map, pool); }});
@@ -83,8 +86,10 @@ bool Job::wait(double seconds) const {
 }
 
 double Job::progress() const {
-  const double rest = 0.85 * nodes_.fraction() + 0.15 * blockmap_.fraction();
-  return with_reject_ ? (rest + reject_.fraction()) / 2 : rest;
+  const auto [nodes, blockmap, reject] = weights_;
+  const double done =
+      nodes * nodes_.fraction() + blockmap * blockmap_.fraction() + reject * reject_.fraction();
+  return done / std::max(1.0, nodes + blockmap + reject);
 }
 
 }  // namespace bspforge

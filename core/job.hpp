@@ -3,23 +3,29 @@
 
 #include <future>
 #include <memory>
+#include <optional>
 
+#include "blockmap/blockmap.hpp"
 #include "nodes/tree.hpp"
-#include "survey/faults.hpp"
+#include "reject/reject.hpp"
 
 namespace bspforge {
 
+// A stage whose part is empty is left out.
 struct Recipe {
-  Strategy strategy;
-  int32_t west_tries = 1;  // see build_blockmap
-  bool reject = true;
+  std::vector<Strategy> strategies;
+  bool own_angles = false;  // see grow_tree
+  std::optional<BlockmapRecipe> blockmap;
+  std::optional<SightRules> reject;
+  std::optional<int32_t> distance;  // see far_apart
 };
 
 struct Built {
   Faults faults;
   Tree tree;
   std::vector<int32_t> blockmap;
-  std::vector<uint8_t> reject;
+  Reject reject;
+  std::vector<uint8_t> far_apart;
   double nodes_seconds = 0, blockmap_seconds = 0, reject_seconds = 0;
 };
 
@@ -38,7 +44,7 @@ class Job {
  private:
   Built run(Pool& pool, const Map& map, const Recipe& recipe, bool avx2);
 
-  bool with_reject_ = false;
+  std::array<double, 3> weights_{};  // of the stages below
   Progress nodes_, blockmap_, reject_;
   std::shared_future<Built> result_;
 };

@@ -1,9 +1,9 @@
 // bspforge._core: arrays in, arrays out. src/bspforge/_core.pyi describes it to Python.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
-#include <nanobind/stl/array.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/shared_ptr.h>
-#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include "job.hpp"
@@ -26,24 +26,62 @@ int32_t at(const Column<T>& column, size_t index) {
   return column.data()[index];
 }
 
+// What Python asks of a linedef; the same as in src/bspforge/_edit/draft.py.
+enum Trait {
+  kSeeThrough = 1,
+  kNoFrontSeg = 2,
+  kNoBackSeg = 4,
+  kNoCollision = 8,
+  kPrecious = 16,
+  kUnreachable = 32
+};
+
+void apply_traits(Linedef& linedef, int traits) {
+  linedef.blocks_sight = linedef.sides() != kBothSides || !(traits & kSeeThrough);
+  linedef.collides = !(traits & kNoCollision);
+  linedef.precious = traits & kPrecious;
+  linedef.drawn = (traits & kNoFrontSeg ? 0 : kFront) | (traits & kNoBackSeg ? 0 : kBack);
+  // A hidden border still decides which sector a thing stands in.
+  if (traits & kUnreachable || !linedef.is_border()) linedef.shaping = linedef.drawn;
+  if (linedef.sides() & linedef.drawn) return;
+  linedef.blocks_sight = false;  // the engine finds what blocks sight through segs
+  if (!(linedef.sides() & linedef.shaping)) linedef.sector = {kNone, kNone};
+}
+
 Map make_map(Column<int16_t> x, Column<int16_t> y, Column<uint16_t> start, Column<uint16_t> end,
-             Column<uint16_t> front, Column<uint16_t> back, Column<uint8_t> see_through,
-             Column<uint16_t> sector, int32_t sector_count) {
+             Column<uint16_t> front, Column<uint16_t> back, Column<uint8_t> traits,
+             Column<uint16_t> sector, Column<uint8_t> mixable) {
   const auto point = [&](int32_t vertex) { return Point{at(x, vertex), at(y, vertex)}; };
   const auto sector_of = [&](int32_t sidedef) {
     if (sidedef == 0xFFFF) return kNone;
-    if (at(sector, sidedef) >= sector_count) throw std::out_of_range("sector out of range");
+    at(mixable, at(sector, sidedef));
     return at(sector, sidedef);
   };
-  Map map{{}, int32_t(x.size()), sector_count};
+  Map map{{},
+          int32_t(x.size()),
+          int32_t(mixable.size()),
+          std::vector<bool>(mixable.data(), mixable.data() + mixable.size())};
   map.linedefs.reserve(start.size());
   for (size_t i = 0; i < start.size(); ++i) {
     const int32_t a = at(start, i), b = at(end, i);
     const std::array sectors{sector_of(at(front, i)), sector_of(at(back, i))};
-    const bool wall = sectors[0] == kNone || sectors[1] == kNone || !at(see_through, i);
-    map.linedefs.push_back({{point(a), point(b) - point(a)}, {a, b}, sectors, wall});
+    map.linedefs.push_back({{point(a), point(b) - point(a)}, {a, b}, sectors, false});
+    apply_traits(map.linedefs.back(), at(traits, i));
   }
   return map;
+}
+
+// The linedefs beside a face whose sidedefs disagree, as around a self-referencing sector.
+std::vector<int32_t> doubtful_linedefs(Pool& pool, const Map& map) {
+  const Survey survey(map, pool);
+  std::vector<int32_t> found;
+  for (int32_t i = 0; i < map.linedef_count(); ++i) {
+    const auto misleads = [&](Side side) {
+      return map.sector_of(side) != kNone && survey.faces.mixed[side];
+    };
+    if (misleads(2 * i) || misleads(2 * i + 1)) found.push_back(i);
+  }
+  return found;
 }
 
 template <typename Row>
@@ -69,17 +107,34 @@ NB_MODULE(_core, m) {
 
   nb::class_<Map>(m, "Map");
   m.def("make_map", &make_map, nb::kw_only(), "x"_a, "y"_a, "start"_a, "end"_a, "front"_a, "back"_a,
-        "see_through"_a, "sector"_a, "sector_count"_a);
+        "traits"_a, "sector"_a, "mixable"_a);
 
-  nb::class_<Strategy>(m, "Strategy");
-  m.attr("FAST") = kFast;
-  m.attr("NORMAL") = kNormal;
+  nb::class_<Taste>(m, "Taste")
+      .def(nb::init<size_t, float, float, float, int>(), "candidates"_a, "balance"_a, "peel"_a,
+           "along"_a, "deep"_a);
+  nb::class_<Prices>(m, "Prices")
+      .def(nb::init<int64_t, int64_t, int64_t, int64_t, int64_t>(), "split"_a, "subsector"_a,
+           "rough"_a, "crumb"_a, "visit"_a);
+  nb::class_<Strategy>(m, "Strategy")
+      .def(nb::init<Taste, Prices, size_t, size_t>(), "taste"_a, "prices"_a, "pilot_edges"_a,
+           "pilot_width"_a);
+
+  using Numbers = std::vector<int32_t>;
+  nb::class_<Shifts>(m, "Shifts").def(nb::init<Numbers, Numbers>(), "west"_a, "south"_a);
+  nb::class_<BlockmapRecipe>(m, "BlockmapRecipe")
+      .def(nb::init<Shifts, bool, bool, bool, bool>(), "shifts"_a, "zero_first"_a, "zero_last"_a,
+           "share_equal"_a, "share_subsets"_a);
+
+  using Pairs = std::vector<std::pair<int32_t, int32_t>>;
+  nb::class_<SightRules>(m, "SightRules")
+      .def(nb::init<Numbers, Pairs, Numbers, int32_t>(), "closed"_a, "sequences"_a, "doors"_a,
+           "most_doors"_a);
 
   nb::class_<Recipe>(m, "Recipe")
-      .def(nb::init<>())
-      .def_rw("strategy", &Recipe::strategy)
-      .def_rw("west_tries", &Recipe::west_tries)
-      .def_rw("reject", &Recipe::reject);
+      .def(nb::init<std::vector<Strategy>, bool, std::optional<BlockmapRecipe>,
+                    std::optional<SightRules>, std::optional<int32_t>>(),
+           "strategies"_a, "own_angles"_a, "blockmap"_a.none(), "reject"_a.none(),
+           "distance"_a.none());
 
   nb::class_<Built>(m, "Built")
       .def_prop_ro("vertices", [](const Built& b) { return to_bytes(b.tree.vertices); })
@@ -87,9 +142,11 @@ NB_MODULE(_core, m) {
       .def_prop_ro("subsectors", [](const Built& b) { return to_bytes(b.tree.subsectors); })
       .def_prop_ro("nodes", [](const Built& b) { return to_bytes(b.tree.nodes); })
       .def_prop_ro("blockmap", [](const Built& b) { return to_bytes(b.blockmap); })
-      .def_prop_ro("reject", [](const Built& b) { return to_bytes(b.reject); })
+      .def_prop_ro("reject", [](const Built& b) { return to_bytes(b.reject.hidden); })
+      .def_prop_ro("barred", [](const Built& b) { return to_bytes(b.reject.barred); })
+      .def_prop_ro("far_apart", [](const Built& b) { return to_bytes(b.far_apart); })
       .def_prop_ro("faults", [](const Built& b) { return to_bytes(b.faults.listed); })
-      .def_prop_ro("fault_counts", [](const Built& b) { return b.faults.counts; })
+      .def_prop_ro("seg_count", [](const Built& b) { return b.tree.segs.size(); })
       .def_ro("nodes_seconds", &Built::nodes_seconds)
       .def_ro("blockmap_seconds", &Built::blockmap_seconds)
       .def_ro("reject_seconds", &Built::reject_seconds);
@@ -102,5 +159,6 @@ NB_MODULE(_core, m) {
   nb::class_<Pool>(m, "Pool")
       .def(nb::init<int>(), "threads"_a)
       .def("start", &Job::start, "map"_a, "recipe"_a, "avx2"_a)
+      .def("doubtful_linedefs", &doubtful_linedefs, "map"_a, Unlocked())
       .def("close", &Pool::close, Unlocked());
 }

@@ -10,6 +10,7 @@ import pytest
 pytest.register_assert_rewrite("judge")
 
 import bspforge  # noqa: E402
+from bspforge._cli import zennode as zennode_command  # noqa: E402
 from judge import Built  # noqa: E402
 from mapkit import maps_in, pack_wad, read_wad  # noqa: E402
 
@@ -89,5 +90,40 @@ def cli(tmp_path):
         )
         assert "Traceback" not in result.stderr
         return result
+
+    return run
+
+
+@pytest.fixture
+def zennode(tmp_path, monkeypatch, capsys):
+    """Runs bspforge-zennode on a Drawing, or lumps, saved as map.wad; returns the built map.
+
+    With `status` it expects that exit status instead, and returns the message.
+    """
+    monkeypatch.chdir(tmp_path)
+
+    def run(drawing, switches="", tail="map.wad -o out.wad", status=0, **files):
+        if drawing is not None:
+            Path("map.wad").write_bytes(
+                pack_wad(drawing if isinstance(drawing, list) else drawing.lumps())
+            )
+        for extension, text in files.items():
+            Path(f"map.{extension}").write_text(text)
+        before = {path: path.read_bytes() for path in tmp_path.glob("*.*")}
+        try:
+            ended = zennode_command.dispatch(f"{switches} {tail}".split())
+        except bspforge.BspforgeError as error:
+            ended = 1
+            print(error, file=sys.stderr)
+        printed = capsys.readouterr()
+        assert ended == status, printed.err
+        if status:
+            assert before == {path: path.read_bytes() for path in tmp_path.glob("*.*")}
+            return printed.err
+        if not tail.endswith("out.wad") or not Path("out.wad").exists():
+            return printed
+        built = Built(next(iter(maps_in(read_wad(Path("out.wad"))).values())))
+        built.wad, built.out, built.err = read_wad(Path("out.wad")), printed.out, printed.err
+        return built
 
     return run

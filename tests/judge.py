@@ -207,3 +207,16 @@ def visible_pairs(built):
     for run in runs:
         visible[np.ix_(list(run), list(run))] = True
     return visible
+
+
+def listed(built):
+    """The lines in a blockmap with leading zeros."""
+    return {line for lines in built.blocks()[1].values() for line in lines[1:]}
+
+
+def drawn(built):
+    return {(seg.line, seg.back) for seg in built.segs}
+
+
+def hidden_pairs(built):
+    return set(map(tuple, np.argwhere(built.hidden()).tolist()))

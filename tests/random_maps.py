@@ -1,12 +1,13 @@
 """Random maps whose true shape is known."""
 
 import itertools
+import math
 import random
 
 from hypothesis import strategies
 
 from judge import cross, minus
-from mapkit import Drawing, Line
+from mapkit import Drawing, Line, rectangle
 
 seeds = strategies.integers(0, 2**32).map(random.Random)
 
@@ -101,4 +102,16 @@ def scribble(rng):
     for _ in range(rng.randrange(40)):
         a, b = ((rng.randint(low, high), rng.randint(low, high)) for _ in "ab")
         drawing.line(a, b, rng.choice([None, 0, 1, 2, 3]), rng.choice([None, None, 0, 1, 2, 3]))
+    return drawing
+
+
+def pillars():
+    """A hall of crooked platforms, which no tree along linedefs leaves unsplit."""
+    drawing, rng = Drawing(), random.Random(5)
+    hall = drawing.room(rectangle(-200, -200, 2600, 2600))
+    for x, y in itertools.product(range(0, 2400, 200), repeat=2):
+        turn, height = rng.random(), rng.randint(50, 90)
+        angles = (turn - math.tau * k / 5 for k in range(5))
+        corners = [(x + int(90 * math.cos(a)), y + int(height * math.sin(a))) for a in angles]
+        drawing.loop(corners, drawing.sector(floor=8), hall)
     return drawing

@@ -48,6 +48,13 @@ CASES = {
     ),
     "holds no map": lambda: pack_wad([("DEHACKED", b"x")]),
     "the marker that names the map is missing": lambda: room(E2M3=None),
+    "lump 6 is THINGS: the marker": lambda: pack_wad(
+        (lumps := make_sample.draw().lumps()) + lumps[1:]
+    ),
+    "SIDEDEFS lump is missing; the map ends at NOTES": lambda: pack_wad(
+        [*(lumps := make_sample.draw().lumps())[:3], ("NOTES", b""), lumps[3]]
+    ),
+    "a Hexen map needs BEHAVIOR": lambda: room(lambda d: setattr(d, "hexen", True), BEHAVIOR=None),
     "E2M3: the THINGS lump is missing": lambda: room(THINGS=None),
     "E2M3: the SECTORS lump is missing": lambda: room(SECTORS=None),
     "E2M3: LINEDEFS ends inside linedef 2": lambda: room(LINEDEFS=bytes(30)),

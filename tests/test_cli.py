@@ -49,7 +49,7 @@ def test_the_command_and_the_api_write_the_same_bytes(cli, wad):
 def test_a_pipe_gets_plain_lines(cli):
     result = cli("build", "a.wad", "-o", "b.wad")
     first, second, last = result.stdout.splitlines()
-    assert re.fullmatch(r"MAP01: segs - -> \d+; .* reject - -> [\d.]+% \(exact\)", first)
+    assert re.fullmatch(r"MAP01: segs - -> \d+; .* reject - -> [\d.]+%", first)
     assert second.startswith(r"[RED]\x1b: ")
     assert re.fullmatch(r"Built 2 maps in .*s; wrote b.wad", last)
     assert result.stderr == ""

@@ -20,7 +20,26 @@ def fences(*ends):
     return lambda drawing: [drawing.line(a, b, 0, 0) for a, b in ends]
 
 
+def room_in_a_room(drawing):
+    drawing.room(rectangle(9, 9, 50, 50))
+
+
 MISTAKES = [
+    (
+        "misplaced-loop",
+        room_in_a_room,
+        "the outside of linedef 7's loop does not name the sector that it lies in at (9, 9)",
+    ),
+    (
+        "two-sided-flag",
+        lambda drawing: setattr(drawing.lines[1], "flags", 4),
+        "linedef 1 has the two-sided flag but no back sidedef at (0, 256)",
+    ),
+    (
+        "two-sided-flag",
+        lambda drawing: drawing.line((5, 6), (9, 9), 0, 0, flags=0),
+        "linedef 4 has two sides but not the flag, so it blocks sight, at (5, 6)",
+    ),
     ("zero-length-line", fences([(9, 8), (9, 8)]), "linedef 4 has no length at (9, 8)"),
     (
         "duplicate-lines",
@@ -75,4 +94,4 @@ def test_a_flood_of_one_mistake_is_cut_short(forge):
     fences(*([(i, 5), (i, 5)] for i in range(1, 51)))(drawing)
     notices = forge(drawing).report.notices
     assert len(notices) == 21
-    assert notices[-1].message == "30 more of the kind zero-length-line"
+    assert notices[-1].message == "there are more of the kind zero-length-line"

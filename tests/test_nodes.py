@@ -106,6 +106,17 @@ def test_a_level_partition_faces_the_walls_that_vanillas_sight_bug_would_skip(fo
     assert (y, dy, dx < 0) == (0, 0, north > 0)
 
 
+def test_a_tree_that_would_not_fit_is_built_again_for_fewer_segs(forge):
+    drawing = Drawing()
+    outer = None
+    for size in range(2000, 0, -2):
+        drawing.loop(rectangle(-size, -size, size, size), inner := drawing.sector(), outer)
+        outer = inner
+    built = forge(drawing, reject="zero")
+    assert len(built.segs) <= 32_768
+    assert built.sector_at((0, 1001)) == 499
+
+
 def test_two_sectors_without_a_line_between_them_each_keep_their_half(forge):
     drawing = Drawing()
     west, east = drawing.sector(), drawing.sector()

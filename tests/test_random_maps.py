@@ -17,7 +17,7 @@ def test_a_sound_map_builds_soundly_and_every_point_is_in_its_sector(forge, rng,
     patchwork = Patchwork(rng, size=rng.randint(1, 12))
     built = forge(patchwork.drawing, effort=effort)
     judge.check(built)
-    assert not built.notices
+    assert built.notices.keys() <= {"two-sided-flag"}
     for point, sector in patchwork.points(400):
         assert built.sector_at(point) == sector, point
 

@@ -106,6 +106,10 @@ def test_the_report_counts_what_was_written(build):
         "subsectors": len(built.subsectors),
         "nodes": len(built.nodes),
         "vertices": len(built.vertices),
+        "linedefs": len(built.lines),
+        "sidedefs": len(built.side_sectors),
+        "sectors": built.sector_count,
+        "things": 4,
         "blockmap_bytes": len(built.lumps["BLOCKMAP"]),
         "reject_percent": pytest.approx(100 * built.hidden().mean()),
     }

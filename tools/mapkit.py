@@ -153,3 +153,16 @@ def maps_in(lumps: Lumps) -> dict[str, dict[str, bytes]]:
             size = 11 if [name for name, _ in lumps[i + 10 : i + 11]] == ["BEHAVIOR"] else 10
             maps[lumps[i - 1][0]] = dict(lumps[i : i + size])
     return maps
+
+
+def corridor(length: int, **more) -> Drawing:
+    """Square sectors in a row, eastward. `doorway` finds the line between two."""
+    drawing = Drawing(**more)
+    for i in range(length):
+        drawing.room(rectangle(64 * i, 0, 64 * i + 64, 64))
+    return drawing
+
+
+def doorway(west: int) -> int:
+    """In a corridor: the line with sector `west` in front and the next behind."""
+    return 2 if west == 0 else 3 * west + 2

@@ -11,14 +11,23 @@ namespace bspforge {
 
 inline constexpr int32_t kNone = -1;
 
+// Sets of a line's sides.
+inline constexpr uint8_t kFront = 1, kBack = 2, kBothSides = kFront | kBack;
+
 struct Linedef {
   Line line;
   std::array<int32_t, 2> vertex;
   std::array<int32_t, 2> sector;  // front and back; kNone where there is no sidedef
   bool blocks_sight;
+  bool collides = true;          // it belongs in the blockmap
+  bool precious = false;         // it is split only as a last resort
+  uint8_t drawn = kBothSides;    // the sides that get segs, of those that have a sector
+  uint8_t shaping = kBothSides;  // those that the tree must respect, drawn or not
 
   bool has_length() const { return line.delta != Point{}; }
-  bool has_sides() const { return sector[0] != kNone || sector[1] != kNone; }
+  uint8_t sides() const { return (sector[0] != kNone) * kFront | (sector[1] != kNone) * kBack; }
+  bool has_sides() const { return sides() != 0; }
+  bool is_border() const { return sides() == kBothSides && sector[0] != sector[1]; }
   bool self_referencing() const { return sector[0] == sector[1] && has_sides(); }
 };
 
@@ -29,9 +38,15 @@ struct Map {
   std::vector<Linedef> linedefs;
   int32_t vertex_count = 0;
   int32_t sector_count = 0;
+  std::vector<bool> mixable;  // for each sector: it may share a subsector with others that may
 
   int32_t linedef_count() const { return int32_t(linedefs.size()); }
   int32_t sector_of(Side side) const { return linedefs[side >> 1].sector[side & 1]; }
+
+  bool is_drawn(Side side) const {
+    const Linedef& linedef = linedefs[side >> 1];
+    return linedef.has_length() && (linedef.drawn & linedef.sides() & 1 << (side & 1));
+  }
 
   // The linedef, directed so that this side is its front.
   Line line_of(Side side) const {

@@ -3,13 +3,20 @@
 
 #include <vector>
 
-#include "base/context.hpp"
 #include "base/map.hpp"
+#include "blockmap/origin.hpp"
 
 namespace bspforge {
 
-// The words of the BLOCKMAP lump, not yet cut down to 16 bits. `west_tries` (1 to 128) is how many
-// origins are tried from west to east, each with all 128 from south to north.
-std::vector<int32_t> build_blockmap(const Map& map, int32_t west_tries, const Context& context);
+struct BlockmapRecipe {
+  Shifts shifts;
+  bool zero_first, zero_last;  // an extra entry in every list
+  bool share_equal;            // blocks with equal lists use one
+  bool share_subsets;          // a block may use a list that has more than its own lines
+};
+
+// The words of the BLOCKMAP lump, not yet cut down to 16 bits.
+std::vector<int32_t> build_blockmap(const Map& map, const BlockmapRecipe& recipe,
+                                    const Context& context);
 
 }  // namespace bspforge

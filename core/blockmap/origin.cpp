@@ -25,7 +25,8 @@ uint64_t key_of(uint64_t linedef) {
 // The distinct lists in use, and the words that they take.
 class ListCensus {
  public:
-  explicit ListCensus(size_t blocks) : slots_(std::bit_ceil(2 * blocks + 2)) {}
+  ListCensus(size_t blocks, int32_t overhead)
+      : slots_(std::bit_ceil(2 * blocks + 2)), overhead_(overhead) {}
 
   int64_t words() const { return words_; }
 
@@ -56,7 +57,7 @@ class ListCensus {
     uint32_t users = 0;
   };
 
-  static int64_t words_of(uint64_t list) { return int64_t(list & kCountMask) + 2; }
+  int64_t words_of(uint64_t list) const { return int64_t(list & kCountMask) + overhead_; }
   size_t wrap(size_t index) const { return index & (slots_.size() - 1); }
   size_t home(uint64_t list) const { return wrap(size_t(list >> 32)); }
   size_t find(uint64_t list) const {
@@ -66,21 +67,19 @@ class ListCensus {
   }
 
   std::vector<Slot> slots_;
-  int64_t words_ = 0;
+  int64_t overhead_, words_ = 0;
 };
 
-struct Outcome {
-  int64_t words = std::numeric_limits<int64_t>::max();
-  Point shift;
-};
+// The size in words, for each south shift.
+using Sizes = std::array<int64_t, kBlockSize>;
 
 struct Change {
   uint64_t key;  // added to the block's sum
   size_t block;
 };
 
-Outcome slide_south(std::span<const Line> lines, const Box& bounds, int32_t west,
-                    const Pool& pool) {
+Sizes slide_south(std::span<const Line> lines, const Box& bounds, int32_t west,
+                  int32_t list_overhead, const Pool& pool) {
   const Point extent = bounds.high - bounds.low;
   const size_t columns = ((extent.x + west) >> kBlockShift) + 1;
   std::vector<uint64_t> lists(columns * ((extent.y >> kBlockShift) + 2));
@@ -100,10 +99,10 @@ Outcome slide_south(std::span<const Line> lines, const Box& bounds, int32_t west
   }
 
   std::vector<uint64_t> counted = lists;
-  ListCensus census(lists.size());
+  ListCensus census(lists.size(), list_overhead);
   for (uint64_t list : lists) census.add(list);
-  Outcome best;
-  for (int32_t south = 0; south < kBlockSize && bounds.low.y - south >= -0x8000; ++south) {
+  Sizes sizes;
+  for (int32_t south = 0; south < kBlockSize; ++south) {
     for (const Change& change : changes[south]) lists[change.block] += change.key;
     for (const Change& change : changes[south]) {
       if (counted[change.block] == lists[change.block]) continue;
@@ -111,29 +110,32 @@ Outcome slide_south(std::span<const Line> lines, const Box& bounds, int32_t west
       census.add(counted[change.block] = lists[change.block]);
     }
     const int64_t rows = ((extent.y + south) >> kBlockShift) + 1;
-    const int64_t words = rows * int64_t(columns) + census.words();
-    if (words < best.words) best = {words, {west, south}};
+    sizes[south] = rows * int64_t(columns) + census.words();
   }
-  return best;
+  return sizes;
 }
 
 }  // namespace
 
-Point best_shift(std::span<const Line> lines, const Box& bounds,
-                 std::span<const int32_t> west_shifts, const Context& context) {
-  std::vector<Outcome> outcomes(west_shifts.size());
-  context.progress.expect(outcomes.size());
-  context.pool.for_each(outcomes.size(), [&](size_t i) {
-    if (bounds.low.x - west_shifts[i] >= -0x8000) {
-      outcomes[i] = slide_south(lines, bounds, west_shifts[i], context.pool);
+std::vector<Point> best_shifts(std::span<const Line> lines, const Box& bounds, const Shifts& shifts,
+                               int32_t list_overhead, size_t count, const Context& context) {
+  const Point room = bounds.low + Point{0x8000, 0x8000};
+  std::vector<std::pair<int64_t, Point>> outcomes(shifts.west.size() * shifts.south.size());
+  context.progress.expect(shifts.west.size());
+  context.pool.for_each(shifts.west.size(), [&](size_t i) {
+    const int32_t west = std::clamp(shifts.west[i], 0, std::min(room.x, kBlockSize - 1));
+    const Sizes sizes = slide_south(lines, bounds, west, list_overhead, context.pool);
+    for (size_t k = 0; k < shifts.south.size(); ++k) {
+      const int32_t south = std::clamp(shifts.south[k], 0, std::min(room.y, kBlockSize - 1));
+      outcomes[i * shifts.south.size() + k] = {sizes[south], {west, south}};
     }
     context.progress.advance(1);
   });
-  Outcome best;
-  for (const Outcome& outcome : outcomes) {
-    if (outcome.words < best.words) best = outcome;
-  }
-  return best.shift;
+  count = std::min(count, outcomes.size());
+  std::partial_sort(outcomes.begin(), outcomes.begin() + count, outcomes.end());
+  std::vector<Point> best;
+  for (size_t i = 0; i < count; ++i) best.push_back(outcomes[i].second);
+  return best;
 }
 
 }  // namespace bspforge

@@ -2,15 +2,22 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "base/context.hpp"
 #include "base/geometry.hpp"
 
 namespace bspforge {
 
-// A shift is how far the origin lies west or south of the lines' bounding box: 0 to 127. Every
-// south shift is tried with each of the given west ones, and the first wins a tie.
-Point best_shift(std::span<const Line> lines, const Box& bounds,
-                 std::span<const int32_t> west_shifts, const Context& context);
+// A shift is how far the origin lies west or south of the lines' bounding box: 0 to 127.
+struct Shifts {
+  std::vector<int32_t> west, south;  // every pair is tried
+};
+
+// The `count` shifts that give the smallest blockmaps with equal lists shared, smallest first. A
+// list takes `list_overhead` words besides its members. Shifts that leave the coordinate range are
+// cut short.
+std::vector<Point> best_shifts(std::span<const Line> lines, const Box& bounds, const Shifts& shifts,
+                               int32_t list_overhead, size_t count, const Context& context);
 
 }  // namespace bspforge

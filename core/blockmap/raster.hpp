@@ -16,12 +16,14 @@ void for_each_column(const Line& line, Point origin, Visit visit) {
   const int32_t last = (start.x + delta.x) >> kBlockShift;
   int32_t entry = start.y;
   for (int32_t column = start.x >> kBlockShift; column <= last; ++column) {
-    int32_t exit = start.y + delta.y;
+    int32_t exit = start.y + delta.y, top = exit;
     if (column < last && delta.y != 0) {
       const int64_t run = (column + 1) * kBlockSize - start.x;
-      exit = int32_t((int64_t{start.y} * delta.x + run * delta.y) / delta.x);
+      const int64_t height = int64_t{start.y} * delta.x + run * delta.y;  // times delta.x
+      exit = int32_t(height / delta.x);
+      top = int32_t((height - 1) / delta.x);  // the point on the edge belongs to the next column
     }
-    visit(column, std::min(entry, exit), std::max(entry, exit));
+    visit(column, std::min(entry, exit), std::max(entry, top));
     entry = exit;
   }
 }

@@ -14,9 +14,6 @@ constexpr size_t kPairsPerTask = 1 << 16;
 constexpr float kLopsided = 0.6f;
 constexpr size_t kEdgesForAxisCuts = 32, kMostAxisCuts = 64;
 
-// Below this depth balance counts for ever more, which bounds the depth of any tree.
-constexpr int kDeep = 40;
-
 }  // namespace
 
 void Chooser::add(const Carrier& carrier) {
@@ -43,7 +40,12 @@ void Chooser::gather(Edges edges, size_t limit) {
   size_t credit = 0;
   for (const Edge& edge : edges) {
     const int32_t segs = count_sides(edge.sides);
-    *out++ = {float(edge.a.x), float(edge.a.y), float(edge.b.x), float(edge.b.y), segs, segs};
+    *out++ = {float(edge.a.x),
+              float(edge.a.y),
+              float(edge.b.x),
+              float(edge.b.y),
+              segs,
+              segs + kPreciousSplits * int32_t(edge.precious)};
     total += segs;
     if (edge.settled) continue;
     if (int32_t(edge.carrier) != carrier) {
@@ -81,7 +83,7 @@ void Chooser::tally(size_t first_candidate) {
 }
 
 Chooser::Ranking Chooser::pick(int depth, std::span<Line> best) const {
-  const float urgency = float(1 + std::max(0, depth - kDeep));
+  const float urgency = float(1 + std::max(0, depth - taste_.deep));
   const float balance = taste_.balance * urgency * std::sqrt(float(segs_)) - taste_.peel;
   const float per_seg = 1 / float(segs_);
   float scores[kMostRanked];

@@ -18,9 +18,13 @@ namespace bspforge {
 // sqrt(n) of them, so that is what balance is worth. In a small set it is worth less than nothing:
 // peeling one subsector off leaves the fewest.
 struct Taste {
-  size_t candidates = 256;  // at most this many carriers are tried at a node
-  float balance = 0.3f, peel = 1.0f, along = 0.1f;
+  size_t candidates;  // at most this many carriers are tried at a node
+  float balance, peel, along;
+  int deep;  // past this depth balance counts for ever more, which bounds the depth of any tree
 };
+
+// Splitting a precious line counts as this many splits.
+inline constexpr int32_t kPreciousSplits = 1000;
 
 inline constexpr size_t kMostRanked = 16;
 

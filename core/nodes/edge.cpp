@@ -82,8 +82,8 @@ Soup::Soup(const Map& source, std::span<const uint8_t> sides) : map(source) {
       carriers.back() = Carrier(line);  // the engine's side test is finer for a longer partition
     }
     const uint8_t wanted = side & 1 ? swapped(sides[side >> 1]) : sides[side >> 1];
-    edges.push_back(
-        {to_vec(line.from), to_vec(line.to()), side, uint32_t(carriers.size() - 1), wanted, 0});
+    edges.push_back({to_vec(line.from), to_vec(line.to()), side, uint32_t(carriers.size() - 1),
+                     map.linedefs[side >> 1].precious, wanted, 0});
   }
 }
 
@@ -106,6 +106,7 @@ Division Divider::operator()(Edges edges, const Line& partition, int depth) {
       (starts_in_front ? f : b)->b = (starts_in_front ? b : f)->a = at;
       const int segs = count_sides(edge.sides);
       result.splits += segs;
+      result.precious += segs * edge.precious;
       if (!is_whole(at)) result.rough += segs;
       if (is_near(at, edge.a) || is_near(at, edge.b)) result.crumbs += segs;
     } else if (reach == 0) {

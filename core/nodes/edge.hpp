@@ -9,8 +9,6 @@
 
 namespace bspforge {
 
-inline constexpr uint8_t kFront = 1, kBack = 2, kBothSides = kFront | kBack;
-
 inline int count_sides(uint8_t sides) { return (sides + 1) >> 1; }
 
 // A piece of a linedef. It stands for the segs of both sides until a partition runs along it, which
@@ -18,7 +16,8 @@ inline int count_sides(uint8_t sides) { return (sides + 1) >> 1; }
 struct Edge {
   Vec a, b;   // in the direction of its carrier
   Side side;  // the side of the linedef that is on its right
-  uint32_t carrier : 29;
+  uint32_t carrier : 28;
+  uint32_t precious : 1;
   uint32_t sides : 2;    // which of `side` (kFront) and its opposite (kBack) need segs
   uint32_t settled : 1;  // it lies on a partition already, so its carrier divides nothing
 };
@@ -54,6 +53,7 @@ struct Division {
   std::array<Edges, 2> halves;  // front and back
   int32_t splits = 0;           // segs added
   int32_t rough = 0;            // those of them that start between whole coordinates
+  int32_t precious = 0;         // those of them on precious lines
   int32_t crumbs = 0;           // those of them that leave a piece too short to store
 };
 

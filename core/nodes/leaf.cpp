@@ -56,8 +56,8 @@ void collect_pieces(const Map& map, Edges edges, std::span<const int32_t> home,
   for (const Edge& edge : edges) {
     for_each_seg(edge, [&](Side side, Vec from, Vec to) {
       const Line line = map.line_of(side);
-      pieces.push_back(
-          {side, line, snap(line, from), snap(line, to), map.sector_of(side), home[side]});
+      pieces.push_back({side, line, snap(line, from), snap(line, to), map.sector_of(side),
+                        home[side], !map.is_drawn(side)});
     });
   }
   std::sort(pieces.begin(), pieces.end(), [](const Piece& a, const Piece& b) {
@@ -68,6 +68,17 @@ void collect_pieces(const Map& map, Edges edges, std::span<const int32_t> home,
     };
     return key(a) < key(b);
   });
+}
+
+void mix_sectors(const Map& map, std::vector<Piece>& pieces) {
+  const auto rank = [&](const Piece& p) {
+    return std::tuple(bool(map.mixable[p.sector]), p.is_drawn(), p.sector == p.home,
+                      dot(p.to - p.from, p.to - p.from));
+  };
+  const Piece lead = *std::ranges::max_element(pieces, {}, rank);
+  for (Piece& piece : pieces) {
+    if (map.mixable[piece.sector]) piece.sector = piece.home = lead.sector;
+  }
 }
 
 std::vector<Offcut> cut_off_other_homes(std::vector<Piece>& pieces) {
@@ -97,7 +108,7 @@ std::vector<Offcut> cut_off_other_homes(std::vector<Piece>& pieces) {
 std::vector<Offcut> cut_off_strangers(std::vector<Piece>& pieces) {
   std::vector<Piece> strangers;
   std::copy_if(pieces.begin(), pieces.end(), std::back_inserter(strangers),
-               [](const Piece& piece) { return piece.sector != piece.home && !piece.is_crumb(); });
+               [](const Piece& piece) { return piece.sector != piece.home && piece.is_drawn(); });
   std::erase_if(pieces, [](const Piece& piece) { return piece.sector != piece.home; });
   return runs_of(strangers, [](const Piece& a, const Piece& b) {
     return a.sector == b.sector && in_line(a, b);

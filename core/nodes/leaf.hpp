@@ -11,18 +11,25 @@ namespace bspforge {
 // A seg before it is numbered.
 struct Piece {
   Side side;
-  Line line;       // the whole side
-  Point from, to;  // rounded
-  int32_t sector;  // its sidedef's
-  int32_t home;    // the one that its leaf should be found in
+  Line line;            // the whole side
+  Point from, to;       // rounded
+  int32_t sector;       // its sidedef's
+  int32_t home;         // the one that its leaf should be found in
+  bool hidden = false;  // the mapper wants no seg for it
 
-  // Too short to survive rounding. It steered the partitions, but is not drawn.
+  // Too short to survive rounding.
   bool is_crumb() const { return from == to; }
+
+  // The others have only steered the partitions.
+  bool is_drawn() const { return !hidden && !is_crumb(); }
 };
 
 // The segs of a leaf, clockwise.
 void collect_pieces(const Map& map, Edges edges, std::span<const int32_t> home,
                     std::vector<Piece>& pieces);
+
+// Lets the pieces of mixable sectors pass for one sector: that of the longest real wall among them.
+void mix_sectors(const Map& map, std::vector<Piece>& pieces);
 
 struct Offcut {
   Line partition;

@@ -1,5 +1,7 @@
 #include "nodes/search.hpp"
 
+#include <string>
+
 namespace bspforge {
 namespace {
 
@@ -15,8 +17,11 @@ struct Search {
   const Context& context;
   std::atomic<int64_t> splits_left;
 
-  void spend(int32_t splits) {
-    if ((splits_left -= splits) < 0) throw Unbuildable("its lines cross too often to build a tree");
+  void spend(const Division& division) {
+    if ((splits_left -= division.splits) >= 0) return;
+    const Vec at = division.halves[0][0].a;
+    throw Unbuildable("its lines cross too often to build a tree, as near (" +
+                      std::to_string(int(at.x)) + ", " + std::to_string(int(at.y)) + ")");
   }
 };
 
@@ -55,11 +60,8 @@ class Solver {
 
   // The same, under a given partition.
   int64_t finish(Edges edges, const Line& partition, int depth, int64_t bound, Draft& draft) {
-    const Prices& prices = strategy_.prices;
     const Division division = divide_(edges, partition, depth);
-    int64_t cost = division.splits * prices.split + division.rough * prices.rough +
-                   division.crumbs * prices.crumb + prices.subsector +
-                   int64_t(edges.size()) * prices.visit;
+    int64_t cost = strategy_.prices.of(edges.size(), division);
     const size_t at = draft.size();
     draft.emplace_back();
     for (Edges half : division.halves) {
@@ -73,7 +75,8 @@ class Solver {
   Draft challenge(Edges edges, int depth, int64_t bound) {
     Draft best, trial;
     Line ranked[kMostRanked];
-    const size_t found = chooser_.rank(edges, depth, {ranked, strategy_.pilot_width});
+    const size_t found =
+        chooser_.rank(edges, depth, {ranked, std::min(strategy_.pilot_width, kMostRanked)});
     for (size_t i = 1; i < found; ++i) {
       trial.clear();
       const int64_t cost = finish(edges, ranked[i], depth, bound, trial);
@@ -96,7 +99,7 @@ class Solver {
     plan_.push_back(step->line);
     if (is_leaf(step->line)) return search_.context.progress.advance(edges.size());
     const Division division = divide_(edges, step->line, depth);
-    search_.spend(division.splits);
+    search_.spend(division);
     improve(division.halves[0], depth + 1, step + 1);
     improve(division.halves[1], depth + 1, step + 1 + step[1].size);
   }
@@ -118,7 +121,7 @@ Plan plan_set(Search& search, Edges edges, int depth) {
   }
   Divider divide(search.soup.map);
   const Division division = divide(edges, plan[0], 0);
-  search.spend(division.splits);
+  search.spend(division);
   Plan below[2];
   search.context.pool.for_each(
       2, [&](size_t k) { below[k] = plan_set(search, division.halves[k], depth + 1); });
@@ -126,14 +129,35 @@ Plan plan_set(Search& search, Edges edges, int depth) {
   return plan;
 }
 
+int64_t price(Edges edges, const Line*& step, const Prices& prices, Divider& divide, int depth) {
+  const Line& partition = *step++;
+  if (is_leaf(partition)) return 0;
+  const Division division = divide(edges, partition, depth);
+  int64_t cost = prices.of(edges.size(), division);
+  for (Edges half : division.halves) cost += price(half, step, prices, divide, depth + 1);
+  return cost;
+}
+
 }  // namespace
 
-Plan plan_tree(const Soup& soup, const Strategy& strategy, const Context& context) {
-  // Real maps split about one seg in ten.
-  Search search{soup, strategy, context, 100'000 + 4 * int64_t(soup.edges.size())};
+Plan plan_tree(const Soup& soup, std::span<const Strategy> strategies, const Context& context) {
   // Leaves hold both sides of a linedef apart, and split pieces: about 1.7 for each edge.
-  context.progress.expect(soup.edges.size() * 17 / 10);
-  return plan_set(search, soup.edges, 0);
+  context.progress.expect(strategies.size() * soup.edges.size() * 17 / 10);
+  Plan best;
+  int64_t lowest = kUnbounded;
+  for (const Strategy& strategy : strategies) {
+    // Real maps split about one seg in ten.
+    Search search{soup, strategy, context, 100'000 + 4 * int64_t(soup.edges.size())};
+    Plan plan = plan_set(search, soup.edges, 0);
+    if (strategies.size() == 1) return plan;
+    Divider divide(soup.map);
+    const Line* step = plan.data();
+    const int64_t cost = price(soup.edges, step, strategies[0].prices, divide, 0);
+    if (cost >= lowest) continue;
+    lowest = cost;
+    best = std::move(plan);
+  }
+  return best;
 }
 
 }  // namespace bspforge

@@ -14,9 +14,15 @@ inline bool is_leaf(const Line& step) { return step.delta == Point{}; }
 
 // What the parts of a finished tree cost, in hundredths of a split.
 struct Prices {
-  int64_t split = 100, subsector = 100;
-  int64_t rough = 10, crumb = 200;  // on top of the split; see Division
-  int64_t visit = 2;                // for each edge under each node, which stands for depth
+  int64_t split, subsector;
+  int64_t rough, crumb;  // on top of the split; see Division
+  int64_t visit;         // for each edge under each node, which stands for depth
+
+  // One node, with the subsector that it adds.
+  int64_t of(size_t edges, const Division& division) const {
+    return (division.splits + int64_t{kPreciousSplits} * division.precious) * split +
+           division.rough * rough + division.crumbs * crumb + subsector + int64_t(edges) * visit;
+  }
 };
 
 struct Strategy {
@@ -24,17 +30,11 @@ struct Strategy {
   Prices prices;
   // A set of at most `pilot_edges` finishes its best `pilot_width` partitions greedily and keeps
   // the one that ends cheapest: the pilot method (Duin and Voss, 1999).
-  size_t pilot_edges = 0, pilot_width = 1;
+  size_t pilot_edges, pilot_width;
 };
 
-// Greedy, on a sample of the candidates.
-inline constexpr Strategy kFast{.taste = {.candidates = 96}, .prices = {}};
-
-// Tuned on freedoom1.wad for splits and subsectors, at a mean depth near 12.
-inline constexpr Strategy kNormal{
-    .taste = {.balance = 0.35f, .peel = 2}, .prices = {}, .pilot_edges = 100, .pilot_width = 4};
-
-// Throws Unbuildable if crossing lines multiply the segs beyond reason.
-Plan plan_tree(const Soup& soup, const Strategy& strategy, const Context& context);
+// Plans a tree with each strategy, and returns the cheapest by the first one's prices. Throws
+// Unbuildable if crossing lines multiply the segs beyond reason.
+Plan plan_tree(const Soup& soup, std::span<const Strategy> strategies, const Context& context);
 
 }  // namespace bspforge

@@ -38,21 +38,22 @@ bool should_face_about(const Map& map, const Line& partition, const Division& di
 
 class Grower {
  public:
-  Grower(const Map& map, const Plan& plan, std::span<const int32_t> home, const Pool& pool)
+  Grower(const Map& map, const Plan& plan, std::span<const int32_t> home, bool own_angles,
+         const Pool& pool)
       : map_(map),
         home_(home),
+        own_angles_(own_angles),
         pool_(pool),
         divide_(map),
         step_(plan.begin()),
         witness_(map.sector_count, kNone) {
     for (Side side = 2 * map.linedef_count(); side-- > 0;) {
-      if (map.sector_of(side) == kNone || !map.linedefs[side >> 1].has_length()) continue;
-      witness_[map.sector_of(side)] = side;
+      if (map.is_drawn(side)) witness_[map.sector_of(side)] = side;
     }
   }
 
   Tree grow(Edges edges) {
-    branch(edges);
+    if (!branch(edges)) throw Unbuildable("it has no side that gets a seg");
     return std::move(tree_);
   }
 
@@ -62,7 +63,7 @@ class Grower {
     Box box;
   };
 
-  // Nothing, if the whole region is a speck that its sibling may take over.
+  // Nothing, if the region can have no seg or is a mere speck; its sibling then takes it over.
   std::optional<Branch> branch(Edges edges) {
     pool_.throw_if_closed();
     const Line partition = *step_++;
@@ -73,17 +74,17 @@ class Grower {
     path_.back() = partition.reversed();
     const std::optional<Branch> back = branch(division.halves[1]);
     path_.pop_back();
-    if (!front || !back) return front ? front : back;
     if (should_face_about(map_, partition, division))
-      return node(partition.reversed(), *back, *front);
-    return node(partition, *front, *back);
+      return node(partition.reversed(), back, front);
+    return node(partition, front, back);
   }
 
   std::optional<Branch> leaf(Edges edges) {
     collect_pieces(map_, edges, home_, pieces_);
     if (is_speck()) return std::nullopt;
+    mix_sectors(map_, pieces_);
     std::vector<Offcut> offcuts = cut_off_other_homes(pieces_);
-    Branch result = one_home(pieces_);
+    std::optional<Branch> result = one_home(pieces_);
     for (Offcut& offcut : offcuts) result = attach(offcut, one_home(offcut.pieces), result);
     return result;
   }
@@ -104,15 +105,26 @@ class Grower {
     });
   }
 
-  Branch one_home(std::vector<Piece>& pieces) {
+  std::optional<Branch> one_home(std::vector<Piece>& pieces) {
     const int32_t home = pieces[0].home;
     std::vector<Offcut> offcuts = cut_off_strangers(pieces);
-    if (pieces.empty()) {
-      // An engine takes a subsector's sector from a seg, so borrow one that has no length to draw.
+    // An engine takes a subsector's sector from its first seg.
+    const auto names_home = [&](const Piece& p) {
+      return !p.hidden && map_.sector_of(p.side) == home;
+    };
+    auto lead = std::ranges::find_if(
+        pieces, [&](const Piece& p) { return names_home(p) && !p.is_crumb(); });
+    if (lead == pieces.end()) lead = std::ranges::find_if(pieces, names_home);
+    if (lead == pieces.end() && witness_[home] != kNone) {
+      // Borrow one, with no length to draw.
       const Line line = map_.line_of(witness_[home]);
-      pieces.push_back({witness_[home], line, line.from, line.from, home, home});
+      lead = pieces.insert(lead, {witness_[home], line, line.from, line.from, home, home});
     }
-    Branch result = subsector(pieces);
+    std::optional<Branch> result;
+    if (lead != pieces.end()) {
+      std::rotate(pieces.begin(), lead, pieces.end());
+      result = subsector(pieces);
+    }
     for (Offcut& offcut : offcuts) result = attach(offcut, subsector(offcut.pieces), result);
     return result;
   }
@@ -121,17 +133,18 @@ class Grower {
     const size_t first = tree_.segs.size();
     Box box;
     for (const Piece& piece : pieces) {
-      if (!piece.is_crumb()) add_seg(piece, box);
+      if (piece.is_drawn() || &piece == &pieces[0]) add_seg(piece, box);
     }
-    if (tree_.segs.size() == first) add_seg(pieces[0], box);
     tree_.subsectors.push_back({int32_t(tree_.segs.size() - first), int32_t(first)});
     return {Tree::kSubsector | int32_t(tree_.subsectors.size() - 1), box};
   }
 
   void add_seg(const Piece& piece, Box& box) {
     const int32_t linedef = piece.side >> 1;
+    const bool own_angle = own_angles_ && !piece.is_crumb();
     tree_.segs.push_back({vertex(linedef, piece.from), vertex(linedef, piece.to),
-                          binary_angle(piece.line.delta), linedef, piece.side & 1,
+                          binary_angle(own_angle ? piece.to - piece.from : piece.line.delta),
+                          linedef, piece.side & 1,
                           int32_t(std::lround(length(piece.from - piece.line.from)))});
     box.add(piece.from);
     box.add(piece.to);
@@ -151,22 +164,27 @@ class Grower {
   }
 
   // Engines send a point on a partition to its back, so that is where the rest of the leaf goes.
-  Branch attach(const Offcut& offcut, const Branch& cut_off, const Branch& rest) {
+  std::optional<Branch> attach(const Offcut& offcut, std::optional<Branch> cut_off,
+                               std::optional<Branch> rest) {
     return node(offcut.partition.reversed(), cut_off, rest);
   }
 
-  Branch node(const Line& partition, Branch front, const Branch& back) {
+  std::optional<Branch> node(const Line& partition, std::optional<Branch> front,
+                             std::optional<Branch> back) {
+    if (!front || !back) return front ? front : back;
     const auto bounds = [](const Box& b) {
       return Tree::Bounds{b.high.y, b.low.y, b.low.x, b.high.x};
     };
-    tree_.nodes.push_back(
-        {storable(partition), {bounds(front.box), bounds(back.box)}, {front.child, back.child}});
-    front.box.add(back.box);
-    return {int32_t(tree_.nodes.size() - 1), front.box};
+    tree_.nodes.push_back({storable(partition),
+                           {bounds(front->box), bounds(back->box)},
+                           {front->child, back->child}});
+    front->box.add(back->box);
+    return Branch{int32_t(tree_.nodes.size() - 1), front->box};
   }
 
   const Map& map_;
   std::span<const int32_t> home_;
+  bool own_angles_;
   const Pool& pool_;
   Divider divide_;
   Plan::const_iterator step_;
@@ -179,9 +197,9 @@ class Grower {
 
 }  // namespace
 
-Tree grow_tree(const Soup& soup, const Plan& plan, std::span<const int32_t> home,
+Tree grow_tree(const Soup& soup, const Plan& plan, std::span<const int32_t> home, bool own_angles,
                const Pool& pool) {
-  return Grower(soup.map, plan, home, pool).grow(soup.edges);
+  return Grower(soup.map, plan, home, own_angles, pool).grow(soup.edges);
 }
 
 }  // namespace bspforge

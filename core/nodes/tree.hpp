@@ -34,7 +34,8 @@ struct Tree {
   std::vector<Node> nodes;  // the root is last
 };
 
-// `home` is Faces::home.
-Tree grow_tree(const Soup& soup, const Plan& plan, std::span<const int32_t> home, const Pool& pool);
+// `home` is Faces::home. With `own_angles` a seg's angle is that of its rounded ends.
+Tree grow_tree(const Soup& soup, const Plan& plan, std::span<const int32_t> home, bool own_angles,
+               const Pool& pool);
 
 }  // namespace bspforge

@@ -55,7 +55,17 @@ bool Matrix::mirror() {
   return changed;
 }
 
-std::vector<uint8_t> Matrix::packed_complement() const {
+void Matrix::invert() {
+  for (Word& bits : words_) bits.store(~bits, std::memory_order_relaxed);
+}
+
+void Matrix::subtract_from(const Matrix& other) {
+  for (size_t i = 0; i < words_.size(); ++i) {
+    words_[i].store(other.words_[i] & ~words_[i], std::memory_order_relaxed);
+  }
+}
+
+std::vector<uint8_t> Matrix::packed() const {
   std::vector<uint8_t> bytes;
   bytes.reserve((size_ * size_ + 7) / 8);
   uint64_t pending = 0;
@@ -63,7 +73,7 @@ std::vector<uint8_t> Matrix::packed_complement() const {
   for (size_t row = 0; row < size_; ++row) {
     for (size_t column = 0; column < size_; column += 32) {
       const size_t width = std::min<size_t>(32, size_ - column);
-      const uint64_t bits = ~words_[row * stride_ + column / 64] >> column % 64;
+      const uint64_t bits = words_[row * stride_ + column / 64] >> column % 64;
       pending |= (bits & ((uint64_t{1} << width) - 1)) << count;
       for (count += width; count >= 8; count -= 8, pending >>= 8) bytes.push_back(uint8_t(pending));
     }

@@ -24,8 +24,13 @@ class Matrix {
   // Sets (b, a) wherever (a, b) is set. Returns whether that changed anything.
   bool mirror();
 
-  // The complement, in the form that unpack() reads.
-  std::vector<uint8_t> packed_complement() const;
+  void invert();
+
+  // Becomes the bits that `other` has and this has not.
+  void subtract_from(const Matrix& other);
+
+  // In the form that unpack() reads.
+  std::vector<uint8_t> packed() const;
 
  private:
   using Word = std::atomic<uint64_t>;

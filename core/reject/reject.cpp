@@ -130,7 +130,7 @@ class Sweeper {
   // Joins a sector's sightings where they meet; they mostly come one after the other.
   void add_events(bool backward) {
     const size_t first = events_.size();
-    for (const auto& [arc, sector] : seen_) {
+    for (const auto& [arc, sector, exit] : seen_) {
       Event* last = events_.size() > first ? &events_.back() : nullptr;
       if (last && last->sector == sector && arc.low <= last->until && last->bearing <= arc.high) {
         last->bearing = std::min(last->bearing, arc.low);
@@ -154,10 +154,11 @@ class Sweeper {
 
 }  // namespace
 
-std::vector<uint8_t> build_reject(const Map& map, const Survey& survey, const Context& context) {
+Reject build_reject(const Map& map, const Survey& survey, const SightRules& rules,
+                    const Context& context) {
   const Stars& stars = survey.stars;
   context.progress.expect(stars.size());
-  const SightTree tree(map, survey.faces, context);
+  const SightTree tree(map, survey.faces, !rules.empty(), context);
   Matrix visible(map.sector_count);
   for (int32_t sector = 0; sector < map.sector_count; ++sector) visible.set(sector, sector);
   context.pool.for_ranges(stars.size(), kVerticesPerTask, [&](size_t begin, size_t end) {
@@ -169,8 +170,16 @@ std::vector<uint8_t> build_reject(const Map& map, const Survey& survey, const Co
     context.progress.advance(end - begin);
   });
   visible.mirror();
+  Reject reject;
+  if (!rules.empty()) {
+    Matrix barred = visible_under_rules(map, stars, tree, rules, context);
+    barred.subtract_from(visible);
+    reject.barred = barred.packed();
+  }
   widen_doubtful(map, survey, visible);
-  return visible.packed_complement();
+  visible.invert();
+  reject.hidden = visible.packed();
+  return reject;
 }
 
 }  // namespace bspforge

@@ -4,11 +4,19 @@
 #include <vector>
 
 #include "base/context.hpp"
+#include "reject/rules.hpp"
 #include "survey/survey.hpp"
 
 namespace bspforge {
 
-// The REJECT lump: bit `a * sectors + b` is set if nothing in a can see anything in b.
-std::vector<uint8_t> build_reject(const Map& map, const Survey& survey, const Context& context);
+// Tables as in the REJECT lump, where bit `a * sectors + b` is about a monster in a and a player in
+// b.
+struct Reject {
+  std::vector<uint8_t> hidden;  // walls are in the way
+  std::vector<uint8_t> barred;  // only the rules are; empty without rules
+};
+
+Reject build_reject(const Map& map, const Survey& survey, const SightRules& rules,
+                    const Context& context);
 
 }  // namespace bspforge

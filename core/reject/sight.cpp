@@ -6,13 +6,14 @@ namespace bspforge {
 namespace {
 
 // The sides that matter to sight: walls, and the borders between sectors.
-std::vector<uint8_t> sides_in_sight(const Map& map, const Faces& faces) {
+std::vector<uint8_t> sides_in_sight(const Map& map, const Faces& faces, bool with_backs) {
   std::vector<uint8_t> sides(map.linedefs.size());
   for (Side side = 0; side < 2 * map.linedef_count(); ++side) {
     const Linedef& linedef = map.linedefs[side >> 1];
     if (!linedef.has_sides() || (linedef.self_referencing() && !linedef.blocks_sight)) continue;
-    // The back of a wall can be met only where sight leaks into the void.
-    if (map.sector_of(side) != kNone || faces.doubtful[side]) sides[side >> 1] |= 1 << (side & 1);
+    // The back of a wall is otherwise met only where sight leaks into the void.
+    if (map.sector_of(side) != kNone || faces.doubtful[side] || with_backs)
+      sides[side >> 1] |= 1 << (side & 1);
   }
   return sides;
 }
@@ -59,7 +60,7 @@ struct SightTree::Builder {
                     {int32_t(std::ceil(p.x)), int32_t(std::ceil(p.y))}});
       }
       for_each_seg(edge, [&](Side side, Vec from, Vec to) {
-        tree.segs_.push_back({from, to, map.line_of(side), map.sector_of(side),
+        tree.segs_.push_back({from, to, map.line_of(side), side, map.sector_of(side),
                               map.linedefs[side >> 1].blocks_sight});
       });
     }
@@ -69,13 +70,13 @@ struct SightTree::Builder {
   }
 };
 
-SightTree::SightTree(const Map& map, const Faces& faces, const Context& context) {
+SightTree::SightTree(const Map& map, const Faces& faces, bool with_backs, const Context& context) {
   // Nobody stores this tree: it should be shallow and quick to make, whatever it splits.
-  Strategy strategy;
-  strategy.taste = {.candidates = 32, .balance = 1, .peel = 0};
-  const Soup soup(map, sides_in_sight(map, faces));
+  const Strategy strategy{
+      {.candidates = 32, .balance = 1, .peel = 0, .along = 0.1f, .deep = 48}, {}, 0, 1};
+  const Soup soup(map, sides_in_sight(map, faces, with_backs));
   Progress unseen;
-  const Plan plan = plan_tree(soup, strategy, {context.pool, unseen, context.avx2});
+  const Plan plan = plan_tree(soup, {&strategy, 1}, {context.pool, unseen, context.avx2});
   root_ = Builder{*this, map, context.pool, Divider(map), plan.begin()}.build(soup.edges, 0);
 }
 
@@ -103,7 +104,7 @@ void Eye::see(const SightTree::Seg& seg, std::vector<Sighting>& seen) {
   auto last = first;
   for (; last != open_.end() && last->low + kSliver < high; ++last) {
     if (seg.sector == kNone) continue;
-    seen.push_back({{std::max(low, last->low), std::min(high, last->high)}, seg.sector});
+    seen.push_back({{std::max(low, last->low), std::min(high, last->high)}, seg.sector, seg.side});
   }
   if (!seg.blocks || first == last) return;
   const Arc before{first->low, low}, after{high, last[-1].high};

@@ -24,11 +24,13 @@ inline constexpr double kSliver = 1e-12;
 struct Sighting {
   Arc arc;
   int32_t sector;
+  Side exit;  // through which the rays leave it
 };
 
 class SightTree {
  public:
-  SightTree(const Map& map, const Faces& faces, const Context& context);
+  // `with_backs` is for eyes that may look into the void, where they then see nothing.
+  SightTree(const Map& map, const Faces& faces, bool with_backs, const Context& context);
 
  private:
   friend class Eye;
@@ -36,6 +38,7 @@ class SightTree {
   struct Seg {
     Vec from, to;
     Line line;
+    Side side;
     int32_t sector;
     bool blocks;
   };
@@ -59,8 +62,9 @@ class Eye {
  public:
   explicit Eye(const SightTree& tree) : tree_(tree) {}
 
-  // Lists each sector that rays within `arc` pass through. `backward` turns the rays half a turn
-  // and leaves their bearings as they are. Walls that end at the vertex itself hide nothing.
+  // Lists each sector that rays within `arc` pass through, nearer ones first. `backward` turns the
+  // rays half a turn and leaves their bearings as they are. Walls that end at the vertex itself
+  // hide nothing.
   void look(Point from, Arc arc, bool backward, std::vector<Sighting>& seen);
 
  private:

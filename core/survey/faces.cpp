@@ -32,6 +32,9 @@ Side side_to_the_west(const Map& map, const LineIndex& index, Point from) {
 struct Claim {
   int32_t sector = kNone;     // kNone if it says nothing, or several things
   bool make_believe = false;  // the whole outline is self-referencing
+  bool agreed = true;         // its real sides all say the same
+
+  bool is_real() const { return agreed && !make_believe; }
 };
 
 Claim claim_of(const Map& map, const std::vector<Side>& outline) {
@@ -44,7 +47,7 @@ Claim claim_of(const Map& map, const std::vector<Side>& outline) {
     } else if (claim.make_believe) {
       claim = {map.sector_of(side), false};
     } else if (claim.sector != map.sector_of(side)) {
-      return {};
+      return {.agreed = false};
     }
   }
   if (claim.make_believe) {
@@ -56,12 +59,12 @@ Claim claim_of(const Map& map, const std::vector<Side>& outline) {
 
 }  // namespace
 
-Faces find_faces(const Map& map, const Stars& stars, const LineIndex& index,
-                 const std::vector<bool>& tangled, const Pool& pool) {
+Faces find_faces(const Map& map, const Stars& stars, const LineIndex& index, Faults& faults,
+                 const Pool& pool) {
   const Side outside = 2 * map.linedef_count();  // stands for the void around the whole map
   DisjointSets sets(outside + 1);
   std::vector<bool> walked(outside);
-  std::vector<std::pair<Side, Claim>> claims;
+  std::vector<std::pair<Side, Claim>> claims, shores;
   std::vector<Side> loop;
   for (Side first : stars.all()) {
     if (walked[first]) continue;
@@ -80,6 +83,7 @@ Faces find_faces(const Map& map, const Stars& stars, const LineIndex& index,
     if (area > 0) {
       claims.emplace_back(first, claim_of(map, loop));
     } else {  // the shore of an island: it belongs to the face around it
+      shores.emplace_back(first, claim_of(map, loop));
       const Side around = side_to_the_west(map, index, west);
       sets.join(first, around == kNone ? outside : around);
     }
@@ -91,16 +95,25 @@ Faces find_faces(const Map& map, const Stars& stars, const LineIndex& index,
   for (Side side : stars.all()) {
     const Side face = sets.find(side);
     const int32_t expected = face == sets.find(outside) ? kNone : map.sector_of(face);
-    if (tangled[side >> 1]) knotted[face] = true;
+    if (faults.tangled[side >> 1]) knotted[face] = true;
     if (map.sector_of(side) != expected) mixed[face] = true;
   }
 
-  Faces faces{std::vector<Side>(outside), std::vector<bool>(outside),
+  for (const auto& [side, shore] : shores) {
+    const Claim& around = claim[sets.find(side)];
+    if (knotted[sets.find(side)] || !shore.is_real() || !around.is_real() ||
+        shore.sector == around.sector)
+      continue;
+    faults.add({FaultKind::kMisplacedLoop, side >> 1, kNone, map.line_of(side).from});
+  }
+
+  Faces faces{std::vector<Side>(outside), std::vector<bool>(outside), std::vector<bool>(outside),
               std::vector<int32_t>(outside)};
   for (Side side = 0; side < outside; ++side) {
     const Side face = faces.face[side] = sets.find(side);
     const bool yields = claim[face].make_believe || map.linedefs[side >> 1].self_referencing();
     const bool claimed = yields && !knotted[face] && claim[face].sector != kNone;
+    faces.mixed[side] = mixed[face];
     faces.doubtful[side] = knotted[face] || mixed[face];
     faces.home[side] = claimed ? claim[face].sector : map.sector_of(side);
   }

@@ -4,8 +4,7 @@
 #include <vector>
 
 #include "base/pool.hpp"
-#include "survey/line_index.hpp"
-#include "survey/stars.hpp"
+#include "survey/faults.hpp"
 
 namespace bspforge {
 
@@ -14,8 +13,10 @@ struct Faces {
   // One side of that face, the same for all of them.
   std::vector<Side> face;
 
-  // The face's sidedefs disagree or its lines are tangled, so which sector an engine finds in it
-  // depends on the tree.
+  // The face's sidedefs disagree.
+  std::vector<bool> mixed;
+
+  // They do, or its lines are tangled, so which sector an engine finds in it depends on the tree.
   std::vector<bool> doubtful;
 
   // The sector that a thing in the face should stand in. It differs from the sidedef's only around
@@ -23,7 +24,8 @@ struct Faces {
   std::vector<int32_t> home;
 };
 
-Faces find_faces(const Map& map, const Stars& stars, const LineIndex& index,
-                 const std::vector<bool>& tangled, const Pool& pool);
+// Adds the misplaced loops to `faults`.
+Faces find_faces(const Map& map, const Stars& stars, const LineIndex& index, Faults& faults,
+                 const Pool& pool);
 
 }  // namespace bspforge

@@ -6,9 +6,9 @@
 namespace bspforge {
 namespace {
 
-void report(Faults& faults, const Fault& fault) {
-  if (++faults.counts[size_t(fault.kind)] <= Faults::kMostListed) faults.listed.push_back(fault);
-}
+// A line with this many faults is not searched further, or a heap of lines would take quadratic
+// time.
+constexpr int kEnoughFaults = 8;
 
 bool opposite(int64_t a, int64_t b) { return (a < 0 && b > 0) || (a > 0 && b < 0); }
 
@@ -43,21 +43,20 @@ void check_linedefs(const Map& map, const LineIndex& index, const Pool& pool, Fa
   for (int32_t i = 0; i < map.linedef_count(); ++i) {
     pool.throw_if_closed();
     const Linedef& linedef = map.linedefs[i];
-    if (!linedef.has_length())
-      report(faults, {FaultKind::kZeroLength, i, kNone, linedef.line.from});
+    if (!linedef.has_length()) faults.add({FaultKind::kZeroLength, i, kNone, linedef.line.from});
     if (!linedef.has_length() || !linedef.has_sides()) continue;
     if (length(linedef.line.delta) > 32767) {
-      report(faults, {FaultKind::kLongWall, i, kNone, linedef.line.from});
+      faults.add({FaultKind::kLongWall, i, kNone, linedef.line.from});
     }
     const Box box = box_of(linedef.line);
-    index.search([&](const Box& other) { return box.touches(other); },
+    int found = 0;
+    index.search([&](const Box& other) { return found < kEnoughFaults && box.touches(other); },
                  [&](int32_t j) {
-                   if (j <= i) return;
-                   if (const auto fault = meeting_fault(map, i, j)) {
-                     faults.tangled[i] = faults.tangled[j] = true;
-                     report(faults, *fault);
-                   }
+                   const auto fault = j == i ? std::nullopt : meeting_fault(map, i, j);
+                   found += fault.has_value();
+                   if (fault && j > i) faults.add(*fault);
                  });
+    faults.tangled[i] = found > 0;
   }
 }
 
@@ -75,13 +74,13 @@ void check_vertices(const Map& map, const Stars& stars, Faults& faults) {
       ++surplus[map.sector_of(side) + 1];
       --surplus[map.sector_of(side ^ 1) + 1];
     }
-    if (lowest != highest) report(faults, {FaultKind::kDuplicateVertex, lowest, highest, at});
+    if (lowest != highest) faults.add({FaultKind::kDuplicateVertex, lowest, highest, at});
     for (Side side : stars[star]) {
       for (int32_t sector : map.linedefs[side >> 1].sector) {
         if (sector == kNone || map.linedefs[side >> 1].self_referencing()) continue;
         if (std::exchange(surplus[sector + 1], 0) == 0 || reported[sector]) continue;
         reported[sector] = true;
-        report(faults, {FaultKind::kUnclosed, sector, side >> 1, at});
+        faults.add({FaultKind::kUnclosed, sector, side >> 1, at});
       }
     }
   }

@@ -18,6 +18,7 @@ enum class FaultKind : int32_t {
   kDuplicateVertex,  // two vertices
   kUnclosed,         // a sector, and a linedef where its outline breaks
   kLongWall,         // linedef
+  kMisplacedLoop,    // one of its linedefs
   kCount,
 };
 
@@ -28,11 +29,15 @@ struct Fault {
 };
 
 struct Faults {
-  static constexpr int64_t kMostListed = 20;  // of each kind
+  static constexpr int64_t kMostListed = 21;  // of each kind: one more than is shown
 
   std::vector<Fault> listed;
   std::array<int64_t, size_t(FaultKind::kCount)> counts{};
   std::vector<bool> tangled;  // for each linedef: it meets another away from a shared end
+
+  void add(const Fault& fault) {
+    if (++counts[size_t(fault.kind)] <= kMostListed) listed.push_back(fault);
+  }
 };
 
 Faults find_faults(const Map& map, const Stars& stars, const LineIndex& index, const Pool& pool);

@@ -14,7 +14,7 @@ struct Survey {
   Survey(const Map& map, const Pool& pool) : stars(map) {
     const LineIndex index(map);
     faults = find_faults(map, stars, index, pool);
-    faces = find_faces(map, stars, index, faults.tangled, pool);
+    faces = find_faces(map, stars, index, faults, pool);
   }
 };
 

@@ -6,8 +6,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from bspforge._build.options import BuildOptions
     from bspforge._build.pipeline import build
-    from bspforge._build.report import BuildReport, Figures, MapReport, Notice
+    from bspforge._build.report import BuildReport, Figures, MapReport
     from bspforge._errors import BspforgeError
+    from bspforge._inspect.compare import MapDifference, TreeDifference, diff
+    from bspforge._inspect.describe import TreeInfo, info
+    from bspforge._notice import Notice
 
 __version__ = "0.1.0"
 
@@ -16,9 +19,14 @@ __all__ = [
     "BuildOptions",
     "BuildReport",
     "Figures",
+    "MapDifference",
     "MapReport",
     "Notice",
+    "TreeDifference",
+    "TreeInfo",
     "build",
+    "diff",
+    "info",
 ]
 
 # Loaded on first use: a small map builds in less time than importing everything would take.
@@ -28,8 +36,13 @@ _MODULES = {
     "BuildReport": "_build.report",
     "Figures": "_build.report",
     "MapReport": "_build.report",
-    "Notice": "_build.report",
+    "Notice": "_notice",
     "build": "_build.pipeline",
+    "MapDifference": "_inspect.compare",
+    "TreeDifference": "_inspect.compare",
+    "diff": "_inspect.compare",
+    "TreeInfo": "_inspect.describe",
+    "info": "_inspect.describe",
 }
 
 

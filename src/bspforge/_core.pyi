@@ -1,6 +1,7 @@
 """The C++ core (core/module.cpp). Columns are as lumps store them; results are rows of int32."""
 
 from array import array
+from collections.abc import Sequence
 from typing import final
 
 class UnbuildableError(Exception): ...
@@ -19,22 +20,62 @@ def make_map(
     end: array[int],
     front: array[int],
     back: array[int],
-    see_through: bytes,
+    traits: bytes | bytearray,
     sector: array[int],
-    sector_count: int,
+    mixable: bytes | bytearray,
 ) -> Map: ...
 
 @final
-class Strategy: ...
+class Taste:
+    def __init__(
+        self, candidates: int, balance: float, peel: float, along: float, deep: int
+    ) -> None: ...
 
-FAST: Strategy
-NORMAL: Strategy
+@final
+class Prices:
+    def __init__(self, split: int, subsector: int, rough: int, crumb: int, visit: int) -> None: ...
+
+@final
+class Strategy:
+    def __init__(
+        self, taste: Taste, prices: Prices, pilot_edges: int, pilot_width: int
+    ) -> None: ...
+
+@final
+class Shifts:
+    def __init__(self, west: Sequence[int], south: Sequence[int]) -> None: ...
+
+@final
+class BlockmapRecipe:
+    def __init__(
+        self,
+        shifts: Shifts,
+        zero_first: bool,
+        zero_last: bool,
+        share_equal: bool,
+        share_subsets: bool,
+    ) -> None: ...
+
+@final
+class SightRules:
+    def __init__(
+        self,
+        closed: Sequence[int],
+        sequences: Sequence[tuple[int, int]],
+        doors: Sequence[int],
+        most_doors: int,
+    ) -> None: ...
 
 @final
 class Recipe:
-    strategy: Strategy
-    west_tries: int
-    reject: bool
+    def __init__(
+        self,
+        strategies: Sequence[Strategy],
+        own_angles: bool,
+        blockmap: BlockmapRecipe | None,
+        reject: SightRules | None,
+        distance: int | None,
+    ) -> None: ...
 
 @final
 class Built:
@@ -44,8 +85,10 @@ class Built:
     nodes: bytes
     blockmap: bytes
     reject: bytes
+    barred: bytes
+    far_apart: bytes
     faults: bytes
-    fault_counts: list[int]
+    seg_count: int
     nodes_seconds: float
     blockmap_seconds: float
     reject_seconds: float
@@ -60,4 +103,5 @@ class Job:
 class Pool:
     def __init__(self, threads: int) -> None: ...
     def start(self, map: Map, recipe: Recipe, avx2: bool) -> Job: ...
+    def doubtful_linedefs(self, map: Map) -> list[int]: ...
     def close(self) -> None: ...

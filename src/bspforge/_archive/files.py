@@ -9,6 +9,8 @@ from bspforge._errors import BspforgeError
 
 Buffer = bytes | memoryview
 
+MAX_TEXT_BYTES = 1_000_000
+
 # Tells one version of a file from the next.
 Stamp = tuple[int, int, int]
 
@@ -41,6 +43,26 @@ def read_file(path: str, limit: int) -> tuple[bytes, Stamp]:
             raise BspforgeError(f"the file has {status.st_size:,} bytes; the limit is {limit:,}")
         with open(path, "rb") as file:
             return file.read(), _stamp(status)
+
+
+def read_lines(path: str) -> list[str]:
+    """A small text file's lines, without comments from `#` on."""
+    data, _ = read_file(path, MAX_TEXT_BYTES)
+    if b"\0" in data:
+        raise BspforgeError("this is not UTF-8 text; it may have been saved as UTF-16")
+    # DOS editors end a file with Ctrl-Z.
+    lines = data.decode("utf-8-sig", "replace").rstrip("\x1a").splitlines()
+    return [line.partition("#")[0].strip() for line in lines]
+
+
+def find_file(name: str, folders: Iterable[str]) -> str | None:
+    """The first file of this name, in any letter case: these names come from DOS."""
+    for folder in folders:
+        with suppress(OSError):
+            found = [entry for entry in os.listdir(folder or ".") if entry.lower() == name.lower()]
+            if found:
+                return os.path.join(folder, name if name in found else min(found))
+    return None
 
 
 def same_file(first: str, second: str) -> bool:

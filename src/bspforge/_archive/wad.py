@@ -3,7 +3,7 @@
 import struct
 from itertools import pairwise
 
-from bspforge._archive.files import Buffer
+from bspforge._archive.files import Buffer, Stamp, read_file
 from bspforge._errors import BspforgeError, printable
 
 MAX_BYTES = 2**31 - 1  # offsets are signed 32-bit numbers
@@ -96,3 +96,8 @@ def encode_wad(wad: Wad) -> list[Buffer]:
             raise BspforgeError(f"the output would pass a WAD's limit of {MAX_BYTES:,} bytes")
         directory += _ENTRY.pack(at, len(lump.data), lump.stored_name)
     return [_HEADER.pack(wad.kind, len(wad.lumps), end), *chunks, bytes(directory)]
+
+
+def load_wad(path: str) -> tuple[Wad, Stamp]:
+    data, stamp = read_file(path, MAX_BYTES)
+    return decode_wad(data), stamp

@@ -2,103 +2,104 @@
 
 from bspforge import _core
 from bspforge._archive.files import Buffer
+from bspforge._build import recipe
 from bspforge._build.figures import measure
+from bspforge._build.geometry_pass import has_effects, run_geometry_pass
 from bspforge._build.machine import use_avx2
-from bspforge._build.mistakes import geometry_mistakes, sidedef_mistakes
+from bspforge._build.mistakes import geometry_mistakes, note_sidedef_mistakes
 from bspforge._build.options import BuildOptions
-from bspforge._build.report import MapReport, Notice
+from bspforge._build.reject_policy import RejectPolicy
+from bspforge._build.report import MapReport
+from bspforge._build.sources import Sidecars
 from bspforge._doom import vanilla
-from bspforge._doom.level import TWO_SIDED, Level
-from bspforge._doom.maps import MapEntry
-from bspforge._doom.reject import has_effects, reject_size
+from bspforge._doom.level import Level
+from bspforge._doom.maps import BUILT_LUMPS, MapEntry
+from bspforge._edit.draft import Draft
+from bspforge._edit.effects import SEG_SPECIALS
 from bspforge._errors import BspforgeError
-
-# The tree's search, and how many of the 128 blockmap origins from west to east are tried.
-_EFFORTS = {"fast": (_core.FAST, 1), "normal": (_core.NORMAL, 8)}
-
-
-def _core_map(level: Level) -> _core.Map:
-    linedefs = level.linedefs
-    return _core.make_map(
-        x=level.vertices.column("x"),
-        y=level.vertices.column("y"),
-        start=linedefs.column("start"),
-        end=linedefs.column("end"),
-        front=linedefs.column("front"),
-        back=linedefs.column("back"),
-        see_through=level.flagged(TWO_SIDED),
-        sector=level.sidedefs.column("sector"),
-        sector_count=len(level.sectors),
-    )
+from bspforge._notice import abridged
 
 
 class MapBuild:
     """Starts when it is made; `finish` collects the result."""
 
-    def __init__(self, entry: MapEntry, options: BuildOptions, pool: _core.Pool) -> None:
-        self.entry = entry
-        self._level = level = Level(entry)
-        vanilla.check_count("linedefs", len(level.linedefs))
-        vanilla.check_count("sidedefs", len(level.sidedefs))
-        vanilla.check_count("sectors", len(level.sectors))
-        vanilla.check_count("vertices", len(level.vertices))
-        self._notices = list(sidedef_mistakes(level))
-        self._reject = self._decide_reject(options.reject)
+    def __init__(self, entry: MapEntry, options: BuildOptions, sidecars: Sidecars, pool: _core.Pool) -> None:
+        self.entry, self._options, self._pool = entry, options, pool
+        self.draft = draft = Draft(Level(entry))
+        self.weight = len(draft.level.linedefs)
+        if options.mix_sectors:
+            draft.mixable = bytearray([True]) * len(draft.mixable)
+        if zen := sidecars.zen_for(entry):
+            zen.apply(draft)
+        run_geometry_pass(draft, options, pool)
+        note_sidedef_mistakes(draft)
+        self.reject = RejectPolicy(entry, draft, options, sidecars.rej)
+        self._thrifty = False
+        self.job = self._start()
 
-        recipe = _core.Recipe()
-        recipe.strategy, recipe.west_tries = _EFFORTS[options.effort]
-        recipe.reject = self._reject == "exact"
-        self.job = pool.start(_core_map(level), recipe, use_avx2())
-        self.weight = len(level.linedefs)
+    def _start(self) -> _core.Job:
+        wanted = _core.Recipe(
+            recipe.strategies(self._options, thrifty=self._thrifty),
+            own_angles=self._options.seg_angles == "seg",
+            blockmap=recipe.blockmap_recipe(self._options),
+            reject=self.reject.sight_rules(),
+            distance=self.reject.rmb.distance if self.reject.rmb else None,
+        )
+        return self._pool.start(self.draft.core_map(), wanted, use_avx2())
 
-    def _decide_reject(self, asked: str) -> str:
-        old, size = self.entry.data("REJECT"), reject_size(len(self._level.sectors))
-        if asked == "keep":
-            if "REJECT" not in self.entry.lumps:
-                self._note("reject-missing", "there is no REJECT to keep, so it gets a zero one")
-                return "zero"
-            if len(old) != size:
-                self._note(
-                    "reject-size", f"the kept REJECT has {len(old):,} bytes, but needs {size:,}"
-                )
-            return "kept"
-        if asked != "exact" and has_effects(old, self._level):
-            self._note(
-                "reject-effects",
-                "REJECT holds deliberate effects, so it is kept; --reject exact would replace it",
-            )
-            return "kept"
-        return "zero" if asked == "zero" else "exact"
-
-    def _note(self, kind: str, message: str) -> None:
-        self._notices.append(Notice(kind=kind, message=message))
-
-    def finish(self) -> tuple[dict[str, Buffer], MapReport]:
-        """The new lumps, and the report on them."""
+    def _result(self) -> _core.Built:
         try:
-            built = self.job.result()
+            return self.job.result()
         except _core.UnbuildableError as error:
             raise BspforgeError(str(error)) from None
-        sectors = len(self._level.sectors)
-        lumps: dict[str, Buffer] = {
-            **vanilla.encode_tree(
-                self._level.vertices.data, built.vertices, built.segs, built.subsectors, built.nodes
-            ),
-            "BLOCKMAP": vanilla.encode_blockmap(built.blockmap),
-        }
-        if self._reject != "kept":
-            lumps["REJECT"] = built.reject if self._reject == "exact" else bytes(reject_size(sectors))
-        old = {name: lump.data for name, lump in self.entry.lumps.items()}
+
+    def wait(self, seconds: float) -> bool:
+        """Whether it has ended. A tree with too many segs gets a second try."""
+        if not self.job.wait(seconds):
+            return False
+        if self._thrifty or self._result().seg_count <= vanilla.MAX_RECORDS:
+            return True
+        self.draft.note("deep-tree", "only a tree built for the fewest segs fits vanilla's limit")
+        self._thrifty = True
+        self.job = self._start()
+        return False
+
+    def _tree_lumps(self, built: _core.Built) -> dict[str, bytes]:
+        level = self.draft.level
+        lumps = vanilla.encode_tree(level.vertices.data, built.vertices, built.segs, built.subsectors, built.nodes)
+        if has_effects(self.draft, self._options) and not SEG_SPECIALS.isdisjoint(level.linedefs.column("special")):
+            from bspforge._edit.seg_effects import apply_seg_effects
+
+            own_angles = self._options.seg_angles == "seg"
+            lumps["SEGS"] = apply_seg_effects(self.draft, lumps["SEGS"], lumps["SSECTORS"], own_angles)
+        return lumps
+
+    def _new_lumps(self, built: _core.Built) -> dict[str, bytes]:
+        # Engines count on every lump being there, even where a stage is off.
+        lumps = {name: b"" for name in BUILT_LUMPS if name not in self.entry.lumps}
+        lumps |= self.draft.level.edited_lumps()
+        if self._options.nodes == "build":
+            lumps |= self._tree_lumps(built)
+        if self._options.blockmap == "build":
+            lumps["BLOCKMAP"], readers = vanilla.encode_blockmap(built.blockmap, big=self._options.big_blockmap)
+            if readers:
+                self.draft.note("big-blockmap", f"BLOCKMAP is too big for vanilla; it {readers}")
+        if (reject := self.reject.lump(built)) is not None:
+            lumps["REJECT"] = reject
+        return lumps
+
+    def finish(self) -> tuple[dict[str, bytes], MapReport]:
+        """The new lumps, and the report on them."""
+        built = self._result()
+        lumps = self._new_lumps(built)
+        old: dict[str, Buffer] = {name: lump.data for name, lump in self.entry.lumps.items()}
         return lumps, MapReport(
             name=self.entry.name,
             format=self.entry.format,
-            old=measure(old, sectors),
-            new=measure(old | lumps, sectors),
-            reject=self._reject,
-            seconds={
-                "nodes": built.nodes_seconds,
-                "blockmap": built.blockmap_seconds,
-                "reject": built.reject_seconds,
-            },
-            notices=(*geometry_mistakes(built), *self._notices),
+            old=measure(old, self.draft.level),
+            new=measure({**old, **lumps}, self.draft.level),
+            reject=self.reject.outcome,
+            seconds={"nodes": built.nodes_seconds, "blockmap": built.blockmap_seconds, "reject": built.reject_seconds},
+            notices=tuple(abridged([*geometry_mistakes(built, self.draft), *self.draft.notices])),
+            effects=self.draft.applied,
         )

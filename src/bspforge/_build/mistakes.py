@@ -3,13 +3,12 @@
 import struct
 from collections.abc import Iterator
 from itertools import compress
-from operator import eq
+from operator import eq, ne
 
 from bspforge import _core
-from bspforge._build.report import Notice
-from bspforge._doom.level import NO_SIDEDEF, Level
-
-_MOST_LISTED = 20  # of each kind, as in the core
+from bspforge._doom.level import NO_SIDEDEF, TWO_SIDED
+from bspforge._edit.draft import NO_SEGS, Draft
+from bspforge._notice import Notice, placed
 
 # In the order of FaultKind in core/survey/faults.hpp.
 _GEOMETRY = (
@@ -21,39 +20,39 @@ _GEOMETRY = (
     ("duplicate-vertices", "vertices {0} and {1} are duplicates"),
     ("unclosed-sector", "sector {0} is not closed: its outline breaks by linedef {1}"),
     ("long-wall", "linedef {0} is longer than the 32,767 units that vanilla draws properly"),
+    ("misplaced-loop", "the outside of linedef {0}'s loop does not name the sector that it lies in"),
 )
 _FAULT = struct.Struct("5i")
 
 
-def _placed(kind: str, text: str, position: tuple[int, int]) -> Notice:
-    return Notice(kind=kind, message=f"{text} at {position}", position=position)
+def geometry_mistakes(built: _core.Built, draft: Draft) -> Iterator[Notice]:
+    level = draft.level
+    lines = (i for i in draft.rewired if i < len(level.linedefs))
+    intended = {level.position(level.linedefs.get(i, end)) for i in lines for end in ("start", "end")}
+    for number, first, second, x, y in sorted(_FAULT.iter_unpack(built.faults)):
+        kind, text = _GEOMETRY[number]
+        if kind not in ("unclosed-sector", "zero-length-line") or (x, y) not in intended:
+            yield placed(kind, text.format(first, second), (x, y))
 
 
-def _the_rest(kind: str, count: int) -> Iterator[Notice]:
-    if count > _MOST_LISTED:
-        yield Notice(kind=kind, message=f"{count - _MOST_LISTED:,} more of the kind {kind}")
-
-
-def geometry_mistakes(built: _core.Built) -> Iterator[Notice]:
-    faults = sorted(_FAULT.iter_unpack(built.faults))
-    for number, ((kind, text), count) in enumerate(zip(_GEOMETRY, built.fault_counts, strict=True)):
-        for found, first, second, x, y in faults:
-            if found == number:
-                yield _placed(kind, text.format(first, second), (x, y))
-        yield from _the_rest(kind, count)
-
-
-def sidedef_mistakes(level: Level) -> Iterator[Notice]:
-    fronts, backs, starts = map(level.linedefs.column, ("front", "back", "start"))
-    alike = compress(range(len(fronts)), map(eq, fronts, backs))
-    shared = [i for i in alike if fronts[i] != NO_SIDEDEF]
-    bare = []
+def note_sidedef_mistakes(draft: Draft) -> None:
+    fronts, backs = map(draft.level.linedefs.column, ("front", "back"))
+    has_back = backs.tobytes()[1::2].translate(bytes(high != 0xFF for high in range(256)))
+    flagged = draft.level.flagged(TWO_SIDED)
+    numbers = range(len(fronts))
+    suspects = set(compress(numbers, map(eq, fronts, backs)))
+    if has_back != flagged:
+        suspects.update(compress(numbers, map(ne, has_back, flagged)))
     if NO_SIDEDEF in fronts:
-        bare = [i for i, front in enumerate(fronts) if front == NO_SIDEDEF]
-    for kind, text, found in (
-        ("shared-sidedef", "linedef {0} has sidedef {1} on both faces", shared),
-        ("no-front-sidedef", "linedef {0} has no front sidedef, which crashes vanilla,", bare),
-    ):
-        for i in found[:_MOST_LISTED]:
-            yield _placed(kind, text.format(i, fronts[i]), level.position(starts[i]))
-        yield from _the_rest(kind, len(found))
+        suspects.update(i for i in numbers if fronts[i] == NO_SIDEDEF)
+    for i in sorted(suspects):
+        if fronts[i] == NO_SIDEDEF:
+            draft.warn("no-front-sidedef", i, "has no front sidedef, which crashes vanilla,")
+        elif draft.traits[i] & NO_SEGS == NO_SEGS:
+            continue
+        elif fronts[i] == backs[i]:
+            draft.warn("shared-sidedef", i, f"has sidedef {fronts[i]} on both faces")
+        elif flagged[i]:
+            draft.warn("two-sided-flag", i, "has the two-sided flag but no back sidedef")
+        else:
+            draft.warn("two-sided-flag", i, "has two sides but not the flag, so it blocks sight,")

@@ -1,5 +1,6 @@
 """Everything that steers a build."""
 
+import os
 from collections.abc import Sequence
 
 from bspforge._record import Record
@@ -9,35 +10,75 @@ if TYPE_CHECKING:
     from typing import Literal
 
 CHOICES = {
+    "effects": ("safe", "all", "none"),
+    "merge_lines": ("none", "same-sector", "walls"),
+    "nodes": ("build", "keep"),
     "effort": ("fast", "normal"),
+    "goal": ("balanced", "segs", "subsectors", "depth"),
+    "seg_angles": ("linedef", "seg"),
+    "blockmap": ("build", "keep"),
+    "blockmap_sharing": ("equal", "subsets", "none"),
+    "blockmap_zero": ("first", "last", "none"),
     "reject": ("auto", "exact", "zero", "keep"),
 }
+ORIGIN_SEARCHES = ("auto", "coarse", "all")
 MAX_THREADS = 256
+RANGES = {"threads": range(1, MAX_THREADS + 1), "tries": range(1, 17), "lookahead": range(65_536)}
 
 
 class BuildOptions(Record):
-    """How to build. A value that is not allowed raises ValueError.
+    """How to build. Each field is the flag of `bspforge build` with its name; docs/build.md has them.
 
-    Attributes:
-        maps: The names of the maps to build, in any letter case. None builds them all.
-        effort: How hard to search for a good tree and a small blockmap.
-        reject: "exact" computes lines of sight, "zero" hides nothing, "keep" leaves the lump.
-            "auto" is "exact", but like "zero" it keeps a lump that holds deliberate effects.
-        threads: None uses every core. The output does not depend on it.
-        dry_run: Build and report, but write nothing.
+    A value that is not allowed raises ValueError.
     """
 
     maps: Sequence[str] | None = None
-    effort: "Literal['fast', 'normal']" = "normal"
-    reject: "Literal['auto', 'exact', 'zero', 'keep']" = "auto"
+    extract: bool = False
     threads: int | None = None
     dry_run: bool = False
+
+    effects: "Literal['safe', 'all', 'none']" = "safe"
+    merge_lines: "Literal['none', 'same-sector', 'walls']" = "none"
+    pack_sidedefs: bool = False
+
+    nodes: "Literal['build', 'keep']" = "build"
+    effort: "Literal['fast', 'normal']" = "normal"
+    goal: "Literal['balanced', 'segs', 'subsectors', 'depth']" = "balanced"
+    lookahead: int = 100
+    tries: int = 1
+    ignore_rounding: bool = False
+    seg_angles: "Literal['linedef', 'seg']" = "linedef"
+    mix_sectors: bool = False
+    skip_invisible: bool = False
+    skip_shut_backs: bool = False
+    zen: bool | str | os.PathLike[str] = False
+
+    blockmap: "Literal['build', 'keep']" = "build"
+    blockmap_origin: "Literal['auto', 'coarse', 'all'] | tuple[int, int]" = "auto"
+    blockmap_sharing: "Literal['equal', 'subsets', 'none']" = "equal"
+    blockmap_zero: "Literal['first', 'last', 'none']" = "first"
+    prune_blockmap: bool = False
+    big_blockmap: bool = False
+    blockmap_html: str | os.PathLike[str] | None = None
+
+    reject: "Literal['auto', 'exact', 'zero', 'keep']" = "auto"
+    force_reject: bool = False
+    rej: bool | str | os.PathLike[str] = False
 
     def _validate(self) -> None:
         for name, choices in CHOICES.items():
             if (value := getattr(self, name)) not in choices:
                 raise ValueError(f"{name} must be one of {choices}, not {value!r}")
-        if self.threads is not None and self.threads not in range(1, MAX_THREADS + 1):
-            raise ValueError(f"threads must be from 1 to {MAX_THREADS}, not {self.threads!r}")
+        for name, allowed in RANGES.items():
+            if (value := getattr(self, name)) not in allowed and (name, value) != ("threads", None):
+                raise ValueError(f"{name} must be from {allowed[0]} to {allowed[-1]}, not {value!r}")
         if self.maps is not None and (isinstance(self.maps, str) or not self.maps):
             raise ValueError(f"maps must list one or more names, not {self.maps!r}")
+        if self.blockmap_html is not None and self.blockmap == "keep":
+            raise ValueError("blockmap_html shows a blockmap that is built, not one that is kept")
+        origin = self.blockmap_origin
+        fixed = isinstance(origin, tuple) and len(origin) == 2 and set(origin) <= set(range(128))
+        if not fixed and origin not in ORIGIN_SEARCHES:
+            raise ValueError(
+                f"blockmap_origin must be one of {ORIGIN_SEARCHES}, or two numbers from 0 to 127, not {origin!r}"
+            )

@@ -1,20 +1,23 @@
-"""A whole build: read a WAD, build its maps side by side, write it."""
+"""A whole build: read the WADs, build their maps side by side, write the result."""
 
 import os
 import time
-from collections.abc import Callable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 
 from bspforge import _core
 from bspforge._archive import files
-from bspforge._archive.wad import MAX_BYTES, Wad, decode_wad, encode_wad
+from bspforge._archive.wad import Wad, encode_wad
 from bspforge._build.machine import core_name, usable_cores
 from bspforge._build.map_build import MapBuild
 from bspforge._build.options import BuildOptions
-from bspforge._build.report import BuildReport, MapReport, Notice
-from bspforge._doom.maps import MapEntry, find_maps, replace_lumps, select_maps
+from bspforge._build.report import BuildReport, MapReport
+from bspforge._build.sources import Sidecars, Sources
+from bspforge._doom.maps import MapEntry, extract_maps, find_maps, replace_lumps, select_maps
 from bspforge._errors import BspforgeError, located, printable
+from bspforge._notice import Notice
 
+Path = str | os.PathLike[str]
 Progress = Callable[[float], object]
 
 _POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
@@ -36,37 +39,82 @@ def _buildable(maps: list[MapEntry], named: bool) -> tuple[list[MapEntry], list[
     return usable, notices
 
 
-def _in_order(builds: list[MapBuild], progress: Progress | None) -> Iterator[MapBuild]:
-    """Yield each build once it has ended."""
-    total = sum(build.weight for build in builds) or 1
-    for build in builds:
-        while not build.job.wait(_POLL_SECONDS):
-            if progress:
-                progress(sum(other.weight * other.job.progress() for other in builds) / total)
-        yield build
-    if progress:
-        progress(1.0)
+class _Run:
+    """Builds the chosen maps when it is made."""
+
+    def __init__(self, sources: Sources, options: BuildOptions, progress: Progress | None) -> None:
+        self._sources, self._options, self._progress = sources, options, progress
+        self.threads = options.threads or usable_cores()
+        self.builds: list[MapBuild] = []
+        self.lumps: list[dict[str, bytes]] = []
+        self.reports: list[MapReport] = []
+        self.notices: list[Notice] = []
+        with located(printable("+".join(sources.paths))):
+            everything = find_maps(sources.wad.lumps)
+            maps = select_maps(everything, options.maps)
+            if options.nodes == options.blockmap == options.reject == "keep" and not options.pack_sidedefs:
+                return
+            maps, self.notices = _buildable(maps, named=options.maps is not None)
+        sidecars = Sidecars(sources, options, everything)
+        self.notices += sidecars.notices
+        with closing(_core.Pool(self.threads)) as pool:
+            for entry in maps:
+                with self._working_on(entry):
+                    self.builds.append(MapBuild(entry, options, sidecars, pool))
+            for build in self.builds:
+                with self._working_on(build.entry):
+                    self._collect(build)
+        if progress:
+            progress(1.0)
+
+    @contextmanager
+    def _working_on(self, entry: MapEntry) -> Iterator[None]:
+        with located(printable(self._sources.path_of(entry))), located(entry.name):
+            yield
+
+    def _collect(self, build: MapBuild) -> None:
+        while not build.wait(_POLL_SECONDS):
+            if self._progress:
+                done = sum(other.weight * other.job.progress() for other in self.builds)
+                self._progress(done / (sum(other.weight for other in self.builds) or 1))
+        lumps, report = build.finish()
+        self.lumps.append(lumps)
+        self.reports.append(report)
+
+    def wad(self) -> Wad:
+        changes = zip((build.entry for build in self.builds), self.lumps, strict=True)
+        lumps = replace_lumps(self._sources.wad.lumps, changes)
+        if self._options.extract:
+            return Wad(b"PWAD", extract_maps(lumps, self._options.maps))
+        return Wad(self._sources.wad.kind, lumps)
+
+    def side_files(self, output: str) -> Iterator[tuple[str, str]]:
+        """The text files that were asked for besides the WAD."""
+        if self._options.blockmap_html is not None:
+            from bspforge._build.blockmap_page import blockmap_page
+
+            maps = zip(self.builds, self.lumps, strict=True)
+            shown = [(build.draft, lumps["BLOCKMAP"]) for build, lumps in maps]
+            yield os.fspath(self._options.blockmap_html), blockmap_page(os.path.basename(output), shown, self._options.blockmap_zero)
+        reports = [rmb.report for build in self.builds if (rmb := build.reject.rmb) and rmb.report is not None]
+        if reports and not self._options.dry_run:
+            yield os.path.splitext(output)[0] + ".rpt", "".join(f"{line}\n" for lines in reports for line in lines)
 
 
-def _build_maps(
-    wad: Wad, maps: list[MapEntry], options: BuildOptions, threads: int, progress: Progress | None
-) -> tuple[Wad, list[MapReport]]:
-    builds, changes, reports = [], [], []
-    with closing(_core.Pool(threads)) as pool:
-        for entry in maps:
-            with located(entry.name):
-                builds.append(MapBuild(entry, options, pool))
-        for build in _in_order(builds, progress):
-            with located(build.entry.name):
-                lumps, report = build.finish()
-            changes.append((build.entry, lumps))
-            reports.append(report)
-    return Wad(wad.kind, replace_lumps(wad.lumps, changes)), reports
+def _check_targets(paths: Sequence[str], output: str, options: BuildOptions) -> None:
+    if not options.dry_run:
+        with located(printable(output)):
+            files.check_writable(output)
+    if options.blockmap_html is not None:
+        with located(printable(page := os.fspath(options.blockmap_html))):
+            files.check_writable(page)
+            if any(files.same_file(page, wad) for wad in (*paths, output)):
+                raise BspforgeError("the blockmap's page would replace this WAD")
 
 
 def build(
-    source: str | os.PathLike[str],
-    output: str | os.PathLike[str] | None = None,
+    source: Path | Sequence[Path],
+    output: Path | None = None,
     options: BuildOptions | None = None,
     *,
     progress: Progress | None = None,
@@ -74,7 +122,7 @@ def build(
     """Build the nodes, blockmap and reject of a WAD's maps.
 
     Args:
-        source: The WAD to read.
+        source: The WAD to read; or several to merge, where a later map replaces an earlier one.
         output: The WAD to write, whole or not at all. None replaces the source.
         options: None means the defaults.
         progress: Called now and then, on the calling thread, with the share done from 0 to 1.
@@ -82,34 +130,38 @@ def build(
 
     Raises:
         BspforgeError: The input is at fault or over a limit, or a file cannot be read or written.
+        ValueError: Merging or extracting was asked for without an output.
     """
     started = time.perf_counter()
     options = options or BuildOptions()
-    source = os.fspath(source)
-    output = source if output is None else os.fspath(output)
-    threads = options.threads or usable_cores()
+    paths = [os.fspath(path) for path in ([source] if isinstance(source, str | os.PathLike) else source)]
+    check_usage(paths, output, options)
+    output = paths[0] if output is None else os.fspath(output)
 
-    with located(printable(source)):
-        data, stamp = files.read_file(source, MAX_BYTES)
-        wad = decode_wad(data)
-        maps = select_maps(find_maps(wad.lumps), options.maps)
-        maps, notices = _buildable(maps, named=options.maps is not None)
-    if not options.dry_run:
-        with located(printable(output)):
-            files.check_writable(output)
-    with located(printable(source)):
-        wad, reports = _build_maps(wad, maps, options, threads, progress)
-        chunks = encode_wad(wad)
-    if not options.dry_run:
-        with located(printable(output)):
-            files.replace_file(output, chunks, stamp if files.same_file(source, output) else None)
+    sources = Sources(paths)
+    _check_targets(paths, output, options)
+    run = _Run(sources, options, progress)
+    for path, text in run.side_files(output):
+        with located(printable(path)):
+            files.replace_file(path, [text.encode()])
+    with located(printable(output)):
+        chunks = encode_wad(run.wad())
+        if not options.dry_run:
+            files.replace_file(output, chunks, sources.stamp_of(output))
 
     return BuildReport(
-        source=source,
+        source=paths[0],
         output=None if options.dry_run else output,
-        maps=tuple(reports),
-        notices=tuple(notices),
+        maps=tuple(run.reports),
+        notices=tuple(run.notices),
         core=core_name(),
-        threads=threads,
+        threads=run.threads,
         seconds=time.perf_counter() - started,
     )
+
+
+def check_usage(paths: Sequence[str], output: Path | None, options: BuildOptions) -> None:
+    if not paths:
+        raise ValueError("there is no WAD to read")
+    if output is None and not options.dry_run and (len(paths) > 1 or options.extract):
+        raise ValueError("merging and extracting need an output file")

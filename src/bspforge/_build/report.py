@@ -2,25 +2,12 @@
 
 from collections.abc import Mapping
 
+from bspforge._notice import Notice
 from bspforge._record import Record
 
 
-class Notice(Record):
-    """Something that the mapper should know, but that did not stop the build.
-
-    Attributes:
-        kind: A fixed word for scripts, such as "crossing-lines".
-        message: A sentence for people, which includes the position.
-        position: Map coordinates, where the matter has a place.
-    """
-
-    kind: str
-    message: str
-    position: tuple[int, int] | None = None
-
-
 class Figures(Record):
-    """The size of a map's built lumps. None means that the lump was absent or unreadable."""
+    """The size of a map. None means that the lump was absent or unreadable."""
 
     segs: int | None
     splits: int | None
@@ -29,6 +16,10 @@ class Figures(Record):
     vertices: int
     blockmap_bytes: int | None
     reject_percent: float | None
+    linedefs: int
+    sidedefs: int
+    sectors: int
+    things: int
 
 
 class MapReport(Record):
@@ -38,6 +29,7 @@ class MapReport(Record):
         format: "doom" or "hexen".
         reject: What became of the lump: "exact", "zero" or "kept".
         seconds: The time of "nodes", "blockmap" and "reject". Stages and maps run side by side.
+        effects: Each effect or change that was applied, and how many times.
     """
 
     name: str
@@ -47,12 +39,14 @@ class MapReport(Record):
     reject: str
     seconds: Mapping[str, float]
     notices: tuple[Notice, ...]
+    effects: Mapping[str, int]
 
 
 class BuildReport(Record):
     """A whole build.
 
     Attributes:
+        source: The file read; the first, if there were several.
         output: The file written; None after a dry run.
         notices: Those about the file rather than about a built map.
         core: The code that ran: "avx2" or "portable".

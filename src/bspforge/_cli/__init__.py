@@ -1,17 +1,26 @@
 """The command line: it parses, calls and prints."""
 
 import gc
+import importlib
 import sys
 
 
-def main() -> int:
-    """The `bspforge` command."""
+def _start(program: str, module: str) -> int:
     try:
         # Imported here so that Ctrl-C during start-up is answered like any other.
-        from bspforge._cli import process, verbs
+        from bspforge._cli import process
 
+        command = importlib.import_module(f"{__name__}.{module}").dispatch
         gc.freeze()  # spares the collector the modules, now and on exit
-        return process.run("bspforge", verbs.dispatch)
+        return process.run(program, command)
     except KeyboardInterrupt:
-        print("bspforge: interrupted", file=sys.stderr)
+        print(f"{program}: interrupted", file=sys.stderr)
         return 130
+
+
+def main() -> int:
+    return _start("bspforge", "verbs")
+
+
+def zennode_main() -> int:
+    return _start("bspforge-zennode", "zennode")

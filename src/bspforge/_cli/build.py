@@ -1,39 +1,95 @@
-"""Build the nodes, blockmap and reject of a WAD's maps."""
+"""Build the nodes, blockmap and reject of a WAD's maps. A flag's first choice is its default."""
 
 import argparse
 
-from bspforge._build.options import CHOICES, BuildOptions
-from bspforge._build.pipeline import build
-from bspforge._cli.display import choose_display
+from bspforge._build.options import CHOICES, ORIGIN_SEARCHES, RANGES, BuildOptions
+from bspforge._build.pipeline import build, check_usage
+from bspforge._cli.arguments import add_json, add_maps
+from bspforge._cli.display import Style, choose_display, print_json
+from bspforge._cli.rows import ROWS, USUAL_ROWS
 
 SUMMARY = "build nodes, blockmap and reject"
 
 
-def map_names(text: str) -> list[str]:
-    return text.replace(",", " ").split()
+def origin(text: str) -> str | tuple[int, ...]:
+    return text if text in ORIGIN_SEARCHES else tuple(map(int, text.split(",")))
+
+
+# Each section's fields of BuildOptions. What a flag takes follows from its field.
+_FLAGS = {
+    "files": {
+        "extract": "write only the chosen maps, as a PWAD",
+        "dry_run": "build and report, but write nothing",
+        "threads": "default: every core",
+    },
+    "the map": {
+        "effects": "ZokumBSP's tags and specials; safe skips scroll speeds that crash vanilla",
+        "merge_lines": "add lines that collide for straight runs of others",
+        "pack_sidedefs": "let lines share equal sidedefs",
+    },
+    "nodes": {
+        "nodes": "keep leaves the old ones",
+        "effort": "how hard to search",
+        "goal": "what the tree should have least of",
+        "lookahead": "try whole subtrees in sets of up to N lines (default: 100)",
+        "tries": "keep the best of N trees (default: 1)",
+        "ignore_rounding": "do not prefer splits on whole coordinates",
+        "seg_angles": "whose ends a seg's angle comes from",
+        "mix_sectors": "let a subsector hold several sectors, for transparent doors",
+        "skip_invisible": "no segs for untextured lines inside one sector",
+        "skip_shut_backs": "no back segs in shut sectors that cannot move",
+        "zen": "read ZenNode's line and sector requests (default: IN.zen)",
+    },
+    "blockmap": {
+        "blockmap": "keep leaves the old one",
+        "blockmap_origin": "try 1,024, 49 or all 16,384 origins, or move it so far west and south",
+        "blockmap_sharing": "which lists a block may use besides its own",
+        "blockmap_zero": "where each list has its extra zero",
+        "prune_blockmap": "leave out lines that can stop or trigger nothing",
+        "big_blockmap": "allow one that only source ports can read",
+        "blockmap_html": "write a page that shows it",
+    },
+    "reject": {
+        "reject": "exact: by line of sight; zero: hide nothing; auto: exact, but keep effects",
+        "force_reject": "replace it even if it holds deliberate effects",
+        "rej": "read RMB's options (default: IN.rej)",
+    },
+}
+
+
+def _takes(field: str) -> dict[str, object]:
+    if field in CHOICES:
+        return {"choices": CHOICES[field]}
+    if field in RANGES:
+        return {"type": int, "metavar": "N"}
+    if field in ("zen", "rej"):
+        return {"nargs": "?", "const": True, "metavar": "FILE"}
+    if field == "blockmap_origin":
+        return {"type": origin, "metavar": "{auto,coarse,all,X,Y}"}
+    return {"metavar": "FILE"} if field == "blockmap_html" else {"action": "store_true"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("source", metavar="IN.wad")
+    add("sources", metavar="IN.wad", nargs="+", help="several are merged, and need -o")
     add("-o", "--output", metavar="OUT.wad", help="where to write (default: in place)")
-    add(
-        "--maps",
-        metavar="MAP01,MAP07",
-        type=map_names,
-        action="extend",
-        help="build only these; the others are copied",
-    )
-    add("--effort", choices=CHOICES["effort"], help="how hard to search (default: normal)")
-    add(
-        "--reject",
-        choices=CHOICES["reject"],
-        help="exact: by line of sight; zero: hide nothing; keep: as it is; "
-        "auto (default): exact, but keep a lump that holds deliberate effects",
-    )
-    add("--threads", metavar="N", type=int, help="default: every core")
-    add("--dry-run", action="store_true", help="build and report, but write nothing")
-    add("--json", action="store_true", help="print the report as JSON")
+    add_maps(parser, "build only these; the others are copied")
+    add_json(parser)
+    add("--stats", action="store_true", help="show every figure, and totals")
+    add("--color", choices=("auto", "always", "never"), default="auto")
+    add("--no-progress", action="store_true", help="show no progress bar")
+    for title, fields in _FLAGS.items():
+        group = parser.add_argument_group(title)
+        for field, text in fields.items():
+            group.add_argument(f"--{field.replace('_', '-')}", help=text, **_takes(field))  # type: ignore[arg-type]
+            if field == "effects":
+                group.add_argument(
+                    "--no-effects",
+                    dest=field,
+                    action="store_const",
+                    const="none",
+                    help="--effects none",
+                )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -44,10 +100,20 @@ def run(arguments: argparse.Namespace) -> int:
     }
     try:
         options = BuildOptions(**typed)
+        check_usage(arguments.sources, arguments.output, options)
     except ValueError as error:
         arguments.parser.error(str(error))
-    display = choose_display(as_json=arguments.json)
+    if arguments.json:
+        print_json(build(arguments.sources, arguments.output, options))
+        return 0
+    style = Style(
+        rows=ROWS if arguments.stats else USUAL_ROWS,
+        totals=arguments.stats,
+        colours={"auto": "auto", "always": "standard"}.get(arguments.color),
+        progress=not arguments.no_progress,
+    )
+    display = choose_display(style)
     with display.progress() as progress:
-        report = build(arguments.source, arguments.output, options, progress=progress)
+        report = build(arguments.sources, arguments.output, options, progress=progress)
     display.report(report)
     return 0

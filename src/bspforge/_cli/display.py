@@ -1,49 +1,80 @@
-"""Showing a build to a pipe or a script, and choosing the way to show it."""
+"""Showing a build to a pipe, and choosing the way to show it."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
-from bspforge._build.report import BuildReport, MapReport
-from bspforge._cli.rows import rows_of, summary
+from bspforge._build.report import BuildReport
+from bspforge._cli.rows import HEADINGS, USUAL_ROWS, Row, applied, rows_of, summary, total_rows
+from bspforge._record import Record
+
+
+class Style(Record):
+    """Attributes:
+    colours: One of rich's colour systems. "auto" suits the terminal; any other is forced.
+    table: Tables even in a pipe.
+    """
+
+    rows: Collection[str] = USUAL_ROWS
+    totals: bool = False
+    limit_scale: int = 1
+    colours: str | None = "auto"
+    progress: bool = True
+    table: bool = False
+
+
+def columns(label: str, cells: Sequence[str]) -> list[str]:
+    # Fixed widths line the maps' tables up with each other.
+    return [f"{label:<12}", *(f"{cell:>10}" for cell in cells)]
+
+
+def print_json(value: object) -> None:
+    import json
+
+    print(json.dumps(value, default=vars, indent=2))
 
 
 class Display:
-    """Plain lines: one a map on standard output, and warnings on standard error."""
+    """Plain text on standard output, and warnings on standard error."""
+
+    def __init__(self, style: Style) -> None:
+        self.style = style
 
     def progress(self) -> AbstractContextManager[Callable[[float], object] | None]:
         return nullcontext()
 
     def report(self, report: BuildReport) -> None:
         for built in report.maps:
-            self.map(built)
+            self.table(built.name, rows_of(built, self.style.rows, self.style.limit_scale))
+            if built.effects:
+                print(f"{built.name}: {applied(built.effects)}")
             for notice in built.notices:
                 self.warning(f"{built.name}: {notice.message}")
+        if self.style.totals and report.maps:
+            self.table("Total", total_rows(report.maps, self.style.rows))
         for notice in report.notices:
             self.warning(notice.message)
         print(summary(report))
 
-    def map(self, report: MapReport) -> None:
-        parts = (f"{row.label.lower()} {row.old} -> {row.new}" for row in rows_of(report))
-        print(f"{report.name}: {'; '.join(parts)} ({report.reject})")
+    def table(self, title: str, rows: list[Row]) -> None:
+        if not self.style.table:
+            print(
+                f"{title}:",
+                "; ".join(f"{row.label.lower()} {row.old} -> {row.new}" for row in rows),
+            )
+            return
+        print("".join(columns(title, HEADINGS)))
+        for row in rows:
+            print("".join(columns(f"  {row.label}", row.cells())).rstrip())
 
     def warning(self, text: str) -> None:
         print(end="", flush=True)  # keeps the order where both streams go to one log
         print(f"warning: {text}", file=sys.stderr)
 
 
-class JsonDisplay(Display):
-    def report(self, report: BuildReport) -> None:
-        import json
-
-        print(json.dumps(report, default=vars, indent=2))
-
-
-def choose_display(*, as_json: bool) -> Display:
-    if as_json:
-        return JsonDisplay()
-    if sys.stdout and sys.stdout.isatty():
+def choose_display(style: Style) -> Display:
+    if style.colours not in (None, "auto") or (sys.stdout and sys.stdout.isatty()):
         from bspforge._cli.terminal import TerminalDisplay  # rich takes long to import
 
-        return TerminalDisplay()
-    return Display()
+        return TerminalDisplay(style)
+    return Display(style)

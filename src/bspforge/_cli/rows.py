@@ -1,4 +1,6 @@
-"""The words and figures of a build's report, apart from how they are laid out."""
+"""The words and figures of a build's report, apart from how they are shown."""
+
+from collections.abc import Collection, Mapping, Sequence
 
 from bspforge._build.report import BuildReport, MapReport
 from bspforge._doom.vanilla import MAX_BLOCKMAP_BYTES, MAX_RECORDS
@@ -6,15 +8,21 @@ from bspforge._errors import printable
 
 HEADINGS = ("Old", "New", "%Change", "%Limit", "Time")
 
-# Label, field of Figures, vanilla's limit, and the stage whose time the row shows.
-_ENTRIES = (
-    ("Segs", "segs", MAX_RECORDS, "nodes"),
-    ("Splits", "splits", None, None),
-    ("Subsectors", "subsectors", MAX_RECORDS, None),
-    ("Vertices", "vertices", MAX_RECORDS, None),
-    ("Blockmap", "blockmap_bytes", MAX_BLOCKMAP_BYTES, "blockmap"),
-    ("Reject", "reject_percent", None, "reject"),
-)
+# For each field of Figures: its label, vanilla's limit, and the stage whose time its row shows.
+ROWS = {
+    "segs": ("Segs", MAX_RECORDS, "nodes"),
+    "splits": ("Splits", None, None),
+    "subsectors": ("Subsectors", MAX_RECORDS, None),
+    "nodes": ("Nodes", MAX_RECORDS, None),
+    "vertices": ("Vertices", MAX_RECORDS, None),
+    "linedefs": ("Linedefs", MAX_RECORDS, None),
+    "sidedefs": ("Sidedefs", MAX_RECORDS, None),
+    "sectors": ("Sectors", MAX_RECORDS, None),
+    "things": ("Things", None, None),
+    "blockmap_bytes": ("Blockmap", MAX_BLOCKMAP_BYTES, "blockmap"),
+    "reject_percent": ("Reject", None, "reject"),
+}
+USUAL_ROWS = ("segs", "splits", "subsectors", "vertices", "blockmap_bytes", "reject_percent")
 
 
 def _figure(value: float | None) -> str:
@@ -28,25 +36,58 @@ def duration(seconds: float) -> str:
 
 
 class Row:
-    """One line of a map's table. The loads are shares of the limit, or 0 without one."""
+    """One line of a table. The loads are shares of the limit, or 0 without one."""
 
     def __init__(
-        self, report: MapReport, label: str, field: str, limit: int | None, stage: str | None
+        self,
+        label: str,
+        old: float | None,
+        new: float | None,
+        limit: int | None = None,
+        time: str = "",
     ) -> None:
-        old, new = getattr(report.old, field), getattr(report.new, field)
-        self.label = label
+        self.label, self.time = label, time
         self.old, self.new = _figure(old), _figure(new)
-        self.change = f"{(new - old) / old:+.1%}" if old and new is not None else "-"
+        self.change = f"{(new - old) / old:+z.1%}" if old and new is not None else "-"
         self.old_load = old / limit if old and limit else 0.0
         self.load = new / limit if new and limit else 0.0
         self.limit = f"{self.load:.1%}" if limit else "-"
-        self.time = duration(report.seconds[stage]) if stage else ""
+
+    def cells(self) -> tuple[str, ...]:
+        return self.old, self.new, self.change, self.limit, self.time
+
+
+def rows_of(report: MapReport, fields: Collection[str], limit_scale: int) -> list[Row]:
+    rows = []
+    for field, (label, limit, stage) in ROWS.items():
+        old, new = getattr(report.old, field), getattr(report.new, field)
+        time = duration(report.seconds[stage]) if stage else ""
         if stage == "reject" and report.reject != "exact":
-            self.time = report.reject
+            time = report.reject
+        if field in fields or (field in ("linedefs", "sidedefs") and old != new):
+            rows.append(Row(label, old, new, limit and limit * limit_scale, time))
+    return rows
 
 
-def rows_of(report: MapReport) -> list[Row]:
-    return [Row(report, *entry) for entry in _ENTRIES]
+def total_rows(reports: Sequence[MapReport], fields: Collection[str]) -> list[Row]:
+    """Sums; the reject's is a mean."""
+
+    def total(field: str, when: str) -> float | None:
+        values = [getattr(getattr(report, when), field) for report in reports]
+        if None in values:
+            return None
+        result: float = sum(values)
+        return result / len(values) if field == "reject_percent" else result
+
+    return [
+        Row(ROWS[field][0], total(field, "old"), total(field, "new"))
+        for field in ROWS
+        if field in fields
+    ]
+
+
+def applied(effects: Mapping[str, int]) -> str:
+    return "applied: " + ", ".join(f"{name} ({count:,})" for name, count in effects.items())
 
 
 def summary(report: BuildReport) -> str:

@@ -1,15 +1,15 @@
 """Showing a build on a terminal: a progress bar, then a table for each map."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
 from rich.text import Text
 
-from bspforge._build.report import MapReport
-from bspforge._cli.display import Display
-from bspforge._cli.rows import HEADINGS, rows_of
+from bspforge._cli.display import Display, Style, columns
+from bspforge._cli.rows import HEADINGS, Row
 
 NEAR_LIMIT = 0.9
 
@@ -18,40 +18,39 @@ def _colour(load: float) -> str:
     return "bold red" if load > 1 else "yellow" if load >= NEAR_LIMIT else ""
 
 
-def _line(label: str, *cells: tuple[str, str]) -> Text:
-    # Fixed widths line the maps' tables up with each other.
-    return Text.assemble(f"{label:<12}", *((f"{text:>10}", style) for text, style in cells))
-
-
 class TerminalDisplay(Display):
-    def __init__(self) -> None:
-        colours = None if os.environ.get("NO_COLOR") else "auto"
-        self._out = Console(color_system=colours, soft_wrap=True)  # type: ignore[arg-type]
-        self._errors = Console(color_system=colours, soft_wrap=True, stderr=True)  # type: ignore[arg-type]
+    def __init__(self, style: Style) -> None:
+        super().__init__(style)
+        colours = None if style.colours == "auto" and os.environ.get("NO_COLOR") else style.colours
+        self._out, self._errors = (
+            Console(color_system=colours, no_color=False, soft_wrap=True, stderr=stderr)  # type: ignore[arg-type]
+            for stderr in (False, True)
+        )
 
     @contextmanager
-    def progress(self) -> Iterator[Callable[[float], object]]:
+    def progress(self) -> Iterator[Callable[[float], object] | None]:
+        if not self.style.progress or not sys.stdout.isatty():
+            yield None
+            return
         from rich.progress import Progress
 
         with Progress(console=self._out, transient=True, auto_refresh=False) as bar:
             task = bar.add_task("Building", total=1)
             yield lambda done: bar.update(task, completed=done, refresh=True)
 
-    def map(self, report: MapReport) -> None:
-        heading = _line(report.name, *((text, "") for text in HEADINGS))
-        heading.stylize("bold underline")
-        lines = [
-            _line(
-                f"  {row.label}",
-                (row.old, _colour(row.old_load)),
-                (row.new, _colour(row.load)),
-                (row.change, ""),
-                (row.limit, _colour(row.load)),
-                (row.time, "dim"),
+    def table(self, title: str, rows: list[Row]) -> None:
+        heading = (
+            "bold white on #1d3fa8"
+            if self._out.color_system == "truecolor"
+            else "bold white on blue"
+        )
+        lines = [Text("".join(columns(title, HEADINGS)), heading)]
+        for row in rows:
+            styles = "", _colour(row.old_load), _colour(row.load), "", _colour(row.load), "dim"
+            lines.append(
+                Text.assemble(*zip(columns(f"  {row.label}", row.cells()), styles, strict=True))
             )
-            for row in rows_of(report)
-        ]
-        self._out.print(Text("\n").join([heading, *lines]))
+        self._out.print(Text("\n").join(lines))
 
     def warning(self, text: str) -> None:
         self._errors.print(Text.assemble(("warning: ", "yellow"), text))

@@ -5,7 +5,7 @@ from functools import partial
 
 import bspforge
 from bspforge._build.machine import core_name
-from bspforge._cli import build
+from bspforge._cli import build, diff, info
 
 
 class _Parser(argparse.ArgumentParser):
@@ -27,7 +27,7 @@ def dispatch(arguments: list[str]) -> int:
         "--version", action="version", version=f"bspforge {bspforge.__version__} ({core_name()})"
     )
     verbs = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, module in (("build", build),):
+    for name, module in (("build", build), ("info", info), ("diff", diff)):
         verb = verbs.add_parser(name, help=module.SUMMARY, description=module.__doc__)
         module.add_arguments(verb)
         verb.set_defaults(run=module.run, parser=verb)

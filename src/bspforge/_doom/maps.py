@@ -1,7 +1,7 @@
 """Finding the maps among a WAD's lumps, and putting rebuilt ones back."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from bspforge._archive.files import Buffer
 from bspforge._archive.wad import Lump
@@ -13,6 +13,7 @@ LUMP_ORDER = (
     *("REJECT", "BLOCKMAP", "BEHAVIOR"),
 )
 SOURCE_LUMPS = ("THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES", "SECTORS")
+BUILT_LUMPS = ("SEGS", "SSECTORS", "NODES", "REJECT", "BLOCKMAP")
 _MAP_LUMPS = frozenset(LUMP_ORDER)
 
 
@@ -21,7 +22,8 @@ class MapEntry:
 
     def __init__(self, wad_lumps: list[Lump], start: int, stop: int) -> None:
         self.start, self.stop = start, stop
-        self.name = printable(wad_lumps[start].name)
+        self.marker = wad_lumps[start]
+        self.name = printable(self.marker.name)
         self.lumps = {lump.name: lump for lump in wad_lumps[start + 1 : stop]}
         self.followed_by = wad_lumps[stop].name if stop < len(wad_lumps) else ""
 
@@ -33,9 +35,18 @@ class MapEntry:
             return "doom64"
         return "hexen" if "BEHAVIOR" in self.lumps else "doom"
 
+    @property
+    def sector_count(self) -> int:
+        return len(self.data("SECTORS")) // 26
+
     def data(self, name: str) -> Buffer:
         """A lump's bytes; none if it is absent."""
         return self.lumps[name].data if name in self.lumps else b""
+
+
+def is_map_name(word: str, known: Collection[str] = ()) -> bool:
+    """Whether it is one of the games' names for a map, or one of the known ones."""
+    return word.upper() in known or bool(re.fullmatch(r"MAP\d+|E\d+M\d+", word.upper()))
 
 
 def _end_of_binary_map(names: list[str], marker: int) -> int | None:
@@ -46,8 +57,7 @@ def _end_of_binary_map(names: list[str], marker: int) -> int | None:
         stop += 1
     # A stray lump that happens to be called SECTORS is no map, but half a map is a damaged one.
     sources = len(set(names[marker + 1 : stop]).intersection(SOURCE_LUMPS))
-    usual_name = re.fullmatch(r"MAP\d+|E\d+M\d+", names[marker])
-    return stop if sources > 1 or (sources and usual_name) else None
+    return stop if sources > 1 or (sources and is_map_name(names[marker])) else None
 
 
 def _end_of_text_map(names: list[str], marker: int) -> int:
@@ -60,12 +70,14 @@ def _end_of_text_map(names: list[str], marker: int) -> int:
 def find_maps(lumps: list[Lump]) -> list[MapEntry]:
     """Every map, recognised by its lumps and so under any name."""
     names = [lump.name for lump in lumps]
-    if names[:2] == ["THINGS", "LINEDEFS"]:
-        raise BspforgeError("lump 0 is THINGS: the marker that names the map is missing")
     maps = []
     marker = 0
     while marker + 1 < len(names):
         stop = None
+        if names[marker : marker + 2] == ["THINGS", "LINEDEFS"]:
+            raise BspforgeError(
+                f"lump {marker} is THINGS: the marker that names the map is missing"
+            )
         if names[marker + 1] == "TEXTMAP":
             stop = _end_of_text_map(names, marker)
         elif names[marker + 1] in _MAP_LUMPS:
@@ -103,3 +115,26 @@ def replace_lumps(
         result += (merged[name] for name in LUMP_ORDER if name in merged)
         done = entry.stop
     return result + lumps[done:]
+
+
+def merge_wads(earlier: list[Lump], later: list[Lump]) -> list[Lump]:
+    """Both WADs' lumps, with a later map in the place of an earlier one of its name."""
+    newer = {entry.name: entry for entry in find_maps(later)}
+    result: list[Lump] = []
+    moved: set[int] = set()
+    done = 0
+    for entry in find_maps(earlier):
+        if other := newer.get(entry.name):
+            result += earlier[done : entry.start] + later[other.start : other.stop]
+            moved.update(range(other.start, other.stop))
+            done = entry.stop
+    return result + earlier[done:] + [lump for i, lump in enumerate(later) if i not in moved]
+
+
+def extract_maps(lumps: list[Lump], names: Iterable[str] | None) -> list[Lump]:
+    """The named maps alone, and the two lumps that Hexen needs to play them."""
+    result: list[Lump] = []
+    for entry in select_maps(find_maps(lumps), names):
+        result += lumps[entry.start : entry.stop + (entry.followed_by == "SCRIPTS")]
+    extras = {lump.name: lump for lump in lumps if lump.name in ("MAPINFO", "SNDINFO")}
+    return result + list(extras.values())

@@ -28,17 +28,52 @@ class Table:
                 f"{lump} ends inside {layout.record} {len(data) // layout.size}: "
                 f"{len(data):,} bytes are no whole number of {layout.size}-byte records"
             )
+        self.lump = lump
         self.layout = layout
-        self.data = data
+        self.data: Buffer | bytearray = data
+
+    @property
+    def edited(self) -> bool:
+        return isinstance(self.data, bytearray)
 
     def __len__(self) -> int:
         return len(self.data) // self.layout.size
-
-    def truncate(self, count: int) -> None:
-        self.data = self.data[: count * self.layout.size]
 
     def column(self, field: str) -> "array[int]":
         offset, code = self.layout.fields[field]
         values = array(code)
         values.frombytes(self.data)
         return values[offset // values.itemsize :: self.layout.size // values.itemsize]
+
+    def texts(self, field: str) -> list[bytes]:
+        """A column of names, as an engine compares them."""
+        offset, code = self.layout.fields[field]
+        rest = self.layout.size - offset - struct.calcsize(code)
+        rows = struct.iter_unpack(f"{offset}x{code}{rest}x", self.data)
+        return [text.partition(b"\0")[0].upper() for (text,) in rows]
+
+    def record(self, number: int) -> bytes:
+        return bytes(self.data[number * self.layout.size : (number + 1) * self.layout.size])
+
+    def get(self, number: int, field: str) -> int:
+        offset, code = self.layout.fields[field]
+        value: int = struct.unpack_from(code, self.data, number * self.layout.size + offset)[0]
+        return value
+
+    def _editable(self) -> bytearray:
+        if not isinstance(self.data, bytearray):
+            self.data = bytearray(self.data)
+        return self.data
+
+    def set(self, number: int, **values: int | bytes) -> None:
+        for field, value in values.items():
+            offset, code = self.layout.fields[field]
+            struct.pack_into(code, self._editable(), number * self.layout.size + offset, value)
+
+    def append(self, record: bytes, **changes: int | bytes) -> int:
+        self._editable().extend(record)
+        self.set(len(self) - 1, **changes)
+        return len(self) - 1
+
+    def truncate(self, count: int) -> None:
+        del self._editable()[count * self.layout.size :]

@@ -4,6 +4,7 @@ from array import array
 from operator import or_
 
 from bspforge._archive.files import Buffer
+from bspforge._doom.table import Layout
 from bspforge._errors import BspforgeError
 
 MAX_RECORDS = 32_768  # the engine reads every index as a signed 16-bit number
@@ -12,6 +13,11 @@ MAX_BLOCKMAP_BYTES = 2 * MAX_RECORDS  # in which every list must start
 VERTEX_BYTES, SEG_BYTES, SUBSECTOR_BYTES, NODE_BYTES = 4, 12, 4, 28
 _NODE_WORDS = NODE_BYTES // 2
 _BLOCKMAP_HEADER_WORDS = 4
+_OTHER_NODES = (b"XNOD", b"ZNOD", b"xNd4")
+XBM1 = b"XBM1\0\0\0\0"
+
+SEG = Layout("seg", start="H", end="H", angle="H", linedef="H", back="H", offset="H")
+SUBSECTOR = Layout("subsector", count="H", first="H")
 
 
 def check_count(records: str, count: int) -> None:
@@ -27,7 +33,7 @@ def _low_words(rows: bytes) -> "array[int]":
 
 
 def encode_tree(
-    own_vertices: Buffer, vertices: bytes, segs: bytes, subsectors: bytes, nodes: bytes
+    own_vertices: Buffer | bytearray, vertices: bytes, segs: bytes, subsectors: bytes, nodes: bytes
 ) -> dict[str, bytes]:
     """The four node lumps, from the core's rows of 32-bit numbers."""
     lumps = {
@@ -45,16 +51,40 @@ def encode_tree(
     return lumps | {"NODES": words.tobytes()}
 
 
-def encode_blockmap(rows: bytes) -> bytes:
+def encode_blockmap(rows: bytes, *, big: bool) -> tuple[bytes, str | None]:
+    """The lump; and if only `big` allowed it, who can read it."""
     words = array("i", rows)
-    columns, height = words[2:_BLOCKMAP_HEADER_WORDS]
+    x, y, columns, height = words[:_BLOCKMAP_HEADER_WORDS]
     last = max(words[_BLOCKMAP_HEADER_WORDS : _BLOCKMAP_HEADER_WORDS + columns * height])
-    if last >= MAX_RECORDS:
+    if last < MAX_RECORDS:
+        return _low_words(rows).tobytes(), None
+    if not big:
         raise BspforgeError(
             f"its BLOCKMAP of {columns} by {height} blocks needs {2 * len(words):,} bytes, "
             f"but vanilla's format reaches only the first {MAX_BLOCKMAP_BYTES:,}"
         )
-    return _low_words(rows).tobytes()
+    if last < 2 * MAX_RECORDS:
+        return _low_words(rows).tobytes(), "has unsigned offsets, which Boom and its heirs read"
+    words[0], words[1] = x << 16, y << 16
+    return XBM1 + words.tobytes(), "is in the 32-bit XBM1 format, which most ports rebuild"
+
+
+def decode_blockmap(lump: bytes) -> tuple[tuple[int, int], int, list[tuple[int, list[int]]]]:
+    """A sound lump's origin, its columns, and each block's offset and list."""
+    wide = lump.startswith(XBM1)
+    words = array("i", lump[len(XBM1) :]) if wide else array("h", lump)
+    x, y, columns, rows = words[:_BLOCKMAP_HEADER_WORDS]
+    offsets = words[_BLOCKMAP_HEADER_WORDS : _BLOCKMAP_HEADER_WORDS + columns * rows].tolist()
+    if wide:
+        x, y = x >> 16, y >> 16
+    else:
+        offsets = [at & 0xFFFF for at in offsets]
+    lists = {at: words[at : words.index(-1, at)].tolist() for at in set(offsets)}
+    return (x, y), columns, [(at, lists[at]) for at in offsets]
+
+
+def has_vanilla_tree(segs: Buffer, nodes: Buffer) -> bool:
+    return len(segs) > 0 and len(segs) % SEG_BYTES == 0 and bytes(nodes[:4]) not in _OTHER_NODES
 
 
 def count_splits(segs: Buffer) -> int:

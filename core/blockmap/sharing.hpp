@@ -1,0 +1,17 @@
+// Lets blocks use each other's lists.
+#pragma once
+
+#include "blockmap/grid.hpp"
+
+namespace bspforge {
+
+// For each block, the block whose list it uses. That one uses its own.
+using Owners = std::vector<size_t>;
+
+Owners share_nothing(const Grid& grid);
+Owners share_equal(const Grid& grid);
+
+// Each block takes the shortest stored list that holds all of its lines.
+Owners share_subsets(const Grid& grid, size_t line_count);
+
+}  // namespace bspforge

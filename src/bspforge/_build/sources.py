@@ -1,0 +1,70 @@
+"""A build's input: one or more WADs, and the text files beside them."""
+
+import os
+from collections.abc import Sequence
+
+from bspforge._archive.files import Stamp, find_file, same_file
+from bspforge._archive.wad import Lump, Wad, load_wad
+from bspforge._build.options import BuildOptions
+from bspforge._doom.maps import MapEntry, find_maps, merge_wads
+from bspforge._errors import located, printable
+from bspforge._notice import Notice
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from bspforge._sidecar.rej import RejFile
+    from bspforge._sidecar.zen import ZenFile
+
+
+class Sources:
+    def __init__(self, paths: Sequence[str]) -> None:
+        self.paths = paths
+        self._stamps: dict[str, Stamp] = {}
+        self._homes: dict[Lump, str] = {}
+        wads = []
+        for path in paths:
+            with located(printable(path)):
+                wad, self._stamps[path] = load_wad(path)
+                self._homes |= {entry.marker: path for entry in find_maps(wad.lumps)}
+            wads.append(wad)
+        self.wad = wads[0]
+        for wad in wads[1:]:
+            self.wad = Wad(self.wad.kind, merge_wads(self.wad.lumps, wad.lumps))
+
+    def path_of(self, entry: MapEntry) -> str:
+        return self._homes.get(entry.marker, self.paths[0])
+
+    def stamp_of(self, path: str) -> Stamp | None:
+        """The version that was read, if this is one of the sources."""
+        return next((stamp for source, stamp in self._stamps.items() if same_file(source, path)), None)
+
+
+def _beside(wad: str, extension: str, option: bool | str | os.PathLike[str]) -> str | None:
+    if not isinstance(option, bool):
+        return os.fspath(option)
+    folder, name = os.path.split(wad)
+    return find_file(os.path.splitext(name)[0] + extension, ["", folder]) if option else None
+
+
+class Sidecars:
+    def __init__(self, sources: Sources, options: BuildOptions, maps: Sequence[MapEntry]) -> None:
+        self._sources = sources
+        self._zen: dict[str, ZenFile] = {}
+        self.rej: RejFile | None = None
+        self.notices: list[Notice] = []
+        names = {entry.name for entry in maps}
+        for wad in sources.paths:
+            if options.nodes == "build" and (path := _beside(wad, ".zen", options.zen)):
+                from bspforge._sidecar import zen
+
+                self._zen[wad] = zen.ZenFile(path, names)
+                self.notices += self._zen[wad].notices
+            if options.reject != "keep" and (path := _beside(wad, ".rej", options.rej)):
+                from bspforge._sidecar import rej
+
+                self.rej = rej.RejFile(path, names) or self.rej
+        if options.rej and options.reject != "keep" and not self.rej:
+            self.notices.append(Notice(kind="option-ignored", message="no .rej file with options was found"))
+
+    def zen_for(self, entry: MapEntry) -> "ZenFile | None":
+        return self._zen.get(self._sources.path_of(entry))

@@ -1,0 +1,79 @@
+"""Which sectors can move. When in doubt, a sector can."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from bspforge._doom import specials
+from bspforge._doom.level import Level
+
+
+class _Sectors:
+    def __init__(self, level: Level) -> None:
+        self.flats = level.sectors.texts("floor_flat")
+        self.tagged: dict[int, list[int]] = defaultdict(list)
+        for sector, tag in enumerate(level.sectors.column("tag")):
+            self.tagged[tag].append(sector)
+        self.behind: dict[int, set[int]] = defaultdict(set)
+        self.beside: dict[int, set[int]] = defaultdict(set)
+        for front, back in zip(level.sectors_on("front"), level.sectors_on("back"), strict=True):
+            if front is not None and back is not None:
+                self.behind[front].add(back)
+                self.beside[front].add(back)
+                self.beside[back].add(front)
+
+    def stairs(self, first: int, any_flat: bool, repainted: set[int]) -> Iterator[int]:
+        """Stairs spread from front to back, over the flat of their first step."""
+        any_flat = any_flat or first in repainted
+        reached, pending = {first}, [first]
+        while pending:
+            yield (step := pending.pop())
+            for sector in self.behind[step] - reached:
+                if any_flat or sector in repainted or self.flats[sector] == self.flats[first]:
+                    reached.add(sector)
+                    pending.append(sector)
+
+
+def movable_sectors(level: Level) -> set[int]:
+    everything = set(range(len(level.sectors)))
+    kinds, backs = level.linedefs.column("special"), level.sectors_on("back")
+    movable = {i for i, tag in enumerate(level.sectors.column("tag")) if tag}
+    if level.format == "hexen":
+        if level.has_scripts or specials.HEXEN_SPREADING.intersection(kinds):
+            return everything
+        return movable | {i for kind, i in zip(kinds, backs, strict=True) if kind and i is not None}
+
+    sectors = _Sectors(level)
+    actions: list[tuple[int, list[int]]] = []  # a special, and the sectors that it starts from
+    for kind, tag, back in set(zip(kinds, level.tags(), backs, strict=True)):
+        if kind == 0 or kind in specials.HARMLESS:
+            continue
+        if specials.is_manual(kind) and back is not None:
+            actions.append((kind, [back]))
+        if tag:
+            actions.append((kind, sectors.tagged[tag]))
+        elif not specials.is_manual(kind) or kind in specials.STRIFE_ONLY:
+            return everything
+
+    stairs = specials.STAIRS.union(specials.GENERALISED_STAIRS)
+    if specials.may_be_heretic(level.thing_types()):
+        stairs |= specials.HERETIC_STAIRS
+    repainted = {sector for kind, starts in actions if kind not in stairs for sector in starts}
+    climbs: set[tuple[int, bool]] = set()
+    for kind, starts in actions:
+        movable.update(starts)
+        if kind in specials.DONUTS:
+            movable.update(*(sectors.beside[start] for start in starts))
+        if kind in stairs:
+            any_flat = kind in specials.GENERALISED_STAIRS and kind & specials.IGNORES_FLATS != 0
+            climbs.update((start, any_flat) for start in starts)
+    climbed: dict[tuple[bytes, bool], set[int]] = defaultdict(set)
+    for start, any_flat in sorted(climbs):
+        steps = climbed[sectors.flats[start], any_flat or start in repainted]
+        if start not in steps:
+            steps.update(sectors.stairs(start, any_flat, repainted))
+    timed = (
+        i
+        for i, kind in enumerate(level.sectors.column("special"))
+        if kind & 31 in specials.TIMED_DOORS
+    )
+    return movable.union(timed, *climbed.values())

@@ -1,0 +1,72 @@
+"""A level on its way to the core."""
+
+from collections.abc import Iterable
+
+from bspforge import _core
+from bspforge._doom import vanilla
+from bspforge._doom.level import TWO_SIDED, Level
+from bspforge._notice import Notice, placed
+
+# What is asked of a linedef; the same as Trait in core/module.cpp.
+SEE_THROUGH = 1
+NO_FRONT_SEG = 2
+NO_BACK_SEG = 4
+NO_COLLISION = 8
+PRECIOUS = 16
+UNREACHABLE = 32  # nothing can stand by its hidden side, so the tree may ignore that
+
+NO_SEGS = NO_FRONT_SEG | NO_BACK_SEG
+
+
+class Draft:
+    """Attributes:
+    traits: For each linedef.
+    mixable: For each sector, whether it may share a subsector.
+    applied: How many times each effect or change was applied.
+    rewired: The linedefs whose outline an effect has broken on purpose.
+    """
+
+    def __init__(self, level: Level) -> None:
+        self.level = level
+        self.traits = bytearray(level.flagged(TWO_SIDED))
+        self.mixable = bytearray(len(level.sectors))
+        self.applied: dict[str, int] = {}
+        self.notices: list[Notice] = []
+        self.rewired: set[int] = set()
+
+    def count(self, effect: str, times: int = 1) -> None:
+        if times:
+            self.applied[effect] = self.applied.get(effect, 0) + times
+
+    def mark(self, linedefs: Iterable[int], traits: int, effect: str | None = None) -> None:
+        for linedef in linedefs:
+            self.traits[linedef] |= traits
+            if traits & NO_SEGS:
+                self.rewired.add(linedef)
+            if effect:
+                self.count(effect)
+
+    def add_linedef(self, like: int, **changes: int | bytes) -> int:
+        vanilla.check_count("linedefs", len(self.traits) + 1)
+        self.traits.append(self.traits[like] & SEE_THROUGH)
+        return self.level.linedefs.append(self.level.linedefs.record(like), **changes)
+
+    def note(self, kind: str, message: str) -> None:
+        self.notices.append(Notice(kind=kind, message=message))
+
+    def warn(self, kind: str, linedef: int, text: str) -> None:
+        self.notices.append(placed(kind, f"linedef {linedef} {text}", self.level.start_of(linedef)))
+
+    def core_map(self) -> _core.Map:
+        level = self.level
+        return _core.make_map(
+            x=level.vertices.column("x"),
+            y=level.vertices.column("y"),
+            start=level.linedefs.column("start"),
+            end=level.linedefs.column("end"),
+            front=level.linedefs.column("front"),
+            back=level.linedefs.column("back"),
+            traits=self.traits,
+            sector=level.sidedefs.column("sector"),
+            mixable=self.mixable,
+        )

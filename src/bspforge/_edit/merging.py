@@ -1,0 +1,82 @@
+"""Geometry simplification: one *stand-in* collides for a straight run of drawn lines."""
+
+import math
+from collections.abc import Hashable, Iterator
+
+from bspforge._doom import specials
+from bspforge._doom.level import Level
+from bspforge._edit.draft import NO_COLLISION, NO_SEGS, Draft
+from bspforge._edit.effects import TAG_NO_SEGS
+
+# Past this, vanilla's 32-bit arithmetic can overflow when a shot meets the line.
+_LONGEST = 2800
+
+_UNPEGGED = 0x18  # these flags only place textures, and a stand-in shows none
+
+# Hexen has no tags, but ignores the arguments of a line without a special.
+_HEXEN_MARK = TAG_NO_SEGS.to_bytes(5, "little")
+
+
+def stand_ins(level: Level) -> list[int]:
+    """The lines that bear a stand-in's mark."""
+    if level.format == "hexen":
+        marked = [args == _HEXEN_MARK.rstrip(b"\0") for args in level.linedefs.texts("args")]
+    else:
+        marked = [tag == TAG_NO_SEGS for tag in level.tags()]
+    return [i for i, kind in enumerate(level.linedefs.column("special")) if marked[i] and not kind]
+
+
+def _joinable(draft: Draft, any_wall: bool) -> Iterator[tuple[int, Hashable]]:
+    """Each line that may join others, with what it must have in common with them."""
+    level = draft.level
+    kinds, flags = level.linedefs.column("special"), level.linedefs.column("flags")
+    fronts, backs = level.sectors_on("front"), level.sectors_on("back")
+    moving: set[int | None] = {None}
+    if level.format == "hexen":
+        moving |= {
+            fronts[i] for i, kind in enumerate(kinds) if kind in specials.HEXEN_POLYOBJECT_LINES
+        }
+    for i, end in enumerate(level.linedefs.column("end")):
+        (x0, y0), (x1, y1) = level.start_of(i), level.position(end)
+        if kinds[i] or fronts[i] in moving or draft.traits[i] & (NO_COLLISION | NO_SEGS):
+            continue
+        if steps := math.gcd(x1 - x0, y1 - y0):
+            sectors = None if any_wall and backs[i] is None else (fronts[i], backs[i])
+            yield i, ((x1 - x0) // steps, (y1 - y0) // steps, flags[i] & ~_UNPEGGED, sectors)
+
+
+def _runs(draft: Draft, any_wall: bool) -> Iterator[list[int]]:
+    level = draft.level
+    starts, ends = level.linedefs.column("start"), level.linedefs.column("end")
+    leaving = {(starts[i], kind): i for i, kind in _joinable(draft, any_wall)}
+    arriving = {(ends[i], kind) for (_, kind), i in leaving.items()}
+    for vertex, kind in [key for key in leaving if key not in arriving]:
+        run: list[int] = []
+        while (line := leaving.pop((vertex, kind), None)) is not None:
+            vertex = ends[line]
+            if run and math.dist(level.start_of(run[0]), level.position(vertex)) > _LONGEST:
+                yield run
+                run = []
+            run.append(line)
+        yield run
+
+
+def merge_lines(draft: Draft, *, any_wall: bool) -> None:
+    """`any_wall` also joins one-sided lines of different sectors."""
+    lines = draft.level.linedefs
+    earlier = {(lines.get(i, "start"), lines.get(i, "end")): i for i in stand_ins(draft.level)}
+    draft.mark(earlier.values(), NO_SEGS)
+    mark: dict[str, int | bytes] = {"tag": TAG_NO_SEGS}
+    if draft.level.format == "hexen":
+        mark = {"args": _HEXEN_MARK}
+    for run in list(_runs(draft, any_wall)):
+        if len(run) < 2:
+            continue
+        ends = lines.get(run[0], "start"), lines.get(run[-1], "end")
+        if (stand_in := earlier.pop(ends, None)) is None:
+            stand_in = draft.add_linedef(run[0], end=ends[1], **mark)
+        lines.set(
+            stand_in, **{field: lines.get(run[0], field) for field in ("flags", "front", "back")}
+        )
+        draft.mark([stand_in], NO_SEGS)
+        draft.mark(run, NO_COLLISION, "lines merged")

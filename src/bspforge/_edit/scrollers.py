@@ -1,0 +1,131 @@
+"""Scroll speeds.
+
+The engine moves a sidedef one unit a tic for each line with special 48 that has it. So a faster
+wall gets *twins*: copies of its line that are neither drawn nor collided with. They are recognised
+in a built map, and only their number is corrected.
+"""
+
+import math
+from collections import defaultdict
+from functools import cached_property
+
+from bspforge._doom.specials import MAX_SCROLLERS, SCROLL_LEFT
+from bspforge._edit.draft import NO_COLLISION, NO_SEGS, Draft
+from bspforge._edit.effects import REMOTE_SCROLL, TAG_NO_COLLISION, TAG_NO_SEGS
+
+Ends = tuple[int, int]
+
+
+class _Scrollers:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.level, self.lines = draft.level, draft.level.linedefs
+        self.kinds, self.tags = self.lines.column("special"), self.lines.column("tag")
+        self.ends = list(zip(self.lines.column("start"), self.lines.column("end"), strict=True))
+        self.numbers = [
+            i for i, kind in enumerate(self.kinds) if kind in (SCROLL_LEFT, REMOTE_SCROLL)
+        ]
+        self.twins: dict[Ends, list[int]] = defaultdict(list)
+        for i in self.numbers:
+            bare = self.kinds[i] == SCROLL_LEFT and self.tags[i] == self.lines.get(i, "flags") == 0
+            if bare and self._has_original(i):
+                self.twins[self.ends[i]].append(i)
+        self.extra: dict[int, int] = defaultdict(int)  # the twins that each line should have
+        self.controls: dict[int, int] = {}  # each remote control's target
+
+    @cached_property
+    def _first_with(self) -> dict[Ends, int]:
+        return {ends: i for i, ends in reversed(list(enumerate(self.ends)))}
+
+    @cached_property
+    def _tagged(self) -> dict[int, list[tuple[int, tuple[int, int]]]]:
+        tagged = defaultdict(list)
+        for i, tag in enumerate(self.tags):
+            if tag:
+                tagged[tag].append((i, self.level.start_of(i)))
+        return tagged
+
+    def _has_original(self, line: int) -> bool:
+        return self._first_with[self.ends[line]] < line
+
+    def _nearest(self, control: int) -> int | None:
+        start = self.level.start_of(control)
+        others = self._tagged[self.tags[control]]
+        return min(
+            ((math.dist(start, at), i) for i, at in others if i != control), default=(0, None)
+        )[1]
+
+    def _target_of_built_control(self, line: int) -> int | None:
+        """A built 1048 is a 48 that has its target's sidedef, or whose target has the twins."""
+        if self.twins.get(self.ends[line]) or (target := self._nearest(line)) is None:
+            return None
+        shares = self.lines.get(line, "front") == self.lines.get(target, "front")
+        plain = self.kinds[target] != SCROLL_LEFT
+        has_twins = bool(self.twins.get(self.ends[target]))
+        return target if (shares and has_twins) or (plain and (shares or has_twins)) else None
+
+    def plan(self) -> None:
+        for i in self.numbers:
+            tag, remote = self.tags[i], self.kinds[i] == REMOTE_SCROLL
+            if tag in (TAG_NO_SEGS, TAG_NO_COLLISION):
+                self.draft.warn("effect-ignored", i, f"scrolls, but tag {tag} is no speed,")
+                continue
+            target = tag and (self._nearest(i) if remote else self._target_of_built_control(i))
+            if tag and target is not None:
+                self.controls[i] = target
+                self.extra[target] += max(tag % 100 - 1, 0)
+            elif remote:
+                self.draft.warn(
+                    "effect-ignored", i, "has special 1048, but shares its tag with no line,"
+                )
+            elif tag > 1:
+                self.extra[i] += tag - 1
+
+    def count(self) -> int:
+        """How many lines will scroll."""
+        walls = self.kinds.count(SCROLL_LEFT) - sum(map(len, self.twins.values()))
+        controls = sum(self.kinds[i] == REMOTE_SCROLL for i in self.controls)
+        return walls + controls + sum(self.extra.values())
+
+    def apply(self) -> None:
+        draft, lines = self.draft, self.lines
+        for control, target in self.controls.items():
+            lines.set(control, special=SCROLL_LEFT, front=lines.get(target, "front"))
+            draft.rewired.add(control)
+            draft.count("special 1048")
+        draft.count("special 48", len(self.extra.keys() - self.controls.values()))
+        for line, wanted in self.extra.items():
+            sides = {side: lines.get(line, side) for side in ("front", "back")}
+            old = self.twins[self.ends[line]]
+            for _ in range(wanted):
+                twin = (
+                    old.pop(0)
+                    if old
+                    else draft.add_linedef(line, special=SCROLL_LEFT, tag=0, flags=0)
+                )
+                lines.set(twin, **sides)  # editors give each line a sidedef of its own
+                draft.mark([twin], NO_SEGS | NO_COLLISION)
+        for twin in sorted((twin for spare in self.twins.values() for twin in spare), reverse=True):
+            self._retire(twin)
+
+    def _retire(self, twin: int) -> None:
+        if twin == len(self.lines) - 1:
+            self.lines.truncate(twin)
+            self.draft.traits.pop()
+        else:  # later lines keep their numbers
+            self.lines.set(twin, special=0, tag=TAG_NO_COLLISION, end=self.ends[twin][0])
+            self.draft.mark([twin], NO_SEGS)
+
+
+def apply_scrollers(draft: Draft, *, past_limit: bool) -> None:
+    scrollers = _Scrollers(draft)
+    scrollers.plan()
+    if (count := scrollers.count()) > MAX_SCROLLERS:
+        text = f"with their speeds {count} lines scroll, but vanilla stops past {MAX_SCROLLERS}"
+        if not past_limit and scrollers.kinds.count(SCROLL_LEFT) <= MAX_SCROLLERS:
+            draft.note("scrollers", f"{text}; so speeds are not applied without --effects all")
+            for twins in scrollers.twins.values():
+                draft.mark(twins, NO_SEGS | NO_COLLISION)
+            return
+        draft.note("scrollers", text)
+    scrollers.apply()

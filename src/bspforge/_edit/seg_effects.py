@@ -1,0 +1,56 @@
+"""ZokumBSP's specials that change finished segs: turned walls, and borrowed textures."""
+
+from bspforge._doom import vanilla
+from bspforge._doom.level import NO_SIDEDEF
+from bspforge._doom.table import Table
+from bspforge._edit.draft import Draft
+from bspforge._edit.effects import SEG_SPECIALS
+
+_BORROW = 1088
+_IN_DEGREES, _RELATIVE = (1080, 1081), (1080, 1082)
+
+
+def _turn(segs: Table, seg: int, special: int, tag: int, own_angles: bool) -> None:
+    angle = tag * 0xFFFF // 360 if special in _IN_DEGREES else tag
+    if special in _RELATIVE:
+        angle += segs.get(seg, "angle")
+    elif segs.get(seg, "back") and not own_angles:
+        angle += 0x8000
+    segs.set(seg, angle=angle & 0xFFFF)
+
+
+def _keep_sectors(segs: Table, subsectors: Table, borrowers: set[int]) -> None:
+    """A subsector's sector is that of its first seg, so that should be one of its own."""
+    for first, count in zip(subsectors.column("first"), subsectors.column("count"), strict=True):
+        if first in borrowers:
+            own = next((i for i in range(first, first + count) if i not in borrowers), first)
+            for field in vanilla.SEG.fields:
+                a, b = segs.get(first, field), segs.get(own, field)
+                segs.set(first, **{field: b})
+                segs.set(own, **{field: a})
+
+
+def apply_seg_effects(draft: Draft, segs_lump: bytes, subsectors: bytes, own_angles: bool) -> bytes:
+    lines = draft.level.linedefs
+    kinds = lines.column("special")
+    segs = Table("SEGS", vanilla.SEG, segs_lump)
+    borrowers, applied, refused = set(), set(), set()
+    for seg, line in enumerate(segs.column("linedef")):
+        if kinds[line] not in SEG_SPECIALS:
+            continue
+        tag, side = lines.get(line, "tag"), "back" if segs.get(seg, "back") else "front"
+        if kinds[line] != _BORROW:
+            _turn(segs, seg, kinds[line], tag, own_angles)
+        elif tag < len(lines) and lines.get(tag, side) != NO_SIDEDEF:
+            segs.set(seg, linedef=tag)
+            borrowers.add(seg)
+        else:
+            refused.add((line, f"borrows the {side} of linedef {tag}, which does not exist,"))
+            continue
+        applied.add(line)
+    for line in sorted(applied):
+        draft.count(f"special {kinds[line]}")
+    for line, text in sorted(refused):
+        draft.warn("effect-ignored", line, text)
+    _keep_sectors(segs, Table("SSECTORS", vanilla.SUBSECTOR, subsectors), borrowers)
+    return bytes(segs.data)

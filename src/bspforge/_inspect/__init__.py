@@ -1,0 +1,1 @@
+"""Looking at built maps, whichever builder made them."""

@@ -1,0 +1,1 @@
+"""ZenNode's and ZokumBSP's command line, translated into build options."""

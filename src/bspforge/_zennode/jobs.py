@@ -1,0 +1,99 @@
+"""A command line is one or more jobs: {switch} file[+file...] [level[+level...]] [(-o|-x) name]"""
+
+import os
+import re
+import sys
+from collections import deque
+
+from bspforge._archive.files import find_file, read_lines
+from bspforge._doom.maps import is_map_name
+from bspforge._errors import located, printable
+from bspforge._zennode.switches import Switches, UsageError
+
+_CONFIG_NAMES = ("zokumbsp.cfg", "ZenNode.cfg")
+_PREFIXES = ("-", "/") if os.name == "nt" else ("-",)
+_OUTPUT = re.compile(r"[-/]([ox])(?::(.+))?", re.IGNORECASE | re.DOTALL)
+
+
+class Job:
+    def __init__(self, switches: Switches, word: str) -> None:
+        self.switches = switches.copy()
+        self.sources = [_wad_name(part) for part in ([word] if _is_file(word) else word.split("+"))]
+        self.levels: list[str] | None = None
+        self.output = os.path.basename(self.sources[0])
+        self.extract = False
+
+
+def _is_file(word: str) -> bool:
+    return os.path.isfile(word) or os.path.isfile(f"{word}.wad")
+
+
+def _wad_name(word: str) -> str:
+    if not word:
+        raise UsageError("a file name is empty")
+    return word if os.path.isfile(word) or word.lower().endswith(".wad") else f"{word}.wad"
+
+
+def _is_level_list(word: str) -> bool:
+    first = word.partition("+")[0]
+    if is_map_name(first):
+        return True
+    return bool(re.fullmatch(r"\w{1,8}", first)) and not _is_file(first)
+
+
+def configured_switches() -> Switches:
+    """The defaults, changed by the first config file in this folder or the program's."""
+    switches = Switches()
+    found = (
+        find_file(name, [folder])
+        for folder in ("", os.path.dirname(sys.argv[0]))
+        for name in _CONFIG_NAMES
+    )
+    if path := next(filter(None, found), None):
+        with located(printable(path)):
+            lines = read_lines(path)
+        for number, line in enumerate(lines, 1):
+            try:
+                for word in line.split():
+                    switches.read(word)
+            except UsageError as error:
+                raise UsageError(f"{printable(path)}:{number}: {error}") from None
+    return switches
+
+
+def _read_output(job: Job, words: deque[str]) -> None:
+    if (
+        not words
+        or not words[0].startswith(_PREFIXES)
+        or not (match := _OUTPUT.fullmatch(words[0]))
+    ):
+        return
+    flag = words.popleft()
+    if not match[2] and (not words or words[0].startswith(_PREFIXES)):
+        raise UsageError(f"{flag} needs a file name")
+    job.output = _wad_name(match[2] or words.popleft())
+    job.extract = match[1].lower() == "x"
+
+
+def parse_jobs(arguments: list[str], switches: Switches) -> list[Job]:
+    """There are none if -v is among the switches."""
+    words = deque(arguments)
+    jobs = []
+    while words:
+        word = words.popleft()
+        if not word.startswith(_PREFIXES):
+            jobs.append(job := Job(switches, word))
+            if words and _is_level_list(words[0]):
+                job.levels = [name for name in words.popleft().split("+") if name]
+            _read_output(job, words)
+        elif _OUTPUT.fullmatch(word):
+            raise UsageError(
+                f"{printable(word)} must follow its files and levels; other switches go first"
+            )
+        else:
+            switches.read(word)
+            if not words and not switches["v"]:
+                raise UsageError(
+                    f"no file follows {printable(word)}; switches come before their file"
+                )
+    return [] if switches["v"] else jobs
