@@ -61,7 +61,7 @@ def test_tag_999_that_a_teleporter_really_uses_is_no_effect(zennode):
     drawing.sectors[1].tag = 999
     built = zennode(drawing)
     assert BORDER in listed(built)
-    assert "acts on a sector with tag 999" in built.err
+    assert "needs tag 999 for its special" in built.err
 
 
 @pytest.mark.parametrize("name", ["BSPNOSEG", "bspnoseg"])

@@ -10,6 +10,7 @@ import pytest
 
 import judge
 import make_sample
+from conftest import iwad
 from judge import drawn, hidden_pairs
 from mapkit import corridor, maps_in, pack_wad, read_wad
 from random_maps import pillars
@@ -182,8 +183,17 @@ def test_node_algorithms_trade_as_they_say(zennode):
     assert measure("-np=z")["depth"] < usual["depth"] < splits["depth"]
     assert measure("-np=u")["subsectors"] < splits["subsectors"]
     assert measure("-nt=x")["segs"] < measure("-nt=100")["segs"] < measure("-nt=5")["segs"]
-    assert usual not in (measure("-ns=z"), measure("-np=m"))
-    assert measure("-ns=r") == usual
+    tried = measure("-np=m")
+    assert tried["segs"] + tried["subsectors"] <= usual["segs"] + usual["subsectors"]
+
+
+def test_splits_prefer_whole_coordinates_unless_that_is_off(zennode):
+    def off_line(switch):
+        built = zennode(read_wad(iwad("freedm")), switch, "map MAP24 -x out.wad")
+        ends = ((built.ends(built.lines[seg.line]), built.ends(seg)[0]) for seg in built.segs)
+        return sum(judge.cross(judge.minus(b, a), judge.minus(p, a)) != 0 for (a, b), p in ends)
+
+    assert off_line("-ns=a") == off_line("-ns=r") < off_line("-ns=z")
 
 
 def test_seg_angles(zennode):

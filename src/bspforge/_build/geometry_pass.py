@@ -15,7 +15,7 @@ def run_geometry_pass(draft: Draft, options: BuildOptions, pool: _core.Pool) -> 
     level = draft.level
     vanilla.check_count("sectors", len(level.sectors))
     if has_effects(draft, options):
-        apply_effects(draft, past_limit=options.effects == "all")
+        apply_effects(draft, safe=options.effects == "safe")
     vanilla.check_count("linedefs", len(level.linedefs))
     if level.format == "hexen" or options.merge_lines != "none":
         from bspforge._edit.merging import stand_ins

@@ -23,7 +23,7 @@ _FLAGS = {
         "threads": "default: every core",
     },
     "the map": {
-        "effects": "ZokumBSP's tags and specials; safe skips scroll speeds that crash vanilla",
+        "effects": "ZokumBSP's tags and specials; safe skips those that would break the map",
         "merge_lines": "add lines that collide for straight runs of others",
         "pack_sidedefs": "let lines share equal sidedefs",
     },

@@ -15,7 +15,7 @@ _MOVED_END = {1078: "start", 1079: "end"}
 _TRAITS = {1084: NO_BACK_SEG, 1085: NO_FRONT_SEG, 1086: NO_SEGS, 1087: PRECIOUS}
 
 
-def _apply_tags(draft: Draft) -> None:
+def _apply_tags(draft: Draft, safe: bool) -> None:
     level = draft.level
     sector_tags = set(level.sectors.column("tag"))
     for i, (tag, special) in enumerate(
@@ -27,10 +27,8 @@ def _apply_tags(draft: Draft) -> None:
             draft.mark([i], PRECIOUS, "precious tag")
         elif tag > TAG_NO_COLLISION:
             continue
-        elif special and special != SCROLL_LEFT and tag in sector_tags:
-            draft.warn(
-                "tag-in-use", i, f"acts on a sector with tag {tag}, so that tag is no effect,"
-            )
+        elif special and special != SCROLL_LEFT and (safe or tag in sector_tags):
+            draft.warn("tag-in-use", i, f"needs tag {tag} for its special, so that is no effect,")
         else:
             draft.mark([i], NO_SEGS if tag == TAG_NO_SEGS else NO_COLLISION, f"tag {tag}")
 
@@ -67,18 +65,18 @@ def _hide_named_sides(draft: Draft) -> None:
         draft.mark((i for i, n in sidedefs if n != NO_SIDEDEF and named[n]), trait, "BSPNOSEG")
 
 
-def apply_effects(draft: Draft, *, past_limit: bool) -> None:
-    """`past_limit` lets scroll speeds take the map past vanilla's number of scrollers."""
+def apply_effects(draft: Draft, *, safe: bool) -> None:
+    """`safe` leaves out what would break a map that was made without these effects in mind."""
     level = draft.level
     kinds = level.linedefs.column("special")
     present = set(kinds)
     if present & {SCROLL_LEFT, REMOTE_SCROLL}:
         from bspforge._edit.scrollers import apply_scrollers
 
-        apply_scrollers(draft, past_limit=past_limit)
+        apply_scrollers(draft, safe=safe)
         kinds = level.linedefs.column("special")
     if max(level.tags(), default=0) >= _PRECIOUS_TAGS.start:
-        _apply_tags(draft)
+        _apply_tags(draft, safe)
     if present & _MOVED_END.keys():
         _move_ends(draft)
     for special in sorted(present & _TRAITS.keys()):

@@ -117,12 +117,12 @@ class _Scrollers:
             self.draft.mark([twin], NO_SEGS)
 
 
-def apply_scrollers(draft: Draft, *, past_limit: bool) -> None:
+def apply_scrollers(draft: Draft, *, safe: bool) -> None:
     scrollers = _Scrollers(draft)
     scrollers.plan()
     if (count := scrollers.count()) > MAX_SCROLLERS:
         text = f"with their speeds {count} lines scroll, but vanilla stops past {MAX_SCROLLERS}"
-        if not past_limit and scrollers.kinds.count(SCROLL_LEFT) <= MAX_SCROLLERS:
+        if safe and scrollers.kinds.count(SCROLL_LEFT) <= MAX_SCROLLERS:
             draft.note("scrollers", f"{text}; so speeds are not applied without --effects all")
             for twins in scrollers.twins.values():
                 draft.mark(twins, NO_SEGS | NO_COLLISION)
