@@ -21,12 +21,6 @@ void side_by_side(Pool& pool, std::initializer_list<std::function<void()>> stage
   pool.for_each(stages.size(), [&](size_t k) { stages.begin()[k](); });
 }
 
-std::vector<uint8_t> shaping_sides(const Map& map) {
-  std::vector<uint8_t> sides;
-  for (const Linedef& linedef : map.linedefs) sides.push_back(linedef.sides() & linedef.shaping);
-  return sides;
-}
-
 }  // namespace
 
 std::shared_ptr<Job> Job::start(Pool& pool, Map map, const Recipe& recipe, bool avx2) {
@@ -55,11 +49,12 @@ Built Job::run(Pool& pool, const Map& map, const Recipe& recipe, bool avx2) {
   Built built;
   std::optional<Soup> soup;
   std::optional<Survey> survey;
-  Plan plan;
+  Plan& plan = built.plan;
   const auto search = [&] {
-    if (recipe.strategies.empty()) return;
-    soup.emplace(map, shaping_sides(map));
-    plan = plan_tree(*soup, recipe.strategies, {pool, nodes_, avx2});
+    if (recipe.strategies.empty() && recipe.plan.empty()) return;
+    soup.emplace(map);
+    plan = !recipe.plan.empty() ? recipe.plan
+                                : plan_tree(*soup, recipe.strategies, {pool, nodes_, avx2});
   };
   const auto grow = [&] {
     if (soup) built.tree = grow_tree(*soup, plan, survey->faces.home, recipe.own_angles, pool);

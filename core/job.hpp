@@ -18,10 +18,12 @@ struct Recipe {
   std::optional<BlockmapRecipe> blockmap;
   std::optional<SightRules> reject;
   std::optional<int32_t> distance;  // see far_apart
+  Plan plan = {};                   // one made for this map, to be used instead of a search
 };
 
 struct Built {
   Faults faults;
+  Plan plan;
   Tree tree;
   std::vector<int32_t> blockmap;
   Reject reject;

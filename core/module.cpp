@@ -8,6 +8,7 @@
 
 #include "job.hpp"
 #include "reject/matrix.hpp"
+#include "search/refiner.hpp"
 
 namespace nb = nanobind;
 using namespace nb::literals;
@@ -110,14 +111,14 @@ NB_MODULE(_core, m) {
         "traits"_a, "sector"_a, "mixable"_a);
 
   nb::class_<Taste>(m, "Taste")
-      .def(nb::init<size_t, float, float, float, int>(), "candidates"_a, "balance"_a, "peel"_a,
-           "along"_a, "deep"_a);
+      .def(nb::init<size_t, float, float, float, float, float, int>(), "candidates"_a, "balance"_a,
+           "level"_a, "peel"_a, "along"_a, "detour"_a, "deep"_a);
   nb::class_<Prices>(m, "Prices")
       .def(nb::init<int64_t, int64_t, int64_t, int64_t, int64_t>(), "split"_a, "subsector"_a,
            "rough"_a, "crumb"_a, "visit"_a);
   nb::class_<Strategy>(m, "Strategy")
-      .def(nb::init<Taste, Prices, size_t, size_t>(), "taste"_a, "prices"_a, "pilot_edges"_a,
-           "pilot_width"_a);
+      .def(nb::init<Taste, Prices, size_t, size_t, size_t>(), "taste"_a, "prices"_a,
+           "pilot_edges"_a, "pilot_width"_a, "pilot_pairs"_a);
 
   using Numbers = std::vector<int32_t>;
   nb::class_<Shifts>(m, "Shifts").def(nb::init<Numbers, Numbers>(), "west"_a, "south"_a);
@@ -147,6 +148,7 @@ NB_MODULE(_core, m) {
       .def_prop_ro("far_apart", [](const Built& b) { return to_bytes(b.far_apart); })
       .def_prop_ro("faults", [](const Built& b) { return to_bytes(b.faults.listed); })
       .def_prop_ro("seg_count", [](const Built& b) { return b.tree.segs.size(); })
+      .def_prop_ro("subsector_count", [](const Built& b) { return b.tree.subsectors.size(); })
       .def_ro("nodes_seconds", &Built::nodes_seconds)
       .def_ro("blockmap_seconds", &Built::blockmap_seconds)
       .def_ro("reject_seconds", &Built::reject_seconds);
@@ -156,9 +158,42 @@ NB_MODULE(_core, m) {
       .def("progress", &Job::progress)
       .def("result", &Job::result, nb::rv_policy::reference_internal, Unlocked());
 
+  nb::class_<Breadth>(m, "Breadth")
+      .def(nb::init<size_t, size_t, size_t, size_t>(), "width"_a, "finalists"_a, "pairs"_a,
+           "greedy_pairs"_a);
+  nb::class_<Round>(m, "Round")
+      .def(nb::init<Strategy, Breadth, size_t, int64_t, uint64_t, bool>(), "strategy"_a,
+           "breadth"_a, "part_edges"_a, "work_per_edge"_a, "seed"_a, "split_free"_a);
+  nb::class_<Shape>(m, "Shape")
+      .def_ro("splits", &Shape::splits)
+      .def_ro("subsectors", &Shape::subsectors)
+      .def_ro("visits", &Shape::visits)
+      .def_ro("segs", &Shape::segs);
+  nb::class_<Refiner>(m, "Refiner")
+      .def("wait", &Refiner::wait, "seconds"_a, Unlocked())
+      .def("halt", &Refiner::halt)
+      .def("shape", &Refiner::shape, Unlocked());
+  m.def(
+      "make_refiner",
+      [](const Map& map, const Built& built) { return std::make_shared<Refiner>(map, built.plan); },
+      "map"_a, "built"_a);
+
   nb::class_<Pool>(m, "Pool")
       .def(nb::init<int>(), "threads"_a)
       .def("start", &Job::start, "map"_a, "recipe"_a, "avx2"_a)
       .def("doubtful_linedefs", &doubtful_linedefs, "map"_a, Unlocked())
+      .def(
+          "refine",
+          [](Pool& pool, Refiner& refiner, const Round& round, bool avx2) {
+            refiner.start(pool, round, avx2);
+          },
+          "refiner"_a, "round"_a, "avx2"_a)
+      .def(
+          "regrow",
+          [](Pool& pool, const Refiner& refiner, bool own_angles) {
+            return Job::start(pool, refiner.map(), {{}, own_angles, {}, {}, {}, refiner.plan()},
+                              false);
+          },
+          "refiner"_a, "own_angles"_a)
       .def("close", &Pool::close, Unlocked());
 }

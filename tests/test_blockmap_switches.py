@@ -4,8 +4,9 @@ import pytest
 
 import judge
 import make_sample
+from conftest import iwad
 from judge import drawn, listed
-from mapkit import Drawing, corridor, doorway, rectangle
+from mapkit import Drawing, corridor, doorway, maps_in, read_wad, rectangle
 
 
 def size(built):
@@ -217,3 +218,13 @@ def test_packing_brings_a_map_under_the_limit(forge):
     drawing.sides *= 10_000
     drawing.lines[0].front = 39_999
     assert forge(drawing, pack_sidedefs=True).report.new.sidedefs == 1
+
+
+@pytest.mark.parametrize("switch", ["-gs=1", "-gs=2"])
+def test_merging_a_real_map_changes_neither_tree_nor_reject(zennode, switch):
+    lumps = [("MAP15", b""), *maps_in(read_wad(iwad("freedoom2")))["MAP15"].items()]
+    plain, merged = zennode(lumps), zennode(lumps, switch)
+    assert (size(merged) < size(plain), merged.err) == (True, "")
+    for again in (merged, zennode(merged.wad)):
+        assert all(again.lumps[name] == plain.lumps[name] for name in ("NODES", "SEGS", "REJECT"))
+    assert zennode(merged.wad, switch).wad == merged.wad

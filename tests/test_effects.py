@@ -6,6 +6,7 @@ import judge
 from judge import drawn, listed
 from mapkit import corridor, doorway, rectangle
 from random_maps import pillars
+from test_reject import horseshoe
 
 BORDER = doorway(0)
 
@@ -190,3 +191,19 @@ def test_effects_are_for_doom_format_and_can_be_turned_off(forge):
     for built in (plain, forge(drawing)):
         judge.check(built)
         assert (len(built.lines), built.report.effects) == (7, {})
+
+
+@pytest.mark.parametrize("specials", [(1048, 1048, 0), (1078, 48, 0)])
+def test_effects_that_share_a_tag_are_not_applied_again(zennode, specials):
+    drawing = corridor(4)
+    for line, special in zip((1, 3, 6), specials, strict=True):
+        vars(drawing.lines[line]).update(special=special, tag=3)
+    built = zennode(drawing)
+    assert zennode(built.wad).wad == built.wad
+
+
+def test_a_fast_border_has_twins_that_neither_warn_nor_spoil_the_reject(zennode):
+    drawing = horseshoe()
+    vars(drawing.lines[1]).update(special=48, tag=3)
+    built = zennode(drawing)
+    assert (built.err, judge.hidden_pairs(built)) == ("", {(0, 4), (4, 0)})

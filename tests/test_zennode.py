@@ -106,8 +106,8 @@ def test_test_mode_version_and_help(zennode):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("-bx map", "unknown switch -bx; did you mean -"),
-        ("-b-n- map", "a word of its own for -n-"),
+        ("-bx map", "unknown switch -bx; did you mean -b"),
+        ("-b-n- map", "write -n- as a separate switch"),
         ("-na=z map", "did you mean -na=s or"),
         ("-bo=5 map", "-bo=X,Y"),
         ("-bo=1,128 map", "0 to 127"),
@@ -264,3 +264,12 @@ def test_config_files(zennode, name):
     assert hidden_pairs(zennode(horseshoe(), "-rz-"))
     Path(name).write_text("b-\nbogus")
     assert f"{name}:2: unknown switch bogus" in zennode(horseshoe(), status=2)
+
+
+@pytest.mark.parametrize("line", ["map out.wad", "map map01 map02 -o out", "map -o a none -o b"])
+def test_a_mistyped_later_job_stops_the_earlier_ones(zennode, line):
+    assert "cannot read" in zennode(corridor(1), "", line, status=1)
+
+
+def test_keeping_a_lump_that_is_not_there_warns(zennode):
+    assert "BLOCKMAP is empty" in zennode(corridor(1), "-b-").err

@@ -25,6 +25,8 @@ struct Vec {
 };
 
 inline Vec to_vec(Point p) { return {double(p.x), double(p.y)}; }
+inline bool is_whole(Vec p) { return p.x == double(int32_t(p.x)) && p.y == double(int32_t(p.y)); }
+inline bool fits_16_bits(Point d) { return std::max(std::abs(d.x), std::abs(d.y)) <= 32767; }
 inline int64_t cross(Point a, Point b) { return int64_t{a.x} * b.y - int64_t{a.y} * b.x; }
 inline int64_t dot(Point a, Point b) { return int64_t{a.x} * b.x + int64_t{a.y} * b.y; }
 inline double length(Point d) { return std::sqrt(double(dot(d, d))); }
@@ -41,6 +43,7 @@ inline std::strong_ordering compare_angles(Point a, Point b) {
 // A directed line. As in the engine, its front is its right-hand side.
 struct Line {
   Point from, delta;
+  friend bool operator==(const Line&, const Line&) = default;
 
   Point to() const { return from + delta; }
   Line reversed() const { return {to(), -delta}; }

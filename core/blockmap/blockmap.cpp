@@ -49,9 +49,10 @@ std::vector<int32_t> lay_out(const Colliders& colliders, Point shift,
                         : recipe.share_equal ? share_equal(grid)
                                              : share_nothing(grid);
 
-  std::vector<int32_t> words{origin.x, origin.y, size.x, size.y};
-  const size_t table = words.size();
-  words.resize(table + grid.size());
+  const std::array header{origin.x, origin.y, size.x, size.y};
+  const size_t table = header.size();
+  std::vector<int32_t> words(table + grid.size());
+  std::ranges::copy(header, words.begin());
   int32_t first_end = kNone;
   const auto append = [&](size_t block) {
     words[table + block] = int32_t(words.size());

@@ -7,6 +7,7 @@
 #include <bit>
 #include <vector>
 
+#include "base/scramble.hpp"
 #include "blockmap/raster.hpp"
 
 namespace bspforge {
@@ -15,12 +16,7 @@ namespace {
 // The low bits of a key are 1, so those of a sum count the list's members.
 constexpr uint64_t kCountMask = (1 << 20) - 1;
 
-uint64_t key_of(uint64_t linedef) {
-  uint64_t z = (linedef + 1) * 0x9E3779B97F4A7C15;  // SplitMix64
-  z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9;
-  z = (z ^ z >> 27) * 0x94D049BB133111EB;
-  return (z & ~kCountMask) | 1;
-}
+uint64_t key_of(uint64_t linedef) { return (scramble(linedef) & ~kCountMask) | 1; }
 
 // The distinct lists in use, and the words that they take.
 class ListCensus {

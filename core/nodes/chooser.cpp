@@ -1,5 +1,7 @@
 #include "nodes/chooser.hpp"
 
+#include "base/scramble.hpp"
+
 namespace bspforge {
 namespace {
 
@@ -26,15 +28,17 @@ void Chooser::add(const Carrier& carrier) {
   candidates_[count_++] = {carrier.line, 0, 0};
 }
 
+void Chooser::reserve(size_t more) {
+  if (candidates_.size() >= count_ + more) return;
+  candidates_.resize(count_ + more);
+  blocks_.resize(candidates_.size() / kLanes + 1);
+}
+
 void Chooser::gather(Edges edges, size_t limit) {
   if (edges_.size() < edges.size()) edges_.resize(edges.size());
-  if (const size_t most = std::min(limit, edges.size()) + kMostAxisCuts;
-      candidates_.size() < most) {
-    candidates_.resize(most);
-    blocks_.resize(most / kLanes + 1);
-  }
   edge_count_ = edges.size();
   count_ = 0;
+  reserve(std::min(limit, edges.size()) + kMostAxisCuts);
   TallyEdge* out = edges_.data();
   int32_t total = 0, carrier = kNone;
   size_t credit = 0;
@@ -72,6 +76,34 @@ void Chooser::add_axis_cuts(Edges edges) {
   }
 }
 
+void Chooser::add_pairs(Edges edges, size_t limit, uint64_t seed) {
+  corners_.clear();
+  for (const Edge& edge : edges) {
+    for (Vec end : {edge.a, edge.b}) {
+      if (is_whole(end)) corners_.push_back({int32_t(end.x), int32_t(end.y)});
+    }
+  }
+  const auto join = [&](Point a, Point b) {
+    if (a != b && fits_16_bits(b - a)) add(Carrier({a, b - a}));
+  };
+  // Most corners are there twice, so this is about where all distinct pairs would fit.
+  if (corners_.size() * corners_.size() <= 12 * limit) {
+    std::sort(corners_.begin(), corners_.end());
+    corners_.erase(std::unique(corners_.begin(), corners_.end()), corners_.end());
+    reserve(corners_.size() * corners_.size() / 2);
+    for (size_t i = 0; i < corners_.size(); ++i) {
+      for (size_t j = 0; j < i; ++j) join(corners_[i], corners_[j]);
+    }
+    return;
+  }
+  reserve(limit);
+  for (size_t i = 0; i < limit; ++i) {
+    const uint64_t bits = scramble(seed + i);
+    join(corners_[(bits >> 32) * corners_.size() >> 32],
+         corners_[(bits & 0xFFFFFFFF) * corners_.size() >> 32]);
+  }
+}
+
 void Chooser::tally(size_t first_candidate) {
   const size_t first = first_candidate / kLanes, blocks = (count_ + kLanes - 1) / kLanes - first;
   const auto run = [&](size_t begin, size_t end) {
@@ -84,7 +116,8 @@ void Chooser::tally(size_t first_candidate) {
 
 Chooser::Ranking Chooser::pick(int depth, std::span<Line> best) const {
   const float urgency = float(1 + std::max(0, depth - taste_.deep));
-  const float balance = taste_.balance * urgency * std::sqrt(float(segs_)) - taste_.peel;
+  const float balance = taste_.balance * urgency * std::sqrt(float(segs_)) +
+                        taste_.level * float(segs_) - taste_.peel;
   const float per_seg = 1 / float(segs_);
   float scores[kMostRanked];
   Ranking ranking;
@@ -96,8 +129,10 @@ Chooser::Ranking Chooser::pick(int depth, std::span<Line> best) const {
     if (((front > 0) | (back > 0) << 1 | candidate.faces) != kBothSides) continue;
     const float skew = float(front - back) * per_seg;
     const float score = float(block.split[i % kLanes]) + skew * skew * balance -
-                        taste_.along * float(candidate.along);
+                        (candidate.along ? taste_.along * float(candidate.along) : -taste_.detour);
     if (found == best.size() && score >= scores[found - 1]) continue;
+    // Many lines through vertex pairs part the edges alike; one of them is enough.
+    if (!candidate.along && std::find(scores, scores + found, score) != scores + found) continue;
     size_t at = found < best.size() ? found++ : found - 1;
     for (; at > 0 && score < scores[at - 1]; --at) {
       scores[at] = scores[at - 1];
@@ -105,20 +140,25 @@ Chooser::Ranking Chooser::pick(int depth, std::span<Line> best) const {
     }
     scores[at] = score;
     best[at] = candidate.line;
-    if (at == 0) ranking.skew = std::abs(skew);
+    if (at > 0) continue;
+    ranking.skew = std::abs(skew);
+    ranking.splits = block.split[i % kLanes] > 0;
   }
   return ranking;
 }
 
-size_t Chooser::rank(Edges edges, int depth, std::span<Line> best) {
+size_t Chooser::rank(Edges edges, int depth, std::span<Line> best, size_t pairs, uint64_t seed) {
   // A sample may hold no partition although the whole set does.
   for (size_t limit = taste_.candidates;; limit = edges.size()) {
     gather(edges, limit);
     tally(0);
     const Ranking ranking = pick(depth, best);
-    if (ranking.skew > kLopsided && edges.size() >= kEdgesForAxisCuts) {
-      const size_t carriers = count_;
-      add_axis_cuts(edges);
+    const size_t carriers = count_;
+    if (ranking.skew > kLopsided && edges.size() >= kEdgesForAxisCuts) add_axis_cuts(edges);
+    // Where one partition is wanted and a linedef splits nothing, pairs have little to offer.
+    if (pairs && ranking.found && (ranking.splits || best.size() > 1))
+      add_pairs(edges, pairs, seed);
+    if (count_ > carriers) {
       tally(carriers);
       return pick(depth, best).found;
     }

@@ -12,21 +12,23 @@ namespace bspforge {
 
 // The lowest score wins:
 //
-//   splits + skew^2 * (balance * sqrt(segs) - peel) - along * (segs on the partition)
+//   splits + skew^2 * (balance * sqrt(segs) + level * segs - peel) - along * (segs on the
+//   partition)
 //
 // where skew is the difference of the halves over their sum. A good cut through n segs splits about
 // sqrt(n) of them, so that is what balance is worth. In a small set it is worth less than nothing:
-// peeling one subsector off leaves the fewest.
+// peeling one subsector off leaves the fewest. Depth itself grows with `level` * segs.
 struct Taste {
   size_t candidates;  // at most this many carriers are tried at a node
-  float balance, peel, along;
-  int deep;  // past this depth balance counts for ever more, which bounds the depth of any tree
+  float balance, level, peel, along;
+  float detour;  // added for a partition that runs along no linedef
+  int deep;      // past this depth balance counts for ever more, which bounds the depth of any tree
 };
 
 // Splitting a precious line counts as this many splits.
 inline constexpr int32_t kPreciousSplits = 1000;
 
-inline constexpr size_t kMostRanked = 16;
+inline constexpr size_t kMostRanked = 64;
 
 class Chooser {
  public:
@@ -35,7 +37,8 @@ class Chooser {
 
   // Fills `best` with partitions that leave segs on both sides, best first, and returns how many.
   // None means that the edges are convex: a subsector.
-  size_t rank(Edges edges, int depth, std::span<Line> best);
+  // Up to `pairs` lines through two vertices compete too: all, or a sample that `seed` picks.
+  size_t rank(Edges edges, int depth, std::span<Line> best, size_t pairs = 0, uint64_t seed = 0);
 
  private:
   struct Candidate {
@@ -46,10 +49,13 @@ class Chooser {
   struct Ranking {
     size_t found = 0;
     float skew = 0;  // of the best
+    bool splits = false;
   };
 
   void gather(Edges edges, size_t limit);
   void add_axis_cuts(Edges edges);
+  void add_pairs(Edges edges, size_t limit, uint64_t seed);
+  void reserve(size_t more);
   void add(const Carrier& carrier);
   void tally(size_t first_candidate);
   Ranking pick(int depth, std::span<Line> best) const;
@@ -61,6 +67,7 @@ class Chooser {
   std::vector<TallyEdge> edges_;
   std::vector<Candidate> candidates_;
   std::vector<CandidateBlock> blocks_;
+  std::vector<Point> corners_;
   size_t edge_count_ = 0, count_ = 0;
   int32_t segs_ = 0;
 };

@@ -39,10 +39,17 @@ class Classifier {
   double margin_;
 };
 
-bool is_whole(Vec p) { return p.x == double(int32_t(p.x)) && p.y == double(int32_t(p.y)); }
 bool is_near(Vec p, Vec q) { return std::abs(p.x - q.x) < 1 && std::abs(p.y - q.y) < 1; }
 
+std::vector<uint8_t> shaping_sides(const Map& map) {
+  std::vector<uint8_t> sides;
+  for (const Linedef& linedef : map.linedefs) sides.push_back(linedef.sides() & linedef.shaping);
+  return sides;
+}
+
 }  // namespace
+
+Soup::Soup(const Map& source) : Soup(source, shaping_sides(source)) {}
 
 Carrier::Carrier(const Line& along) : line(along) {
   const double x = along.delta.y / length(along.delta), y = -along.delta.x / length(along.delta);
@@ -98,6 +105,7 @@ Division Divider::operator()(Edges edges, const Line& partition, int depth) {
   Edge *f = front, *b = back;
   for (const Edge& edge : edges) {
     const uint8_t reach = classifier.reach(edge);
+    result.segs += count_sides(edge.sides);
     // Writing to both halves and keeping one avoids a branch that cannot be predicted.
     *f = *b = edge;
     if (reach == kBothSides) {

@@ -47,10 +47,14 @@ struct Soup {
 
   // `sides` says for each linedef which of its sides take part.
   Soup(const Map& source, std::span<const uint8_t> sides);
+
+  // With the sides that shape the map's own tree.
+  explicit Soup(const Map& source);
 };
 
 struct Division {
   std::array<Edges, 2> halves;  // front and back
+  int32_t segs = 0;             // before it
   int32_t splits = 0;           // segs added
   int32_t rough = 0;            // those of them that start between whole coordinates
   int32_t precious = 0;         // those of them on precious lines

@@ -22,10 +22,10 @@ Point snap(const Line& line, Vec at) {
 }
 
 Line storable(const Line& partition) {
+  if (fits_16_bits(partition.delta)) return partition;
   constexpr int32_t kLongest = 32767;
   const Point delta = partition.delta;
   const int32_t extent = std::max(std::abs(delta.x), std::abs(delta.y));
-  if (extent <= kLongest) return partition;
   Point best;
   double best_error = std::numeric_limits<double>::max();
   for (int32_t size = kLongest; size > 0 && best_error > 0; --size) {

@@ -61,7 +61,7 @@ class Solver {
   // The same, under a given partition.
   int64_t finish(Edges edges, const Line& partition, int depth, int64_t bound, Draft& draft) {
     const Division division = divide_(edges, partition, depth);
-    int64_t cost = strategy_.prices.of(edges.size(), division);
+    int64_t cost = strategy_.prices.of(division);
     const size_t at = draft.size();
     draft.emplace_back();
     for (Edges half : division.halves) {
@@ -72,12 +72,15 @@ class Solver {
   }
 
   // Returns a draft that beats the greedy one, or nothing.
-  Draft challenge(Edges edges, int depth, int64_t bound) {
+  Draft challenge(Edges edges, int depth, const Step& incumbent) {
+    int64_t bound = incumbent.cost;
     Draft best, trial;
     Line ranked[kMostRanked];
     const size_t found =
-        chooser_.rank(edges, depth, {ranked, std::min(strategy_.pilot_width, kMostRanked)});
-    for (size_t i = 1; i < found; ++i) {
+        chooser_.rank(edges, depth, {ranked, std::min(strategy_.pilot_width, kMostRanked)},
+                      strategy_.pilot_pairs);
+    for (size_t i = 0; i < found; ++i) {
+      if (ranked[i] == incumbent.line) continue;
       trial.clear();
       const int64_t cost = finish(edges, ranked[i], depth, bound, trial);
       if (cost >= bound) continue;
@@ -89,11 +92,9 @@ class Solver {
 
   void improve(Edges edges, int depth, const Step* step) {
     search_.context.pool.throw_if_closed();
-    // Up to three subsectors without a split leave next to nothing to gain.
-    const int64_t trivial = 2 * strategy_.prices.subsector + strategy_.prices.split;
     Draft better;
-    if (edges.size() <= strategy_.pilot_edges && step->cost >= trivial) {
-      better = challenge(edges, depth, step->cost);
+    if (edges.size() <= strategy_.pilot_edges && !strategy_.prices.is_trivial(step->cost)) {
+      better = challenge(edges, depth, *step);
       if (!better.empty()) step = better.data();
     }
     plan_.push_back(step->line);
@@ -133,7 +134,7 @@ int64_t price(Edges edges, const Line*& step, const Prices& prices, Divider& div
   const Line& partition = *step++;
   if (is_leaf(partition)) return 0;
   const Division division = divide(edges, partition, depth);
-  int64_t cost = prices.of(edges.size(), division);
+  int64_t cost = prices.of(division);
   for (Edges half : division.halves) cost += price(half, step, prices, divide, depth + 1);
   return cost;
 }

@@ -12,16 +12,21 @@ using Plan = std::vector<Line>;
 
 inline bool is_leaf(const Line& step) { return step.delta == Point{}; }
 
-// What the parts of a finished tree cost, in hundredths of a split.
+// What the parts of a finished tree cost.
 struct Prices {
   int64_t split, subsector;
   int64_t rough, crumb;  // on top of the split; see Division
-  int64_t visit;         // for each edge under each node, which stands for depth
+  int64_t visit;         // for each seg under each node, which stands for depth
+
+  // Up to three subsectors without a split leave next to nothing to gain.
+  bool is_trivial(int64_t cost) const {
+    return cost < 2 * subsector + std::min(split, 3 * subsector / 2);
+  }
 
   // One node, with the subsector that it adds.
-  int64_t of(size_t edges, const Division& division) const {
+  int64_t of(const Division& division) const {
     return (division.splits + int64_t{kPreciousSplits} * division.precious) * split +
-           division.rough * rough + division.crumbs * crumb + subsector + int64_t(edges) * visit;
+           division.rough * rough + division.crumbs * crumb + subsector + division.segs * visit;
   }
 };
 
@@ -31,6 +36,7 @@ struct Strategy {
   // A set of at most `pilot_edges` finishes its best `pilot_width` partitions greedily and keeps
   // the one that ends cheapest: the pilot method (Duin and Voss, 1999).
   size_t pilot_edges, pilot_width;
+  size_t pilot_pairs;  // lines through two vertices that compete for those places
 };
 
 // Plans a tree with each strategy, and returns the cheapest by the first one's prices. Throws

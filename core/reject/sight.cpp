@@ -72,8 +72,17 @@ struct SightTree::Builder {
 
 SightTree::SightTree(const Map& map, const Faces& faces, bool with_backs, const Context& context) {
   // Nobody stores this tree: it should be shallow and quick to make, whatever it splits.
-  const Strategy strategy{
-      {.candidates = 32, .balance = 1, .peel = 0, .along = 0.1f, .deep = 48}, {}, 0, 1};
+  const Strategy strategy{{.candidates = 32,
+                           .balance = 1,
+                           .level = 0,
+                           .peel = 0,
+                           .along = 0.1f,
+                           .detour = 0,
+                           .deep = 48},
+                          {},
+                          0,
+                          1,
+                          0};
   const Soup soup(map, sides_in_sight(map, faces, with_backs));
   Progress unseen;
   const Plan plan = plan_tree(soup, {&strategy, 1}, {context.pool, unseen, context.avx2});

@@ -28,7 +28,14 @@ def make_map(
 @final
 class Taste:
     def __init__(
-        self, candidates: int, balance: float, peel: float, along: float, deep: int
+        self,
+        candidates: int,
+        balance: float,
+        level: float,
+        peel: float,
+        along: float,
+        detour: float,
+        deep: int,
     ) -> None: ...
 
 @final
@@ -38,7 +45,7 @@ class Prices:
 @final
 class Strategy:
     def __init__(
-        self, taste: Taste, prices: Prices, pilot_edges: int, pilot_width: int
+        self, taste: Taste, prices: Prices, pilot_edges: int, pilot_width: int, pilot_pairs: int
     ) -> None: ...
 
 @final
@@ -89,6 +96,7 @@ class Built:
     far_apart: bytes
     faults: bytes
     seg_count: int
+    subsector_count: int
     nodes_seconds: float
     blockmap_seconds: float
     reject_seconds: float
@@ -100,8 +108,41 @@ class Job:
     def result(self) -> Built: ...
 
 @final
+class Breadth:
+    def __init__(self, width: int, finalists: int, pairs: int, greedy_pairs: int) -> None: ...
+
+@final
+class Round:
+    def __init__(
+        self,
+        strategy: Strategy,
+        breadth: Breadth,
+        part_edges: int,
+        work_per_edge: int,
+        seed: int,
+        split_free: bool,
+    ) -> None: ...
+
+@final
+class Shape:
+    splits: int
+    subsectors: int
+    visits: int
+    segs: int
+
+@final
+class Refiner:
+    def wait(self, seconds: float) -> bool: ...
+    def halt(self) -> None: ...
+    def shape(self) -> Shape: ...
+
+def make_refiner(map: Map, built: Built) -> Refiner: ...
+
+@final
 class Pool:
     def __init__(self, threads: int) -> None: ...
     def start(self, map: Map, recipe: Recipe, avx2: bool) -> Job: ...
     def doubtful_linedefs(self, map: Map) -> list[int]: ...
+    def refine(self, refiner: Refiner, round: Round, avx2: bool) -> None: ...
+    def regrow(self, refiner: Refiner, own_angles: bool) -> Job: ...
     def close(self) -> None: ...

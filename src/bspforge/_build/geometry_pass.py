@@ -3,7 +3,7 @@
 from bspforge import _core
 from bspforge._build.options import BuildOptions
 from bspforge._doom import vanilla
-from bspforge._edit.draft import NO_SEGS, Draft
+from bspforge._edit.draft import DOUBLE, Draft
 from bspforge._edit.effects import apply_effects
 
 
@@ -17,10 +17,10 @@ def run_geometry_pass(draft: Draft, options: BuildOptions, pool: _core.Pool) -> 
     if has_effects(draft, options):
         apply_effects(draft, safe=options.effects == "safe")
     vanilla.check_count("linedefs", len(level.linedefs))
-    if level.format == "hexen" or options.merge_lines != "none":
+    if level.format == "hexen" or options.merge_lines != "none" or "tag 998" in draft.applied:
         from bspforge._edit.merging import stand_ins
 
-        draft.mark(stand_ins(level), NO_SEGS)
+        draft.mark(stand_ins(level), DOUBLE)
 
     if options.blockmap == "build" and options.prune_blockmap:
         from bspforge._edit.trimming import prune_blockmap

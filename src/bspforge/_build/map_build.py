@@ -11,6 +11,7 @@ from bspforge._build.options import BuildOptions
 from bspforge._build.reject_policy import RejectPolicy
 from bspforge._build.report import MapReport
 from bspforge._build.sources import Sidecars
+from bspforge._build.weights import score
 from bspforge._doom import vanilla
 from bspforge._doom.level import Level
 from bspforge._doom.maps import BUILT_LUMPS, MapEntry
@@ -34,12 +35,14 @@ class MapBuild:
         run_geometry_pass(draft, options, pool)
         note_sidedef_mistakes(draft)
         self.reject = RejectPolicy(entry, draft, options, sidecars.rej)
-        self._thrifty = False
+        self.thrifty = False
         self.job = self._start()
+        self._regrown: tuple[_core.Job, str] | None = None
+        self._search_seconds = 0.0
 
     def _start(self) -> _core.Job:
         wanted = _core.Recipe(
-            recipe.strategies(self._options, thrifty=self._thrifty),
+            recipe.strategies(self._options, thrifty=self.thrifty),
             own_angles=self._options.seg_angles == "seg",
             blockmap=recipe.blockmap_recipe(self._options),
             reject=self.reject.sight_rules(),
@@ -57,12 +60,29 @@ class MapBuild:
         """Whether it has ended. A tree with too many segs gets a second try."""
         if not self.job.wait(seconds):
             return False
-        if self._thrifty or self._result().seg_count <= vanilla.MAX_RECORDS:
+        if self.thrifty or self._result().seg_count <= vanilla.MAX_RECORDS:
             return True
         self.draft.note("deep-tree", "only a tree built for the fewest segs fits vanilla's limit")
-        self._thrifty = True
+        self.thrifty = True
         self.job = self._start()
         return False
+
+    def refiner(self) -> _core.Refiner:
+        """One that starts from the finished tree."""
+        return _core.make_refiner(self.draft.core_map(), self._result())
+
+    def regrow(self, refiner: _core.Refiner, goal: str, seconds: float) -> None:
+        self._regrown = self._pool.regrow(refiner, self._options.seg_angles == "seg"), goal
+        self._search_seconds = seconds
+
+    def _best_tree(self, first: _core.Built) -> _core.Built:
+        """Rounding and hidden sides change the counts a little, so they are compared once more."""
+        if not self._regrown:
+            return first
+        job, goal = self._regrown
+        trees = job.result(), first
+        fitting = [tree for tree in trees if tree.seg_count <= vanilla.MAX_RECORDS] or trees
+        return min(fitting, key=lambda tree: score(goal, tree.seg_count, tree.subsector_count, 0))
 
     def _tree_lumps(self, built: _core.Built) -> dict[str, bytes]:
         level = self.draft.level
@@ -78,8 +98,11 @@ class MapBuild:
         # Engines count on every lump being there, even where a stage is off.
         lumps = {name: b"" for name in BUILT_LUMPS if name not in self.entry.lumps}
         lumps |= self.draft.level.edited_lumps()
+        for stage, name in (("nodes", "SEGS"), ("blockmap", "BLOCKMAP")):
+            if getattr(self._options, stage) == "keep" and not self.entry.data(name):
+                self.draft.note("lump-missing", f"{name} is empty and was not to be built")
         if self._options.nodes == "build":
-            lumps |= self._tree_lumps(built)
+            lumps |= self._tree_lumps(self._best_tree(built))
         if self._options.blockmap == "build":
             lumps["BLOCKMAP"], readers = vanilla.encode_blockmap(built.blockmap, big=self._options.big_blockmap)
             if readers:
@@ -99,7 +122,7 @@ class MapBuild:
             old=measure(old, self.draft.level),
             new=measure({**old, **lumps}, self.draft.level),
             reject=self.reject.outcome,
-            seconds={"nodes": built.nodes_seconds, "blockmap": built.blockmap_seconds, "reject": built.reject_seconds},
+            seconds={"nodes": built.nodes_seconds + self._search_seconds, "blockmap": built.blockmap_seconds, "reject": built.reject_seconds},
             notices=tuple(abridged([*geometry_mistakes(built, self.draft), *self.draft.notices])),
             effects=self.draft.applied,
         )

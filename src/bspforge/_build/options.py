@@ -13,7 +13,7 @@ CHOICES = {
     "effects": ("safe", "all", "none"),
     "merge_lines": ("none", "same-sector", "walls"),
     "nodes": ("build", "keep"),
-    "effort": ("fast", "normal"),
+    "effort": ("normal", "fast", "best"),
     "goal": ("balanced", "segs", "subsectors", "depth"),
     "seg_angles": ("linedef", "seg"),
     "blockmap": ("build", "keep"),
@@ -23,7 +23,7 @@ CHOICES = {
 }
 ORIGIN_SEARCHES = ("auto", "coarse", "all")
 MAX_THREADS = 256
-RANGES = {"threads": range(1, MAX_THREADS + 1), "tries": range(1, 17), "lookahead": range(65_536)}
+RANGES = {"threads": range(1, MAX_THREADS + 1), "tries": range(1, 17), "width": range(2, 65), "lookahead": range(65_536)}
 
 
 class BuildOptions(Record):
@@ -42,8 +42,10 @@ class BuildOptions(Record):
     pack_sidedefs: bool = False
 
     nodes: "Literal['build', 'keep']" = "build"
-    effort: "Literal['fast', 'normal']" = "normal"
+    effort: "Literal['fast', 'normal', 'best']" = "normal"
     goal: "Literal['balanced', 'segs', 'subsectors', 'depth']" = "balanced"
+    time: float | None = None
+    width: int = 8
     lookahead: int = 100
     tries: int = 1
     ignore_rounding: bool = False
@@ -76,9 +78,13 @@ class BuildOptions(Record):
             raise ValueError(f"maps must list one or more names, not {self.maps!r}")
         if self.blockmap_html is not None and self.blockmap == "keep":
             raise ValueError("blockmap_html shows a blockmap that is built, not one that is kept")
+        if self.time is not None and self.effort != "best":
+            raise ValueError("time is for effort best")
+        if self.time is not None and not 0 < self.time < float("inf"):
+            raise ValueError(f"time must be a positive number of seconds, not {self.time!r}")
         origin = self.blockmap_origin
         fixed = isinstance(origin, tuple) and len(origin) == 2 and set(origin) <= set(range(128))
         if not fixed and origin not in ORIGIN_SEARCHES:
             raise ValueError(
-                f"blockmap_origin must be one of {ORIGIN_SEARCHES}, or two numbers from 0 to 127, not {origin!r}"
+                f"blockmap_origin must be auto, coarse, all or X,Y from 0 to 127, not {origin!r}"
             )

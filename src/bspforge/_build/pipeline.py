@@ -19,6 +19,7 @@ from bspforge._notice import Notice
 
 Path = str | os.PathLike[str]
 Progress = Callable[[float], object]
+BestSoFar = Callable[[int, int], object]
 
 _POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
 _UNBUILT_FORMATS = {"udmf": "UDMF", "doom64": "Doom 64"}
@@ -42,7 +43,7 @@ def _buildable(maps: list[MapEntry], named: bool) -> tuple[list[MapEntry], list[
 class _Run:
     """Builds the chosen maps when it is made."""
 
-    def __init__(self, sources: Sources, options: BuildOptions, progress: Progress | None) -> None:
+    def __init__(self, sources: Sources, options: BuildOptions, started: float, progress: Progress | None, best_so_far: BestSoFar | None) -> None:
         self._sources, self._options, self._progress = sources, options, progress
         self.threads = options.threads or usable_cores()
         self.builds: list[MapBuild] = []
@@ -57,13 +58,25 @@ class _Run:
             maps, self.notices = _buildable(maps, named=options.maps is not None)
         sidecars = Sidecars(sources, options, everything)
         self.notices += sidecars.notices
+        for flag, stage in (("rej", "reject"), ("merge_lines", "blockmap")):
+            if getattr(options, flag) not in (False, "none") and getattr(options, stage) == "keep":
+                text = f"--{flag.replace('_', '-')} has no effect while the {stage} is kept"
+                self.notices.append(Notice(kind="option-ignored", message=text))
         with closing(_core.Pool(self.threads)) as pool:
             for entry in maps:
                 with self._working_on(entry):
                     self.builds.append(MapBuild(entry, options, sidecars, pool))
+            searching = options.effort == "best" and options.nodes == "build"
             for build in self.builds:
                 with self._working_on(build.entry):
-                    self._collect(build)
+                    self._await(build, shown=not searching)
+                    if not searching:
+                        self._collect(build)
+            if searching:
+                self._search(pool, started, best_so_far)
+                for build in self.builds:
+                    with self._working_on(build.entry):
+                        self._collect(build)
         if progress:
             progress(1.0)
 
@@ -72,11 +85,34 @@ class _Run:
         with located(printable(self._sources.path_of(entry))), located(entry.name):
             yield
 
-    def _collect(self, build: MapBuild) -> None:
+    def _await(self, build: MapBuild, *, shown: bool) -> None:
         while not build.wait(_POLL_SECONDS):
             if self._progress:
                 done = sum(other.weight * other.job.progress() for other in self.builds)
-                self._progress(done / (sum(other.weight for other in self.builds) or 1))
+                self._progress(shown * done / (sum(other.weight for other in self.builds) or 1))
+
+    def _search(self, pool: _core.Pool, started: float, best_so_far: BestSoFar | None) -> None:
+        from bspforge._build.best import Search
+
+        def watch(done: float, splits: int, subsectors: int) -> None:
+            if best_so_far:
+                best_so_far(splits, subsectors)
+            if self._progress:
+                self._progress(done)
+
+        search = Search(self.builds, self._options, pool, self.threads)
+        deadline = None
+        if self._options.time is not None:
+            # Growing and writing the result takes less than half of what the first build did.
+            deadline = started + self._options.time - (time.perf_counter() - started) / 2
+        try:
+            search.run(deadline, watch)
+        except KeyboardInterrupt:
+            text = "the search was interrupted; these are the best trees so far"
+            self.notices.append(Notice(kind="search-interrupted", message=text))
+        search.finish()
+
+    def _collect(self, build: MapBuild) -> None:
         lumps, report = build.finish()
         self.lumps.append(lumps)
         self.reports.append(report)
@@ -118,6 +154,7 @@ def build(
     options: BuildOptions | None = None,
     *,
     progress: Progress | None = None,
+    best_so_far: BestSoFar | None = None,
 ) -> BuildReport:
     """Build the nodes, blockmap and reject of a WAD's maps.
 
@@ -127,6 +164,8 @@ def build(
         options: None means the defaults.
         progress: Called now and then, on the calling thread, with the share done from 0 to 1.
             An exception from it cancels the build.
+        best_so_far: Called likewise during the search of effort "best", with the splits and the
+            subsectors of all maps. KeyboardInterrupt ends that search and keeps its result.
 
     Raises:
         BspforgeError: The input is at fault or over a limit, or a file cannot be read or written.
@@ -140,7 +179,7 @@ def build(
 
     sources = Sources(paths)
     _check_targets(paths, output, options)
-    run = _Run(sources, options, progress)
+    run = _Run(sources, options, started, progress, best_so_far)
     for path, text in run.side_files(output):
         with located(printable(path)):
             files.replace_file(path, [text.encode()])

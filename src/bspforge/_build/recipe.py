@@ -1,41 +1,18 @@
-"""From options to what the core is told. core/nodes/chooser.hpp and search.hpp explain the weights."""
+"""From options to what the core is told."""
 
 from collections.abc import Sequence
 
 from bspforge import _core
+from bspforge._build import weights
 from bspforge._build.options import BuildOptions
-
-# Tuned on freedoom1.wad: balance, peel and along; then the price of a split, a subsector and a visit.
-_GOALS = {
-    "balanced": ((0.35, 2.0, 0.1), (100, 100, 2)),
-    "segs": ((0.2, 1.5, 0.02), (100, 5, 0)),
-    "subsectors": ((0.25, 2.0, 0.25), (20, 100, 0)),
-    "depth": ((1.2, 0.0, 0.1), (100, 100, 25)),
-}
-_USUAL_DEPTH, _THRIFTY_DEPTH = 48, 200
-
-
-def _strategy(options: BuildOptions, goal: str, attempt: int, deep: int) -> _core.Strategy:
-    (balance, peel, along), (split, subsector, visit) = _GOALS[goal]
-    # Later tries weigh balance ever less and ever more, in turn.
-    step = 1 + 0.15 * ((attempt + 1) // 2)
-    balance = balance / step if attempt % 2 else balance * step
-    fast = options.effort == "fast"
-    rough, crumb = (0, 0) if options.ignore_rounding else (split // 10, 2 * split)
-    return _core.Strategy(
-        _core.Taste(96 if fast else 256, balance, peel, along, deep),
-        _core.Prices(split, subsector, rough, crumb, visit),
-        pilot_edges=0 if fast else options.lookahead,
-        pilot_width=4,
-    )
 
 
 def strategies(options: BuildOptions, *, thrifty: bool = False) -> list[_core.Strategy]:
     """`thrifty` gives up depth for segs, for a map that would not fit otherwise."""
     if options.nodes == "keep":
         return []
-    goal, deep = ("segs", _THRIFTY_DEPTH) if thrifty else (options.goal, _USUAL_DEPTH)
-    return [_strategy(options, goal, attempt, deep) for attempt in range(options.tries)]
+    goal, deep = ("segs", weights.THRIFTY_DEPTH) if thrifty else (options.goal, weights.USUAL_DEPTH)
+    return [weights.strategy(options, goal, attempt=i, deep=deep) for i in range(options.tries)]
 
 
 def _shifts(options: BuildOptions) -> tuple[Sequence[int], Sequence[int]]:

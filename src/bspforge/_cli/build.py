@@ -31,6 +31,8 @@ _FLAGS = {
         "nodes": "keep leaves the old ones",
         "effort": "how hard to search",
         "goal": "what the tree should have least of",
+        "time": "stop --effort best after so long (default: a fixed amount of work)",
+        "width": "partitions that --effort best tries out at each node (default: 8)",
         "lookahead": "try whole subtrees in sets of up to N lines (default: 100)",
         "tries": "keep the best of N trees (default: 1)",
         "ignore_rounding": "do not prefer splits on whole coordinates",
@@ -62,6 +64,8 @@ def _takes(field: str) -> dict[str, object]:
         return {"choices": CHOICES[field]}
     if field in RANGES:
         return {"type": int, "metavar": "N"}
+    if field == "time":
+        return {"type": float, "metavar": "SECONDS"}
     if field in ("zen", "rej"):
         return {"nargs": "?", "const": True, "metavar": "FILE"}
     if field == "blockmap_origin":
@@ -114,6 +118,12 @@ def run(arguments: argparse.Namespace) -> int:
     )
     display = choose_display(style)
     with display.progress() as progress:
-        report = build(arguments.sources, arguments.output, options, progress=progress)
+        report = build(
+            arguments.sources,
+            arguments.output,
+            options,
+            progress=progress,
+            best_so_far=display.best_so_far,
+        )
     display.report(report)
     return 0

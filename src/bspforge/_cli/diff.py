@@ -34,7 +34,7 @@ def _lines(found: "bspforge.MapDifference") -> Iterator[str]:
         ours, theirs = _partition(place.first), _partition(place.second)
         yield f"nodes differ at {place.path or 'the root'}: {ours} against {theirs}"
     if found.now_hidden is None or found.now_visible is None:
-        yield "rejects are not for one number of sectors"
+        yield "a reject is absent or of another size"
     elif not found.now_hidden and not found.now_visible:
         yield "rejects match"
     for verb, pairs in (("no longer sees", found.now_hidden), ("now sees", found.now_visible)):

@@ -43,6 +43,9 @@ class Display:
     def progress(self) -> AbstractContextManager[Callable[[float], object] | None]:
         return nullcontext()
 
+    def best_so_far(self, splits: int, subsectors: int) -> None:
+        pass
+
     def report(self, report: BuildReport) -> None:
         for built in report.maps:
             self.table(built.name, rows_of(built, self.style.rows, self.style.limit_scale))

@@ -21,6 +21,7 @@ def _colour(load: float) -> str:
 class TerminalDisplay(Display):
     def __init__(self, style: Style) -> None:
         super().__init__(style)
+        self._label = "Building"
         colours = None if style.colours == "auto" and os.environ.get("NO_COLOR") else style.colours
         self._out, self._errors = (
             Console(color_system=colours, no_color=False, soft_wrap=True, stderr=stderr)  # type: ignore[arg-type]
@@ -36,7 +37,12 @@ class TerminalDisplay(Display):
 
         with Progress(console=self._out, transient=True, auto_refresh=False) as bar:
             task = bar.add_task("Building", total=1)
-            yield lambda done: bar.update(task, completed=done, refresh=True)
+            yield lambda done: bar.update(
+                task, completed=done, description=self._label, refresh=True
+            )
+
+    def best_so_far(self, splits: int, subsectors: int) -> None:
+        self._label = f"Best so far: {splits:,} splits, {subsectors:,} subsectors"
 
     def table(self, title: str, rows: list[Row]) -> None:
         heading = (

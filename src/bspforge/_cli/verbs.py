@@ -1,6 +1,7 @@
 """`bspforge VERB ...`"""
 
 import argparse
+import re
 from functools import partial
 
 import bspforge
@@ -31,6 +32,15 @@ def dispatch(arguments: list[str]) -> int:
         verb = verbs.add_parser(name, help=module.SUMMARY, description=module.__doc__)
         module.add_arguments(verb)
         verb.set_defaults(run=module.run, parser=verb)
-    parsed = parser.parse_args(arguments)
+    parsed, unknown = parser.parse_known_args(arguments)
+    if unknown:
+        import difflib
+
+        close = difflib.get_close_matches(
+            unknown[0], re.findall(r"--[\w-]+", parsed.parser.format_usage()), 1
+        )
+        parsed.parser.error(
+            f"unknown argument {unknown[0]}" + "".join(f"; did you mean {word}?" for word in close)
+        )
     status: int = parsed.run(parsed)
     return status

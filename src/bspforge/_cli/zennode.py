@@ -22,6 +22,8 @@ bspforge behind ZenNode's and ZokumBSP's command line. A letter takes + (on) or
   -n*        build the nodes
     a=d*|s|f balanced, fewest splits, fast (also -n2, -n1, -n3 and a=q)
     a=a      adaptive: the best of several trees
+    a=m|v    search much longer: by m=b*|s|u (both, segs, subsectors) and w=N wide;
+             or for the fewest splits, through vertex pairs
     p=b*|s|u|z|m  favour both, segs, subsectors or depth; try several
     t=N|x    look ahead in sets of up to N lines (100*), or as far as is useful
     s=a*|z   prefer splits on whole coordinates, or do not
@@ -41,7 +43,7 @@ from contextlib import redirect_stdout
 import bspforge
 from bspforge._build.pipeline import build
 from bspforge._cli.display import Style, choose_display
-from bspforge._zennode.jobs import Job, configured_switches, parse_jobs
+from bspforge._zennode.jobs import Job, check_sources, configured_switches, parse_jobs
 from bspforge._zennode.switches import UsageError
 
 _NO_ARGUMENTS = 255  # as the original
@@ -60,7 +62,9 @@ def _run(job: Job, page: str | None = None) -> None:
     options = switches.options(maps=job.levels, extract=job.extract, blockmap_html=page)
     display = choose_display(style)
     with display.progress() as progress:
-        report = build(job.sources, job.output, options, progress=progress)
+        report = build(
+            job.sources, job.output, options, progress=progress, best_so_far=display.best_so_far
+        )
     display.report(report)
 
 
@@ -87,6 +91,7 @@ def dispatch(arguments: list[str]) -> int:
         return 2
     if not jobs:
         print(f"bspforge-zennode {bspforge.__version__}")
+    check_sources(jobs)
     for job in jobs:
         (_run_with_page if job.switches["bh"] and job.switches["b"] else _run)(job)
     return 0

@@ -46,7 +46,7 @@ class MapEntry:
 
 def is_map_name(word: str, known: Collection[str] = ()) -> bool:
     """Whether it is one of the games' names for a map, or one of the known ones."""
-    return word.upper() in known or bool(re.fullmatch(r"MAP\d+|E\d+M\d+", word.upper()))
+    return word.upper() in known or bool(re.fullmatch(r"MAP\d\d+|E\d+M\d+", word.upper()))
 
 
 def _end_of_binary_map(names: list[str], marker: int) -> int | None:

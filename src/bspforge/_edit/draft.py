@@ -13,9 +13,10 @@ NO_FRONT_SEG = 2
 NO_BACK_SEG = 4
 NO_COLLISION = 8
 PRECIOUS = 16
-UNREACHABLE = 32  # nothing can stand by its hidden side, so the tree may ignore that
+UNREACHABLE = 32  # the tree may ignore its hidden sides
 
 NO_SEGS = NO_FRONT_SEG | NO_BACK_SEG
+DOUBLE = NO_SEGS | UNREACHABLE  # it only repeats what other lines draw
 
 
 class Draft:

@@ -4,7 +4,15 @@ from collections import defaultdict
 
 from bspforge._doom.level import NO_SIDEDEF
 from bspforge._doom.specials import SCROLL_LEFT
-from bspforge._edit.draft import NO_BACK_SEG, NO_COLLISION, NO_FRONT_SEG, NO_SEGS, PRECIOUS, Draft
+from bspforge._edit.draft import (
+    DOUBLE,
+    NO_BACK_SEG,
+    NO_COLLISION,
+    NO_FRONT_SEG,
+    NO_SEGS,
+    PRECIOUS,
+    Draft,
+)
 
 TAG_NO_SEGS, TAG_NO_COLLISION = 998, 999
 REMOTE_SCROLL = 1048
@@ -55,7 +63,7 @@ def _move_ends(draft: Draft) -> None:
         copied = {field: linedefs.get(i, field) for field in (_MOVED_END[special], "front", "back")}
         for other in tagged[tag]:
             linedefs.set(other, **copied)
-        draft.mark(tagged[tag], NO_SEGS)
+        draft.mark(tagged[tag], DOUBLE)
 
 
 def _hide_named_sides(draft: Draft) -> None:
@@ -70,6 +78,8 @@ def apply_effects(draft: Draft, *, safe: bool) -> None:
     level = draft.level
     kinds = level.linedefs.column("special")
     present = set(kinds)
+    if present & _MOVED_END.keys():
+        _move_ends(draft)
     if present & {SCROLL_LEFT, REMOTE_SCROLL}:
         from bspforge._edit.scrollers import apply_scrollers
 
@@ -77,8 +87,6 @@ def apply_effects(draft: Draft, *, safe: bool) -> None:
         kinds = level.linedefs.column("special")
     if max(level.tags(), default=0) >= _PRECIOUS_TAGS.start:
         _apply_tags(draft, safe)
-    if present & _MOVED_END.keys():
-        _move_ends(draft)
     for special in sorted(present & _TRAITS.keys()):
         lines = (i for i, kind in enumerate(kinds) if kind == special)
         draft.mark(lines, _TRAITS[special], f"special {special}")

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 
 from bspforge._doom import specials
 from bspforge._doom.level import Level
-from bspforge._edit.draft import NO_COLLISION, NO_SEGS, Draft
+from bspforge._edit.draft import DOUBLE, NO_COLLISION, NO_SEGS, Draft
 from bspforge._edit.effects import TAG_NO_SEGS
 
 # Past this, vanilla's 32-bit arithmetic can overflow when a shot meets the line.
@@ -17,13 +17,26 @@ _UNPEGGED = 0x18  # these flags only place textures, and a stand-in shows none
 _HEXEN_MARK = TAG_NO_SEGS.to_bytes(5, "little")
 
 
+def _direction(level: Level, line: int) -> tuple[int, int] | None:
+    (x0, y0), (x1, y1) = level.start_of(line), level.position(level.linedefs.get(line, "end"))
+    steps = math.gcd(x1 - x0, y1 - y0)
+    return ((x1 - x0) // steps, (y1 - y0) // steps) if steps else None
+
+
 def stand_ins(level: Level) -> list[int]:
-    """The lines that bear a stand-in's mark."""
+    """The marked lines that start as an unmarked one does."""
     if level.format == "hexen":
         marked = [args == _HEXEN_MARK.rstrip(b"\0") for args in level.linedefs.texts("args")]
     else:
         marked = [tag == TAG_NO_SEGS for tag in level.tags()]
-    return [i for i, kind in enumerate(level.linedefs.column("special")) if marked[i] and not kind]
+    lines = level.linedefs
+    found = [i for i, kind in enumerate(lines.column("special")) if marked[i] and not kind]
+    starts = lines.column("start")
+    wanted = {starts[i] for i in found}
+    drawn = {
+        (at, _direction(level, i)) for i, at in enumerate(starts) if at in wanted and not marked[i]
+    }
+    return [i for i in found if (starts[i], _direction(level, i)) in drawn]
 
 
 def _joinable(draft: Draft, any_wall: bool) -> Iterator[tuple[int, Hashable]]:
@@ -36,13 +49,12 @@ def _joinable(draft: Draft, any_wall: bool) -> Iterator[tuple[int, Hashable]]:
         moving |= {
             fronts[i] for i, kind in enumerate(kinds) if kind in specials.HEXEN_POLYOBJECT_LINES
         }
-    for i, end in enumerate(level.linedefs.column("end")):
-        (x0, y0), (x1, y1) = level.start_of(i), level.position(end)
+    for i in range(len(kinds)):
         if kinds[i] or fronts[i] in moving or draft.traits[i] & (NO_COLLISION | NO_SEGS):
             continue
-        if steps := math.gcd(x1 - x0, y1 - y0):
+        if direction := _direction(level, i):
             sectors = None if any_wall and backs[i] is None else (fronts[i], backs[i])
-            yield i, ((x1 - x0) // steps, (y1 - y0) // steps, flags[i] & ~_UNPEGGED, sectors)
+            yield i, (direction, flags[i] & ~_UNPEGGED, sectors)
 
 
 def _runs(draft: Draft, any_wall: bool) -> Iterator[list[int]]:
@@ -65,7 +77,6 @@ def merge_lines(draft: Draft, *, any_wall: bool) -> None:
     """`any_wall` also joins one-sided lines of different sectors."""
     lines = draft.level.linedefs
     earlier = {(lines.get(i, "start"), lines.get(i, "end")): i for i in stand_ins(draft.level)}
-    draft.mark(earlier.values(), NO_SEGS)
     mark: dict[str, int | bytes] = {"tag": TAG_NO_SEGS}
     if draft.level.format == "hexen":
         mark = {"args": _HEXEN_MARK}
@@ -78,5 +89,5 @@ def merge_lines(draft: Draft, *, any_wall: bool) -> None:
         lines.set(
             stand_in, **{field: lines.get(run[0], field) for field in ("flags", "front", "back")}
         )
-        draft.mark([stand_in], NO_SEGS)
+        draft.mark([stand_in], DOUBLE)
         draft.mark(run, NO_COLLISION, "lines merged")

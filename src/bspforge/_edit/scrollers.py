@@ -10,10 +10,12 @@ from collections import defaultdict
 from functools import cached_property
 
 from bspforge._doom.specials import MAX_SCROLLERS, SCROLL_LEFT
-from bspforge._edit.draft import NO_COLLISION, NO_SEGS, Draft
+from bspforge._edit.draft import DOUBLE, NO_COLLISION, Draft
 from bspforge._edit.effects import REMOTE_SCROLL, TAG_NO_COLLISION, TAG_NO_SEGS
 
 Ends = tuple[int, int]
+
+_SCROLLERS = SCROLL_LEFT, REMOTE_SCROLL
 
 
 class _Scrollers:
@@ -22,9 +24,7 @@ class _Scrollers:
         self.level, self.lines = draft.level, draft.level.linedefs
         self.kinds, self.tags = self.lines.column("special"), self.lines.column("tag")
         self.ends = list(zip(self.lines.column("start"), self.lines.column("end"), strict=True))
-        self.numbers = [
-            i for i, kind in enumerate(self.kinds) if kind in (SCROLL_LEFT, REMOTE_SCROLL)
-        ]
+        self.numbers = [i for i, kind in enumerate(self.kinds) if kind in _SCROLLERS]
         self.twins: dict[Ends, list[int]] = defaultdict(list)
         for i in self.numbers:
             bare = self.kinds[i] == SCROLL_LEFT and self.tags[i] == self.lines.get(i, "flags") == 0
@@ -51,14 +51,24 @@ class _Scrollers:
     def _nearest(self, control: int) -> int | None:
         start = self.level.start_of(control)
         others = self._tagged[self.tags[control]]
+        # Other controls are no targets while there is a wall to scroll.
+        others = [(i, at) for i, at in others if self.kinds[i] not in _SCROLLERS] or others
         return min(
             ((math.dist(start, at), i) for i, at in others if i != control), default=(0, None)
         )[1]
 
     def _target_of_built_control(self, line: int) -> int | None:
         """A built 1048 is a 48 that has its target's sidedef, or whose target has the twins."""
-        if self.twins.get(self.ends[line]) or (target := self._nearest(line)) is None:
+        if self.twins.get(self.ends[line]):
             return None
+        if (target := self._nearest(line)) is None:  # it may have lost its tag since
+            front = self.lines.get(line, "front")
+            found = (
+                ends
+                for ends, twins in self.twins.items()
+                if twins and self.lines.get(twins[0], "front") == front
+            )
+            return next((self._first_with[ends] for ends in found), None)
         shares = self.lines.get(line, "front") == self.lines.get(target, "front")
         plain = self.kinds[target] != SCROLL_LEFT
         has_twins = bool(self.twins.get(self.ends[target]))
@@ -104,7 +114,7 @@ class _Scrollers:
                     else draft.add_linedef(line, special=SCROLL_LEFT, tag=0, flags=0)
                 )
                 lines.set(twin, **sides)  # editors give each line a sidedef of its own
-                draft.mark([twin], NO_SEGS | NO_COLLISION)
+                draft.mark([twin], DOUBLE | NO_COLLISION)
         for twin in sorted((twin for spare in self.twins.values() for twin in spare), reverse=True):
             self._retire(twin)
 
@@ -114,7 +124,7 @@ class _Scrollers:
             self.draft.traits.pop()
         else:  # later lines keep their numbers
             self.lines.set(twin, special=0, tag=TAG_NO_COLLISION, end=self.ends[twin][0])
-            self.draft.mark([twin], NO_SEGS)
+            self.draft.mark([twin], DOUBLE)
 
 
 def apply_scrollers(draft: Draft, *, safe: bool) -> None:
@@ -125,7 +135,7 @@ def apply_scrollers(draft: Draft, *, safe: bool) -> None:
         if safe and scrollers.kinds.count(SCROLL_LEFT) <= MAX_SCROLLERS:
             draft.note("scrollers", f"{text}; so speeds are not applied without --effects all")
             for twins in scrollers.twins.values():
-                draft.mark(twins, NO_SEGS | NO_COLLISION)
+                draft.mark(twins, DOUBLE | NO_COLLISION)
             return
         draft.note("scrollers", text)
     scrollers.apply()

@@ -62,7 +62,12 @@ def _describe(name: str, tree: Tree) -> TreeInfo:
 def trees_of(
     source: str | os.PathLike[str], maps: Sequence[str] | None
 ) -> Iterator[tuple[str, Tree]]:
-    for entry in load_maps(source, maps):
+    entries = load_maps(source, maps)
+    if maps is None:  # those that are not built are passed over, unless that is all of them
+        entries = [
+            e for e in entries if vanilla.has_vanilla_tree(e.data("SEGS"), e.data("NODES"))
+        ] or entries
+    for entry in entries:
         with located(printable(os.fspath(source))), located(entry.name):
             tree = Tree(entry)
         yield entry.name, tree
@@ -71,7 +76,7 @@ def trees_of(
 def info(
     source: str | os.PathLike[str], *, maps: Sequence[str] | None = None
 ) -> tuple[TreeInfo, ...]:
-    """Describe the tree of every map in a WAD, or of the named ones.
+    """Describe the tree of every built map in a WAD, or of the named ones.
 
     Raises:
         BspforgeError: The file cannot be read, or a map has no sound nodes in vanilla's format.

@@ -7,7 +7,7 @@ from collections import deque
 
 from bspforge._archive.files import find_file, read_lines
 from bspforge._doom.maps import is_map_name
-from bspforge._errors import located, printable
+from bspforge._errors import BspforgeError, located, printable
 from bspforge._zennode.switches import Switches, UsageError
 
 _CONFIG_NAMES = ("zokumbsp.cfg", "ZenNode.cfg")
@@ -97,3 +97,13 @@ def parse_jobs(arguments: list[str], switches: Switches) -> list[Job]:
                     f"no file follows {printable(word)}; switches come before their file"
                 )
     return [] if switches["v"] else jobs
+
+
+def check_sources(jobs: list[Job]) -> None:
+    """After a forgotten -o, the job that seems to come first must not rebuild its input."""
+    made: set[str] = set()
+    for job in jobs:
+        for path in job.sources:
+            if not os.path.exists(path) and os.path.abspath(path) not in made:
+                raise BspforgeError(f"{printable(path)}: cannot read: there is no such file")
+        made.add(os.path.abspath(job.output))

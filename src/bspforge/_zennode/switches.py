@@ -62,8 +62,14 @@ def spellings() -> list[str]:
 def _unknown(word: str, reason: str = "") -> UsageError:
     import difflib
 
-    typed = "-" + word.lstrip("-/").lower()
-    close = difflib.get_close_matches(typed, spellings(), 1, 0.4)
+    typed, known = "-" + word.lstrip("-/").lower(), spellings()
+    if typed.startswith("-s="):
+        close = [typed.replace("=", "")]
+    elif word.startswith("--"):  # a long flag, which only `bspforge build` has
+        close = ["-v"] * (typed == "-version")
+    else:
+        kin = [other for other in known if other[1] == typed[1:2] and len(other) > 2]
+        close = difflib.get_close_matches(typed, kin or known, 1, 0.4)
     hint = reason or (f"did you mean {close[0]}?" if close else "run it without arguments for help")
     return UsageError(f"unknown switch {printable(word)}; {hint}")
 
@@ -107,7 +113,7 @@ class Switches:
         letter, name = rest[0], _ALIASES.get(group + rest[0], group + rest[0])
         if letter not in _GROUPS[group]:
             chained = letter in _STAGES and letter != group
-            raise _unknown(word, f"did you mean a word of its own for -{rest}?" if chained else "")
+            raise _unknown(word, f"write -{rest} as a separate switch" if chained else "")
         if (values := _GROUPS[group][letter]) is None:
             rest = rest[2 if name == "rm" and rest.startswith("mb") else 1 :]
             self._values[name] = not rest.startswith("-")
@@ -134,7 +140,8 @@ class Switches:
         tries = _ADAPTIVE_TRIES if algorithm == "a" or goal == "m" else 1
         return {
             "nodes": "build" if self["n"] else "keep",
-            "effort": "fast" if algorithm == "f" else "normal",
+            "effort": {"f": "fast", "m": "best", "v": "best"}.get(algorithm, "normal"),
+            "width": min(4 + 4 * int(self._text("nw")), RANGES["width"][-1]),
             "goal": _GOALS[goal],
             "lookahead": _EXHAUSTIVE_LOOKAHEAD
             if tuning == "x"

@@ -1,0 +1,98 @@
+#include "search/refiner.hpp"
+
+#include "base/scramble.hpp"
+#include "search/split_free.hpp"
+
+namespace bspforge {
+namespace {
+
+// A stretch of a plan: a whole subtree with its edges, or one step above those, without.
+struct Part {
+  Plan plan;
+  std::vector<Edge> edges;
+  int depth;
+};
+
+void cut_up(Edges edges, const Line*& step, int depth, size_t most, Divider& divide,
+            std::vector<Part>& parts) {
+  const Line* first = step;
+  if (edges.size() <= most || is_leaf(*first)) {
+    for (int open = 1; open; ++step) open += is_leaf(*step) ? -1 : 1;
+    parts.push_back({{first, step}, {edges.begin(), edges.end()}, depth});
+    return;
+  }
+  parts.push_back({{*step++}, {}, depth});
+  for (Edges half : divide(edges, *first, depth).halves)
+    cut_up(half, step, depth + 1, most, divide, parts);
+}
+
+void measure(Edges edges, const Line*& step, int depth, Divider& divide, Shape& shape) {
+  const Line& partition = *step++;
+  if (is_leaf(partition)) {
+    for (const Edge& edge : edges) {
+      shape.segs += count_sides(edge.sides);
+      shape.visits += count_sides(edge.sides) * depth;
+    }
+    return;
+  }
+  const Division division = divide(edges, partition, depth);
+  shape.splits += division.splits;
+  ++shape.subsectors;
+  for (Edges half : division.halves) measure(half, step, depth + 1, divide, shape);
+}
+
+}  // namespace
+
+Refiner::Refiner(Map map, Plan plan) : map_(std::move(map)), soup_(map_), plan_(std::move(plan)) {}
+
+void Refiner::start(Pool& pool, const Round& round, bool avx2) {
+  auto task = std::make_shared<std::packaged_task<void()>>([this, &pool, round, avx2] {
+    Progress unseen;
+    run(round, {pool, unseen, avx2});
+  });
+  round_ = task->get_future().share();
+  pool.post([task, alive = shared_from_this()] { (*task)(); });
+}
+
+void Refiner::run(const Round& round, const Context& context) {
+  if (halted_) return;
+  if (round.split_free) {
+    std::optional<Plan> plan = plan_without_splits(soup_, context);
+    if (!plan) return;
+    plan_ = std::move(*plan);
+  }
+  std::vector<Part> parts;
+  Divider divide(map_);
+  const Line* step = plan_.data();
+  cut_up(soup_.edges, step, 0, round.part_edges, divide, parts);
+  const auto stop = [&] {
+    context.pool.throw_if_closed();
+    return halted_.load(std::memory_order_relaxed);
+  };
+  context.pool.for_each(parts.size(), [&](size_t i) {
+    Part& part = parts[i];
+    if (part.plan.size() == 1 || stop()) return;
+    const Attempt attempt{round.strategy, round.breadth, scramble(round.seed),
+                          round.work_per_edge * int64_t(part.edges.size()), stop};
+    part.plan = deepen(soup_, part.edges, part.depth, part.plan, attempt, context);
+  });
+  plan_.clear();
+  for (const Part& part : parts) plan_.insert(plan_.end(), part.plan.begin(), part.plan.end());
+}
+
+bool Refiner::wait(double seconds) const {
+  if (round_.wait_for(std::chrono::duration<double>(seconds)) != std::future_status::ready)
+    return false;
+  round_.get();
+  return true;
+}
+
+Shape Refiner::shape() const {
+  Shape shape;
+  Divider divide(map_);
+  const Line* step = plan_.data();
+  measure(soup_.edges, step, 0, divide, shape);
+  return shape;
+}
+
+}  // namespace bspforge

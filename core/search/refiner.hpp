@@ -1,0 +1,55 @@
+// Holds one map's best plan, and improves it a round at a time.
+#pragma once
+
+#include <future>
+#include <memory>
+
+#include "search/deepening.hpp"
+
+namespace bspforge {
+
+struct Round {
+  Strategy strategy;
+  Breadth breadth;
+  size_t part_edges;      // subtrees of at most this size are searched, side by side
+  int64_t work_per_edge;  // see Attempt
+  uint64_t seed;
+  bool split_free;  // first swap the plan for one without splits; do nothing if there is none
+};
+
+struct Shape {
+  int64_t splits = 0, subsectors = 1;
+  int64_t visits = 0;  // the depths of all segs, added up
+  int64_t segs = 0;
+};
+
+class Refiner : public std::enable_shared_from_this<Refiner> {
+ public:
+  Refiner(Map map, Plan plan);
+
+  // The round before must have ended.
+  void start(Pool& pool, const Round& round, bool avx2);
+
+  // Whether the round has ended, after waiting at most so long. Throws what it threw.
+  bool wait(double seconds) const;
+
+  // Ends the round soon, keeping what it has found.
+  void halt() { halted_ = true; }
+
+  const Map& map() const { return map_; }
+
+  // These are for between rounds.
+  const Plan& plan() const { return plan_; }
+  Shape shape() const;
+
+ private:
+  void run(const Round& round, const Context& context);
+
+  const Map map_;
+  const Soup soup_;
+  Plan plan_;
+  std::atomic<bool> halted_ = false;
+  std::shared_future<void> round_;
+};
+
+}  // namespace bspforge

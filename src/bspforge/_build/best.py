@@ -1,0 +1,145 @@
+"""`--effort best`: rounds of deeper search, shared out among a WAD's maps."""
+
+import time
+from collections.abc import Callable, Sequence
+
+from bspforge import _core
+from bspforge._build import weights
+from bspforge._build.machine import use_avx2
+from bspforge._build.map_build import MapBuild
+from bspforge._build.options import BuildOptions
+
+Watcher = Callable[[float, int, int], object]  # the share done, then splits and subsectors so far
+
+# The size of the subtrees that a round searches, and its work for each edge. Sizes alternate so that
+# no partition stays out of reach. After these, the last four repeat with twice the work.
+_ROUNDS = ((4000, 700), (300, 1500), (1000, 3000), (150, 3000), (2500, 6000), (500, 6000))
+_FIXED_ROUNDS = 4  # without a time limit
+_MOST_DOUBLINGS = 6
+_PATIENCE = 8  # rounds without gain, after which a map is done
+_SMALL_MAP = 700  # linedefs, up to which a tree without splits is looked for
+_POLL_SECONDS = 0.005
+
+
+def _round_size(number: int) -> tuple[int, int]:
+    if number < len(_ROUNDS):
+        return _ROUNDS[number]
+    doublings, place = divmod(number - 2, len(_ROUNDS) - 2)
+    size, work = _ROUNDS[2 + place]
+    return size, work << min(doublings, _MOST_DOUBLINGS)
+
+
+class _MapSearch:
+    def __init__(self, build: MapBuild, options: BuildOptions, pool: _core.Pool) -> None:
+        self.build, self._options, self._pool = build, options, pool
+        self._goal = "segs" if build.thrifty else options.goal
+        self._refiner = self._running = build.refiner()
+        self.shape = self._first = self._refiner.shape()
+        self.rounds = self._idle_rounds = 0
+        self._gain = 0.0  # for each unit of work, lately
+        # Whether to look for a tree without splits, and later whether to keep to such trees.
+        self._split_free = self._goal in ("balanced", "segs") and build.weight <= _SMALL_MAP
+
+    def _score(self, shape: _core.Shape) -> float:
+        return weights.score(self._goal, shape.splits, shape.subsectors, shape.visits / shape.segs)
+
+    def _work(self) -> int:
+        return _round_size(self.rounds)[1] * self._options.width // 8
+
+    @property
+    def is_done(self) -> bool:
+        if self._options.time is None:
+            return self.rounds >= _FIXED_ROUNDS
+        return self._idle_rounds >= _PATIENCE
+
+    def promise(self) -> tuple[int, float]:
+        """Every map has its first rounds; after that, time goes where it has lately gained most."""
+        return -min(self.rounds, 2), (self._gain + 1e-3) / self._work()
+
+    def start(self) -> None:
+        trying_split_free = self._split_free and self.rounds == 0
+        if trying_split_free:
+            self._running = self.build.refiner()
+        strategy = weights.strategy(self._options, self._goal, attempt=self.rounds % 3, split_free=self._split_free)
+        pairs = weights.GOALS[self._goal].pairs
+        breadth = _core.Breadth(self._options.width, finalists=1, pairs=6 * pairs, greedy_pairs=2 * pairs // 3)
+        size = _round_size(self.rounds)[0]
+        work = _core.Round(strategy, breadth, size, self._work(), self.rounds, trying_split_free)
+        self._pool.refine(self._running, work, use_avx2())
+
+    def halt(self) -> None:
+        self._running.halt()
+
+    def has_ended(self, seconds: float) -> bool:
+        return self._running.wait(seconds)
+
+    def take_stock(self) -> None:
+        shape = self._running.shape()
+        if self._running is not self._refiner:
+            self._split_free = shape.splits == 0 and self._score(shape) <= self._score(self._first)
+            if not self._split_free:
+                self._running = self._refiner
+                return
+            self._refiner = self._running
+        gain = max(self._score(self.shape) - self._score(shape), 0)
+        if self._goal != "depth":  # depth is a mean already
+            gain /= self.build.weight
+        self._gain = self._gain / 3 + 1000 * gain
+        self._idle_rounds = 0 if gain else self._idle_rounds + 1
+        self.shape = shape
+        self.rounds += 1
+
+    def hand_over(self, seconds: float) -> None:
+        if self._score(self.shape) <= self._score(self._first):
+            self.build.regrow(self._refiner, self._goal, seconds)
+
+
+class Search:
+    def __init__(self, builds: Sequence[MapBuild], options: BuildOptions, pool: _core.Pool, threads: int) -> None:
+        self._maps = [_MapSearch(build, options, pool) for build in builds]
+        self._threads = threads
+        self._started: dict[_MapSearch, float] = {}
+        self._spent = dict.fromkeys(self._maps, 0.0)
+
+    def _collect(self, seconds: float) -> None:
+        for search, since in list(self._started.items()):
+            if search.has_ended(seconds / len(self._started)):
+                del self._started[search]
+                self._spent[search] += time.perf_counter() - since
+                search.take_stock()
+
+    def _fill(self) -> None:
+        waiting = [search for search in self._maps if not search.is_done and search not in self._started]
+        waiting.sort(key=_MapSearch.promise, reverse=True)
+        for search in waiting[: self._threads - len(self._started)]:
+            search.start()
+            self._started[search] = time.perf_counter()
+
+    def _share_done(self, began: float, deadline: float | None) -> float:
+        if deadline is not None:
+            return min((time.perf_counter() - began) / (deadline - began), 1)
+        done = sum(m.build.weight * sum(work for _, work in _ROUNDS[: m.rounds]) for m in self._maps)
+        whole = sum(work for _, work in _ROUNDS[:_FIXED_ROUNDS])
+        return done / (whole * sum(m.build.weight for m in self._maps))
+
+    def run(self, deadline: float | None, watch: Watcher) -> None:
+        """Until the deadline, on `time.perf_counter`'s clock, or until every map is done."""
+        began = shown = time.perf_counter()
+        while deadline is None or time.perf_counter() < deadline:
+            self._fill()
+            if not self._started:
+                return
+            self._collect(_POLL_SECONDS)
+            if time.perf_counter() >= shown:
+                shown = time.perf_counter() + 0.1
+                shapes = [search.shape for search in self._maps]
+                watch(self._share_done(began, deadline), sum(s.splits for s in shapes), sum(s.subsectors for s in shapes))
+
+    def finish(self) -> None:
+        """Stop, and have each map grow the best tree found."""
+        for search in self._maps:
+            search.halt()
+        while self._started:
+            self._collect(_POLL_SECONDS)
+        for search in self._maps:
+            search.hand_over(self._spent[search])
