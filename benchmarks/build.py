@@ -19,24 +19,17 @@ from bspforge._archive.wad import decode_wad
 from bspforge._build.map_build import MapBuild
 from bspforge._doom.maps import find_maps
 from mapkit import maps_in, pack_wad, read_wad
-from measure import Run, figures, print_table, race
-
-FORGE = [shutil.which("bspforge", path=Path(sys.executable).parent), "build"]
+from measure import FORGE, Run, figures, peer_command, print_table, race
 
 
 def whole_wad(wad: Path, peers: list[str], folder: Path, rounds: int) -> None:
-    commands = {"`zdbsp -R`": ["zdbsp", "-R", "-o", "{out}", "{in}"]}
-    for flags in ("--effort fast --reject zero", "--reject zero", ""):
-        label = f"`{' '.join(['bspforge build', *flags.split()])}`"
-        commands[label] = [*FORGE, "{in}", "-o", "{out}", *flags.split()]
-    for peer in peers:
-        program, *arguments = shlex.split(peer)
-        flags = [word for word in arguments if word not in ("{in}", "-o", "{out}")]
-        commands[f"`{' '.join([Path(program).name, *flags])}`"] = [program, *arguments]
+    ours = "--effort fast --reject zero", "--reject zero", ""
+    commands = [["zdbsp", "-R", "-o", "{out}", "{in}"]]
+    commands += [[*FORGE, "{in}", "-o", "{out}", *flags.split()] for flags in ours]
     runs = []
-    for i, (label, command) in enumerate(commands.items()):
-        files = {"{in}": wad, "{out}": folder / f"{i}.wad"}
-        runs.append(Run(label, [files.get(word, word) for word in command], files["{out}"]))
+    for i, words in enumerate(commands + [shlex.split(peer) for peer in peers]):
+        label, command = peer_command(words, wad, output := folder / f"{i}.wad")
+        runs.append(Run(f"`{label}`", command, output))
     race(runs, rounds)
     print_table(
         [

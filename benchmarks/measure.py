@@ -1,10 +1,12 @@
 """Timing whole processes side by side, and counting what they built."""
 
 import os
+import shutil
 import statistics
 import struct
 import subprocess
 import sys
+import threading
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +14,15 @@ from pathlib import Path
 import numpy as np
 
 from mapkit import maps_in, read_wad
+
+FORGE = [shutil.which("bspforge", path=Path(sys.executable).parent), "build"]
+
+
+def peer_command(words: list[str], wad: Path, output: Path) -> tuple[str, list]:
+    """A label, and the command with its {in} and {out} filled in."""
+    files = {"{in}": wad, "{out}": output}
+    flags = [word for word in words[1:] if word not in ("-o", *files)]
+    return " ".join([Path(words[0]).name, *flags]), [files.get(word, word) for word in words]
 
 
 @dataclass
@@ -22,16 +33,21 @@ class Run:
     times: list[float] = field(default_factory=list)
     peak_megabytes: float = 0
 
-    def once(self) -> None:
+    def once(self, limit: float = 600) -> None:
         quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         started = time.perf_counter()
         process = subprocess.Popen(self.command, **quiet)
+        (timer := threading.Timer(limit, process.kill)).start()
         if hasattr(os, "wait4"):
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)
             megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
             self.peak_megabytes = max(self.peak_megabytes, megabytes)
-        if process.wait():
+        process.wait()
+        timer.cancel()
+        if time.perf_counter() - started >= limit:
+            raise subprocess.TimeoutExpired(self.command, limit)
+        if process.returncode:
             sys.exit(f"{self.label} failed: {' '.join(map(str, self.command))}")
         self.times.append(time.perf_counter() - started)
 
