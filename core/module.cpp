@@ -168,7 +168,7 @@ NB_MODULE(_core, m) {
       .def_ro("splits", &Shape::splits)
       .def_ro("subsectors", &Shape::subsectors)
       .def_ro("visits", &Shape::visits)
-      .def_ro("segs", &Shape::segs);
+      .def_ro("traffic", &Shape::traffic);
   nb::class_<Refiner>(m, "Refiner")
       .def("wait", &Refiner::wait, "seconds"_a, Unlocked())
       .def("halt", &Refiner::halt)

@@ -30,7 +30,11 @@ def score(built, goal):
     depths = {built.root: 0}
     for number, node in reversed(list(enumerate(built.nodes))):
         depths |= dict.fromkeys(node[12:], depths[number] + 1)
-    return sum(len(s) * depths[judge.SUBSECTOR | i] for i, s in enumerate(built.subsectors)) / segs
+    traffic = [
+        sum(40 + min(96, sum(map(abs, minus(*built.ends(seg))))) for seg in subsector)
+        for subsector in built.subsectors
+    ]
+    return sum(t * depths[judge.SUBSECTOR | i] for i, t in enumerate(traffic)) / sum(traffic)
 
 
 @few

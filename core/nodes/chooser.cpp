@@ -40,17 +40,16 @@ void Chooser::gather(Edges edges, size_t limit) {
   count_ = 0;
   reserve(std::min(limit, edges.size()) + kMostAxisCuts);
   TallyEdge* out = edges_.data();
-  int32_t total = 0, carrier = kNone;
+  const bool by_traffic = taste_.level > 0;
+  int32_t total = 0, total_weight = 0, carrier = kNone;
   size_t credit = 0;
   for (const Edge& edge : edges) {
     const int32_t segs = count_sides(edge.sides);
-    *out++ = {float(edge.a.x),
-              float(edge.a.y),
-              float(edge.b.x),
-              float(edge.b.y),
-              segs,
-              segs + kPreciousSplits * int32_t(edge.precious)};
+    const int32_t weight = by_traffic ? traffic(edge) : segs;
+    *out++ = {float(edge.a.x), float(edge.a.y), float(edge.b.x),
+              float(edge.b.y), weight,          segs + kPreciousSplits * int32_t(edge.precious)};
     total += segs;
+    total_weight += weight;
     if (edge.settled) continue;
     if (int32_t(edge.carrier) != carrier) {
       // Every so many edges offer their carrier, so one that carries many is likely to be tried.
@@ -64,6 +63,7 @@ void Chooser::gather(Edges edges, size_t limit) {
     candidates_[count_ - 1].faces |= edge.sides;
   }
   segs_ = total;
+  weight_ = total_weight;
 }
 
 void Chooser::add_axis_cuts(Edges edges) {
@@ -118,7 +118,7 @@ Chooser::Ranking Chooser::pick(int depth, std::span<Line> best) const {
   const float urgency = float(1 + std::max(0, depth - taste_.deep));
   const float balance = taste_.balance * urgency * std::sqrt(float(segs_)) +
                         taste_.level * float(segs_) - taste_.peel;
-  const float per_seg = 1 / float(segs_);
+  const float per_weight = 1 / float(weight_);
   float scores[kMostRanked];
   Ranking ranking;
   size_t& found = ranking.found;
@@ -127,7 +127,7 @@ Chooser::Ranking Chooser::pick(int depth, std::span<Line> best) const {
     const CandidateBlock& block = blocks_[i / kLanes];
     const int32_t front = block.front[i % kLanes], back = block.back[i % kLanes];
     if (((front > 0) | (back > 0) << 1 | candidate.faces) != kBothSides) continue;
-    const float skew = float(front - back) * per_seg;
+    const float skew = float(front - back) * per_weight;
     const float score = float(block.split[i % kLanes]) + skew * skew * balance -
                         (candidate.along ? taste_.along * float(candidate.along) : -taste_.detour);
     if (found == best.size() && score >= scores[found - 1]) continue;

@@ -17,7 +17,8 @@ namespace bspforge {
 //
 // where skew is the difference of the halves over their sum. A good cut through n segs splits about
 // sqrt(n) of them, so that is what balance is worth. In a small set it is worth less than nothing:
-// peeling one subsector off leaves the fewest. Depth itself grows with `level` * segs.
+// peeling one subsector off leaves the fewest. Depth itself grows with `level` * segs, and
+// where that counts, the halves are weighed by traffic instead of by segs.
 struct Taste {
   size_t candidates;  // at most this many carriers are tried at a node
   float balance, level, peel, along;
@@ -69,7 +70,7 @@ class Chooser {
   std::vector<CandidateBlock> blocks_;
   std::vector<Point> corners_;
   size_t edge_count_ = 0, count_ = 0;
-  int32_t segs_ = 0;
+  int32_t segs_ = 0, weight_ = 0;
 };
 
 }  // namespace bspforge

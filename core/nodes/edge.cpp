@@ -105,7 +105,7 @@ Division Divider::operator()(Edges edges, const Line& partition, int depth) {
   Edge *f = front, *b = back;
   for (const Edge& edge : edges) {
     const uint8_t reach = classifier.reach(edge);
-    result.segs += count_sides(edge.sides);
+    result.traffic += traffic(edge);
     // Writing to both halves and keeping one avoids a branch that cannot be predicted.
     *f = *b = edge;
     if (reach == kBothSides) {

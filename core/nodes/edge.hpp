@@ -22,6 +22,14 @@ struct Edge {
   uint32_t settled : 1;  // it lies on a partition already, so its carrier divides nothing
 };
 
+// How often the engine is likely to look beside an edge. Things stand where there is room, so a
+// long seg counts for more than a short one.
+inline int32_t traffic(const Edge& edge) {
+  const double extent = std::abs(edge.b.x - edge.a.x) + std::abs(edge.b.y - edge.a.y);
+  return count_sides(edge.sides) * int32_t(40 + std::min(extent, 96.0));
+}
+inline constexpr int32_t kUsualTraffic = 80;  // of one seg
+
 using Edges = std::span<const Edge>;
 
 // Calls visit(side, from, to) for each seg that an edge stands for.
@@ -54,7 +62,7 @@ struct Soup {
 
 struct Division {
   std::array<Edges, 2> halves;  // front and back
-  int32_t segs = 0;             // before it
+  int64_t traffic = 0;          // of all the edges
   int32_t splits = 0;           // segs added
   int32_t rough = 0;            // those of them that start between whole coordinates
   int32_t precious = 0;         // those of them on precious lines

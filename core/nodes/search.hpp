@@ -26,7 +26,8 @@ struct Prices {
   // One node, with the subsector that it adds.
   int64_t of(const Division& division) const {
     return (division.splits + int64_t{kPreciousSplits} * division.precious) * split +
-           division.rough * rough + division.crumbs * crumb + subsector + division.segs * visit;
+           division.rough * rough + division.crumbs * crumb + subsector +
+           division.traffic * visit / kUsualTraffic;
   }
 };
 

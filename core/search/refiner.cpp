@@ -30,8 +30,8 @@ void measure(Edges edges, const Line*& step, int depth, Divider& divide, Shape& 
   const Line& partition = *step++;
   if (is_leaf(partition)) {
     for (const Edge& edge : edges) {
-      shape.segs += count_sides(edge.sides);
-      shape.visits += count_sides(edge.sides) * depth;
+      shape.traffic += traffic(edge);
+      shape.visits += int64_t{traffic(edge)} * depth;
     }
     return;
   }

@@ -19,8 +19,8 @@ struct Round {
 
 struct Shape {
   int64_t splits = 0, subsectors = 1;
-  int64_t visits = 0;  // the depths of all segs, added up
-  int64_t segs = 0;
+  int64_t visits = 0;  // the traffic of each seg times its depth
+  int64_t traffic = 0;
 };
 
 class Refiner : public std::enable_shared_from_this<Refiner> {

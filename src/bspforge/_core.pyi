@@ -128,7 +128,7 @@ class Shape:
     splits: int
     subsectors: int
     visits: int
-    segs: int
+    traffic: int
 
 @final
 class Refiner:

@@ -41,7 +41,7 @@ class _MapSearch:
         self._split_free = self._goal in ("balanced", "segs") and build.weight <= _SMALL_MAP
 
     def _score(self, shape: _core.Shape) -> float:
-        return weights.score(self._goal, shape.splits, shape.subsectors, shape.visits / shape.segs)
+        return weights.score(self._goal, shape.splits, shape.subsectors, shape.visits / shape.traffic)
 
     def _work(self) -> int:
         return _round_size(self.rounds)[1] * self._options.width // 8
