@@ -12,7 +12,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
 from mapkit import maps_in, pack_wad, read_wad
 from measure import FORGE, Run, figures, peer_command, print_table
 
-SMALL_LINEDEFS, PEER_SECONDS = 1000, 60
+SMALL_LINEDEFS, PEER_SECONDS = 800, 60
 Points = dict[str, list[tuple[float, int]]]  # for each label: seconds and splits
 
 

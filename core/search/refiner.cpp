@@ -81,6 +81,7 @@ void Refiner::run(const Round& round, const Context& context) {
 }
 
 bool Refiner::wait(double seconds) const {
+  if (!round_.valid()) return true;
   if (round_.wait_for(std::chrono::duration<double>(seconds)) != std::future_status::ready)
     return false;
   round_.get();

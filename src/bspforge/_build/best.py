@@ -11,8 +11,8 @@ from bspforge._build.options import BuildOptions
 
 Watcher = Callable[[float, int, int], object]  # the share done, then splits and subsectors so far
 
-# The size of the subtrees that a round searches, and its work for each edge. Sizes alternate so that
-# no partition stays out of reach. After these, the last four repeat with twice the work.
+# The size of the subtrees that a round searches, and its work for each edge. Sizes alternate so
+# that no partition stays out of reach. After these, the last four repeat with twice the work.
 _ROUNDS = ((4000, 700), (300, 1500), (1000, 3000), (150, 3000), (2500, 6000), (500, 6000))
 _FIXED_ROUNDS = 4  # without a time limit
 _MOST_DOUBLINGS = 6
@@ -41,7 +41,9 @@ class _MapSearch:
         self._split_free = self._goal in ("balanced", "segs") and build.weight <= _SMALL_MAP
 
     def _score(self, shape: _core.Shape) -> float:
-        return weights.score(self._goal, shape.splits, shape.subsectors, shape.visits / shape.traffic)
+        return weights.score(
+            self._goal, shape.splits, shape.subsectors, shape.visits / shape.traffic
+        )
 
     def _work(self) -> int:
         return _round_size(self.rounds)[1] * self._options.width // 8
@@ -60,9 +62,13 @@ class _MapSearch:
         trying_split_free = self._split_free and self.rounds == 0
         if trying_split_free:
             self._running = self.build.refiner()
-        strategy = weights.strategy(self._options, self._goal, attempt=self.rounds % 3, split_free=self._split_free)
+        strategy = weights.strategy(
+            self._options, self._goal, attempt=self.rounds % 3, split_free=self._split_free
+        )
         pairs = weights.GOALS[self._goal].pairs
-        breadth = _core.Breadth(self._options.width, finalists=1, pairs=6 * pairs, greedy_pairs=2 * pairs // 3)
+        breadth = _core.Breadth(
+            self._options.width, finalists=1, pairs=6 * pairs, greedy_pairs=2 * pairs // 3
+        )
         size = _round_size(self.rounds)[0]
         work = _core.Round(strategy, breadth, size, self._work(), self.rounds, trying_split_free)
         self._pool.refine(self._running, work, use_avx2())
@@ -95,7 +101,9 @@ class _MapSearch:
 
 
 class Search:
-    def __init__(self, builds: Sequence[MapBuild], options: BuildOptions, pool: _core.Pool, threads: int) -> None:
+    def __init__(
+        self, builds: Sequence[MapBuild], options: BuildOptions, pool: _core.Pool, threads: int
+    ) -> None:
         self._maps = [_MapSearch(build, options, pool) for build in builds]
         self._threads = threads
         self._started: dict[_MapSearch, float] = {}
@@ -109,16 +117,20 @@ class Search:
                 search.take_stock()
 
     def _fill(self) -> None:
-        waiting = [search for search in self._maps if not search.is_done and search not in self._started]
+        waiting = [
+            search for search in self._maps if not search.is_done and search not in self._started
+        ]
         waiting.sort(key=_MapSearch.promise, reverse=True)
         for search in waiting[: self._threads - len(self._started)]:
+            self._started[search] = time.perf_counter()  # first, as Ctrl-C may come in between
             search.start()
-            self._started[search] = time.perf_counter()
 
     def _share_done(self, began: float, deadline: float | None) -> float:
         if deadline is not None:
             return min((time.perf_counter() - began) / (deadline - began), 1)
-        done = sum(m.build.weight * sum(work for _, work in _ROUNDS[: m.rounds]) for m in self._maps)
+        done = sum(
+            m.build.weight * sum(work for _, work in _ROUNDS[: m.rounds]) for m in self._maps
+        )
         whole = sum(work for _, work in _ROUNDS[:_FIXED_ROUNDS])
         return done / (whole * sum(m.build.weight for m in self._maps))
 
@@ -133,7 +145,11 @@ class Search:
             if time.perf_counter() >= shown:
                 shown = time.perf_counter() + 0.1
                 shapes = [search.shape for search in self._maps]
-                watch(self._share_done(began, deadline), sum(s.splits for s in shapes), sum(s.subsectors for s in shapes))
+                watch(
+                    self._share_done(began, deadline),
+                    sum(s.splits for s in shapes),
+                    sum(s.subsectors for s in shapes),
+                )
 
     def finish(self) -> None:
         """Stop, and have each map grow the best tree found."""

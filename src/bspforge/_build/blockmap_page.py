@@ -36,7 +36,9 @@ def _describe(draft: Draft, lump: bytes, zero: str) -> dict[str, object]:
     level = draft.level
     paths = ["", ""]
     for i, end in enumerate(level.linedefs.column("end")):
-        paths[bool(draft.traits[i] & NO_COLLISION)] += "M{} {}L{} {}".format(*level.start_of(i), *level.position(end))
+        paths[bool(draft.traits[i] & NO_COLLISION)] += "M{} {}L{} {}".format(
+            *level.start_of(i), *level.position(end)
+        )
     return {
         "name": level.name,
         "x": x,
@@ -54,4 +56,6 @@ def _describe(draft: Draft, lump: bytes, zero: str) -> dict[str, object]:
 def blockmap_page(title: str, maps: Sequence[tuple[Draft, bytes]], zero: str) -> str:
     loader = jinja2.PackageLoader("bspforge._build", "")
     template = jinja2.Environment(loader=loader, autoescape=True).get_template("blockmap_page.html")
-    return template.render(title=title, shades=_SHADES, maps=[_describe(*each, zero) for each in maps])
+    return template.render(
+        title=title, shades=_SHADES, maps=[_describe(*each, zero) for each in maps]
+    )

@@ -1,4 +1,4 @@
-"""The steps before the core, in order. Those that are seldom asked for are imported when they are."""
+"""The steps before the core, in order. The rare ones are imported when they are needed."""
 
 from bspforge import _core
 from bspforge._build.options import BuildOptions

@@ -24,7 +24,9 @@ from bspforge._notice import abridged
 class MapBuild:
     """Starts when it is made; `finish` collects the result."""
 
-    def __init__(self, entry: MapEntry, options: BuildOptions, sidecars: Sidecars, pool: _core.Pool) -> None:
+    def __init__(
+        self, entry: MapEntry, options: BuildOptions, sidecars: Sidecars, pool: _core.Pool
+    ) -> None:
         self.entry, self._options, self._pool = entry, options, pool
         self.draft = draft = Draft(Level(entry))
         self.weight = len(draft.level.linedefs)
@@ -86,12 +88,18 @@ class MapBuild:
 
     def _tree_lumps(self, built: _core.Built) -> dict[str, bytes]:
         level = self.draft.level
-        lumps = vanilla.encode_tree(level.vertices.data, built.vertices, built.segs, built.subsectors, built.nodes)
-        if has_effects(self.draft, self._options) and not SEG_SPECIALS.isdisjoint(level.linedefs.column("special")):
+        lumps = vanilla.encode_tree(
+            level.vertices.data, built.vertices, built.segs, built.subsectors, built.nodes
+        )
+        if has_effects(self.draft, self._options) and not SEG_SPECIALS.isdisjoint(
+            level.linedefs.column("special")
+        ):
             from bspforge._edit.seg_effects import apply_seg_effects
 
             own_angles = self._options.seg_angles == "seg"
-            lumps["SEGS"] = apply_seg_effects(self.draft, lumps["SEGS"], lumps["SSECTORS"], own_angles)
+            lumps["SEGS"] = apply_seg_effects(
+                self.draft, lumps["SEGS"], lumps["SSECTORS"], own_angles
+            )
         return lumps
 
     def _new_lumps(self, built: _core.Built) -> dict[str, bytes]:
@@ -104,7 +112,9 @@ class MapBuild:
         if self._options.nodes == "build":
             lumps |= self._tree_lumps(self._best_tree(built))
         if self._options.blockmap == "build":
-            lumps["BLOCKMAP"], readers = vanilla.encode_blockmap(built.blockmap, big=self._options.big_blockmap)
+            lumps["BLOCKMAP"], readers = vanilla.encode_blockmap(
+                built.blockmap, big=self._options.big_blockmap
+            )
             if readers:
                 self.draft.note("big-blockmap", f"BLOCKMAP is too big for vanilla; it {readers}")
         if (reject := self.reject.lump(built)) is not None:
@@ -122,7 +132,11 @@ class MapBuild:
             old=measure(old, self.draft.level),
             new=measure({**old, **lumps}, self.draft.level),
             reject=self.reject.outcome,
-            seconds={"nodes": built.nodes_seconds + self._search_seconds, "blockmap": built.blockmap_seconds, "reject": built.reject_seconds},
+            seconds={
+                "nodes": built.nodes_seconds + self._search_seconds,
+                "blockmap": built.blockmap_seconds,
+                "reject": built.reject_seconds,
+            },
             notices=tuple(abridged([*geometry_mistakes(built, self.draft), *self.draft.notices])),
             effects=self.draft.applied,
         )

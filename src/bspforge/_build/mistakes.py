@@ -20,7 +20,10 @@ _GEOMETRY = (
     ("duplicate-vertices", "vertices {0} and {1} are duplicates"),
     ("unclosed-sector", "sector {0} is not closed: its outline breaks by linedef {1}"),
     ("long-wall", "linedef {0} is longer than the 32,767 units that vanilla draws properly"),
-    ("misplaced-loop", "the outside of linedef {0}'s loop does not name the sector that it lies in"),
+    (
+        "misplaced-loop",
+        "the outside of linedef {0}'s loop does not name the sector that it lies in",
+    ),
 )
 _FAULT = struct.Struct("5i")
 
@@ -28,7 +31,9 @@ _FAULT = struct.Struct("5i")
 def geometry_mistakes(built: _core.Built, draft: Draft) -> Iterator[Notice]:
     level = draft.level
     lines = (i for i in draft.rewired if i < len(level.linedefs))
-    intended = {level.position(level.linedefs.get(i, end)) for i in lines for end in ("start", "end")}
+    intended = {
+        level.position(level.linedefs.get(i, end)) for i in lines for end in ("start", "end")
+    }
     for number, first, second, x, y in sorted(_FAULT.iter_unpack(built.faults)):
         kind, text = _GEOMETRY[number]
         if kind not in ("unclosed-sector", "zero-length-line") or (x, y) not in intended:

@@ -23,11 +23,16 @@ CHOICES = {
 }
 ORIGIN_SEARCHES = ("auto", "coarse", "all")
 MAX_THREADS = 256
-RANGES = {"threads": range(1, MAX_THREADS + 1), "tries": range(1, 17), "width": range(2, 65), "lookahead": range(65_536)}
+RANGES = {
+    "threads": range(1, MAX_THREADS + 1),
+    "tries": range(1, 17),
+    "width": range(2, 65),
+    "lookahead": range(65_536),
+}
 
 
 class BuildOptions(Record):
-    """How to build. Each field is the flag of `bspforge build` with its name; docs/build.md has them.
+    """How to build. Each field is a flag of `bspforge build`; see docs/build.md.
 
     A value that is not allowed raises ValueError.
     """
@@ -73,7 +78,9 @@ class BuildOptions(Record):
                 raise ValueError(f"{name} must be one of {choices}, not {value!r}")
         for name, allowed in RANGES.items():
             if (value := getattr(self, name)) not in allowed and (name, value) != ("threads", None):
-                raise ValueError(f"{name} must be from {allowed[0]} to {allowed[-1]}, not {value!r}")
+                raise ValueError(
+                    f"{name} must be from {allowed[0]} to {allowed[-1]}, not {value!r}"
+                )
         if self.maps is not None and (isinstance(self.maps, str) or not self.maps):
             raise ValueError(f"maps must list one or more names, not {self.maps!r}")
         if self.blockmap_html is not None and self.blockmap == "keep":

@@ -1,140 +1,19 @@
-"""A whole build: read the WADs, build their maps side by side, write the result."""
+"""A whole build: read the WADs, build their maps, write the result."""
 
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
 
-from bspforge import _core
 from bspforge._archive import files
-from bspforge._archive.wad import Wad, encode_wad
-from bspforge._build.machine import core_name, usable_cores
-from bspforge._build.map_build import MapBuild
+from bspforge._archive.wad import encode_wad
+from bspforge._build.machine import core_name
 from bspforge._build.options import BuildOptions
-from bspforge._build.report import BuildReport, MapReport
-from bspforge._build.sources import Sidecars, Sources
-from bspforge._doom.maps import MapEntry, extract_maps, find_maps, replace_lumps, select_maps
+from bspforge._build.report import BuildReport
+from bspforge._build.run import BestSoFar, Progress, Run
+from bspforge._build.sources import Sources
 from bspforge._errors import BspforgeError, located, printable
-from bspforge._notice import Notice
 
 Path = str | os.PathLike[str]
-Progress = Callable[[float], object]
-BestSoFar = Callable[[int, int], object]
-
-_POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
-_UNBUILT_FORMATS = {"udmf": "UDMF", "doom64": "Doom 64"}
-
-
-def _buildable(maps: list[MapEntry], named: bool) -> tuple[list[MapEntry], list[Notice]]:
-    usable = [entry for entry in maps if entry.format not in _UNBUILT_FORMATS]
-    notices = []
-    for entry in maps:
-        if other := _UNBUILT_FORMATS.get(entry.format):
-            text = f"{entry.name}: only Doom and Hexen formats are built, and this is {other}"
-            if named or not usable:
-                raise BspforgeError(text)
-            notices.append(Notice(kind="map-skipped", message=f"{text}; it is left as it is"))
-        elif entry.followed_by.startswith("GL_"):
-            text = f"{entry.name}: the GL nodes after it are kept, and may no longer match"
-            notices.append(Notice(kind="gl-nodes", message=text))
-    return usable, notices
-
-
-class _Run:
-    """Builds the chosen maps when it is made."""
-
-    def __init__(self, sources: Sources, options: BuildOptions, started: float, progress: Progress | None, best_so_far: BestSoFar | None) -> None:
-        self._sources, self._options, self._progress = sources, options, progress
-        self.threads = options.threads or usable_cores()
-        self.builds: list[MapBuild] = []
-        self.lumps: list[dict[str, bytes]] = []
-        self.reports: list[MapReport] = []
-        self.notices: list[Notice] = []
-        with located(printable("+".join(sources.paths))):
-            everything = find_maps(sources.wad.lumps)
-            maps = select_maps(everything, options.maps)
-            if options.nodes == options.blockmap == options.reject == "keep" and not options.pack_sidedefs:
-                return
-            maps, self.notices = _buildable(maps, named=options.maps is not None)
-        sidecars = Sidecars(sources, options, everything)
-        self.notices += sidecars.notices
-        for flag, stage in (("rej", "reject"), ("merge_lines", "blockmap")):
-            if getattr(options, flag) not in (False, "none") and getattr(options, stage) == "keep":
-                text = f"--{flag.replace('_', '-')} has no effect while the {stage} is kept"
-                self.notices.append(Notice(kind="option-ignored", message=text))
-        with closing(_core.Pool(self.threads)) as pool:
-            for entry in maps:
-                with self._working_on(entry):
-                    self.builds.append(MapBuild(entry, options, sidecars, pool))
-            searching = options.effort == "best" and options.nodes == "build"
-            for build in self.builds:
-                with self._working_on(build.entry):
-                    self._await(build, shown=not searching)
-                    if not searching:
-                        self._collect(build)
-            if searching:
-                self._search(pool, started, best_so_far)
-                for build in self.builds:
-                    with self._working_on(build.entry):
-                        self._collect(build)
-        if progress:
-            progress(1.0)
-
-    @contextmanager
-    def _working_on(self, entry: MapEntry) -> Iterator[None]:
-        with located(printable(self._sources.path_of(entry))), located(entry.name):
-            yield
-
-    def _await(self, build: MapBuild, *, shown: bool) -> None:
-        while not build.wait(_POLL_SECONDS):
-            if self._progress:
-                done = sum(other.weight * other.job.progress() for other in self.builds)
-                self._progress(shown * done / (sum(other.weight for other in self.builds) or 1))
-
-    def _search(self, pool: _core.Pool, started: float, best_so_far: BestSoFar | None) -> None:
-        from bspforge._build.best import Search
-
-        def watch(done: float, splits: int, subsectors: int) -> None:
-            if best_so_far:
-                best_so_far(splits, subsectors)
-            if self._progress:
-                self._progress(done)
-
-        search = Search(self.builds, self._options, pool, self.threads)
-        deadline = None
-        if self._options.time is not None:
-            # Growing and writing the result takes less than half of what the first build did.
-            deadline = started + self._options.time - (time.perf_counter() - started) / 2
-        try:
-            search.run(deadline, watch)
-        except KeyboardInterrupt:
-            text = "the search was interrupted; these are the best trees so far"
-            self.notices.append(Notice(kind="search-interrupted", message=text))
-        search.finish()
-
-    def _collect(self, build: MapBuild) -> None:
-        lumps, report = build.finish()
-        self.lumps.append(lumps)
-        self.reports.append(report)
-
-    def wad(self) -> Wad:
-        changes = zip((build.entry for build in self.builds), self.lumps, strict=True)
-        lumps = replace_lumps(self._sources.wad.lumps, changes)
-        if self._options.extract:
-            return Wad(b"PWAD", extract_maps(lumps, self._options.maps))
-        return Wad(self._sources.wad.kind, lumps)
-
-    def side_files(self, output: str) -> Iterator[tuple[str, str]]:
-        """The text files that were asked for besides the WAD."""
-        if self._options.blockmap_html is not None:
-            from bspforge._build.blockmap_page import blockmap_page
-
-            maps = zip(self.builds, self.lumps, strict=True)
-            shown = [(build.draft, lumps["BLOCKMAP"]) for build, lumps in maps]
-            yield os.fspath(self._options.blockmap_html), blockmap_page(os.path.basename(output), shown, self._options.blockmap_zero)
-        reports = [rmb.report for build in self.builds if (rmb := build.reject.rmb) and rmb.report is not None]
-        if reports and not self._options.dry_run:
-            yield os.path.splitext(output)[0] + ".rpt", "".join(f"{line}\n" for lines in reports for line in lines)
 
 
 def _check_targets(paths: Sequence[str], output: str, options: BuildOptions) -> None:
@@ -173,13 +52,15 @@ def build(
     """
     started = time.perf_counter()
     options = options or BuildOptions()
-    paths = [os.fspath(path) for path in ([source] if isinstance(source, str | os.PathLike) else source)]
+    paths = [
+        os.fspath(path) for path in ([source] if isinstance(source, str | os.PathLike) else source)
+    ]
     check_usage(paths, output, options)
     output = paths[0] if output is None else os.fspath(output)
 
     sources = Sources(paths)
     _check_targets(paths, output, options)
-    run = _Run(sources, options, started, progress, best_so_far)
+    run = Run(sources, options, started, progress, best_so_far)
     for path, text in run.side_files(output):
         with located(printable(path)):
             files.replace_file(path, [text.encode()])

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 class RejectPolicy:
     """`outcome` is "exact", "zero" or "kept"; RMB's options then act on any of them."""
 
-    def __init__(self, entry: MapEntry, draft: Draft, options: BuildOptions, rej: "RejFile | None") -> None:
+    def __init__(
+        self, entry: MapEntry, draft: Draft, options: BuildOptions, rej: "RejFile | None"
+    ) -> None:
         self._draft = draft
         self._size = reject_size(len(draft.level.sectors))
         self.rmb: Rmb | None = None
@@ -30,8 +32,12 @@ class RejectPolicy:
             self.rmb = rmb.Rmb(rej, draft, old)
         if self.rmb and self.rmb.start is not None:
             self.outcome = "kept"
-        elif options.reject != "exact" and not options.force_reject and has_effects(old, draft.level):
-            text = "REJECT holds deliberate effects, so it is kept; --force-reject (-rf) replaces it"
+        elif (
+            options.reject != "exact" and not options.force_reject and has_effects(old, draft.level)
+        ):
+            text = (
+                "REJECT holds deliberate effects, so it is kept; --force-reject (-rf) replaces it"
+            )
             draft.note("reject-effects", text)
             self.outcome, self.rmb = "kept", None
 
@@ -40,7 +46,9 @@ class RejectPolicy:
             self._draft.note("reject-missing", "there is no REJECT to keep, so it gets a zero one")
             return "zero"
         if (size := len(entry.data("REJECT"))) != self._size:
-            self._draft.note("reject-size", f"the kept REJECT has {size:,} bytes, but needs {self._size:,}")
+            self._draft.note(
+                "reject-size", f"the kept REJECT has {size:,} bytes, but needs {self._size:,}"
+            )
         return "kept"
 
     def sight_rules(self) -> _core.SightRules | None:

@@ -36,7 +36,9 @@ class Sources:
 
     def stamp_of(self, path: str) -> Stamp | None:
         """The version that was read, if this is one of the sources."""
-        return next((stamp for source, stamp in self._stamps.items() if same_file(source, path)), None)
+        return next(
+            (stamp for source, stamp in self._stamps.items() if same_file(source, path)), None
+        )
 
 
 def _beside(wad: str, extension: str, option: bool | str | os.PathLike[str]) -> str | None:
@@ -64,7 +66,9 @@ class Sidecars:
 
                 self.rej = rej.RejFile(path, names) or self.rej
         if options.rej and options.reject != "keep" and not self.rej:
-            self.notices.append(Notice(kind="option-ignored", message="no .rej file with options was found"))
+            self.notices.append(
+                Notice(kind="option-ignored", message="no .rej file with options was found")
+            )
 
     def zen_for(self, entry: MapEntry) -> "ZenFile | None":
         return self._zen.get(self._sources.path_of(entry))

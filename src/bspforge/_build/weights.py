@@ -19,17 +19,38 @@ class Weights(Record):
 
 # Tuned on freedoom1.wad.
 GOALS = {
-    "balanced": Weights(balance=0.42, peel=2, along=0.15, detour=0.9, split=400, subsector=1000, visit=4, pairs=48),
-    "segs": Weights(balance=0.3, peel=1.5, along=0.02, detour=0, split=1000, subsector=10, visit=0, pairs=128),
-    "subsectors": Weights(balance=0.3, peel=2, along=0.3, detour=2, split=50, subsector=1000, visit=0, pairs=16),
-    "depth": Weights(balance=0.2, level=0.3, peel=0, along=0.1, detour=0.5, split=1000, subsector=300, visit=1000, pairs=48),
+    "balanced": Weights(
+        balance=0.42, peel=2, along=0.15, detour=0.9, split=400, subsector=1000, visit=4, pairs=48
+    ),
+    "segs": Weights(
+        balance=0.3, peel=1.5, along=0.02, detour=0, split=1000, subsector=10, visit=0, pairs=128
+    ),
+    "subsectors": Weights(
+        balance=0.3, peel=2, along=0.3, detour=2, split=50, subsector=1000, visit=0, pairs=16
+    ),
+    "depth": Weights(
+        balance=0.2,
+        level=0.3,
+        peel=0,
+        along=0.1,
+        detour=0.5,
+        split=1000,
+        subsector=300,
+        visit=1000,
+        pairs=48,
+    ),
 }
 USUAL_DEPTH, THRIFTY_DEPTH = 48, 200
 _FORBIDDING = 10**9
 
 
 def strategy(
-    options: BuildOptions, goal: str, *, attempt: int = 0, deep: int = USUAL_DEPTH, split_free: bool = False
+    options: BuildOptions,
+    goal: str,
+    *,
+    attempt: int = 0,
+    deep: int = USUAL_DEPTH,
+    split_free: bool = False,
 ) -> _core.Strategy:
     w = GOALS[goal]
     # Later attempts weigh balance ever less and ever more, in turn.
