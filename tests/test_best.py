@@ -15,6 +15,7 @@ from hypothesis import given, settings, strategies
 
 import bspforge
 import judge
+from bspforge._cli.display import Display
 from judge import cross, minus
 from mapkit import Drawing, maps_in, pack_wad, read_wad, rectangle
 from random_maps import Patchwork, pillars, scribble, seeds
@@ -159,8 +160,8 @@ def test_ctrl_c_writes_the_best_so_far(tmp_path, forge):
     normal = forge(pillars(), goal="segs").report.new.splits
     script = (
         "import signal, sys; from bspforge._cli import display, main;"
-        "display.Display.best_so_far = lambda _, splits, __:"
-        f" splits < {normal} and signal.raise_signal({signal.SIGINT}); sys.exit(main())"
+        "display.Display.best_so_far = lambda _, best:"
+        f" best.splits < {normal} and signal.raise_signal({signal.SIGINT}); sys.exit(main())"
     )
     arguments = "build", path, "--effort=best", "--goal=segs", "--time=1000"
     result = subprocess.run(
@@ -187,3 +188,10 @@ def test_zokumbsps_searches(zennode, forge, switches, options):
     assert (
         built.lumps["NODES"] != forge(drawing, goal=options.get("goal", "balanced")).lumps["NODES"]
     )
+
+
+def test_ctrl_c_in_a_search_stops_the_later_jobs(zennode, tmp_path):
+    interrupt = mock.patch.object(Display, "best_so_far", side_effect=KeyboardInterrupt)
+    with interrupt, pytest.raises(KeyboardInterrupt):
+        zennode(pillars(), "-na=m", "map -o one map -o two")
+    assert {path.stem for path in tmp_path.iterdir()} == {"map", "one"}

@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from bspforge._build.options import BuildOptions
     from bspforge._build.pipeline import build
-    from bspforge._build.report import BuildReport, Figures, MapReport
+    from bspforge._build.report import BestSoFar, BuildReport, Figures, MapReport
     from bspforge._errors import BspforgeError
     from bspforge._inspect.compare import MapDifference, TreeDifference, diff
     from bspforge._inspect.describe import TreeInfo, info
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "BestSoFar",
     "BspforgeError",
     "BuildOptions",
     "BuildReport",
@@ -31,6 +32,7 @@ __all__ = [
 
 # Loaded on first use: a small map builds in less time than importing everything would take.
 _MODULES = {
+    "BestSoFar": "_build.report",
     "BspforgeError": "_errors",
     "BuildOptions": "_build.options",
     "BuildReport": "_build.report",

@@ -8,8 +8,9 @@ from bspforge._build import weights
 from bspforge._build.machine import use_avx2
 from bspforge._build.map_build import MapBuild
 from bspforge._build.options import BuildOptions
+from bspforge._build.report import BestSoFar
 
-Watcher = Callable[[float, int, int], object]  # the share done, then splits and subsectors so far
+Watcher = Callable[[float, BestSoFar], object]  # first, the share done
 
 # The size of the subtrees that a round searches, and its work for each edge. Sizes alternate so
 # that no partition stays out of reach. After these, the last four repeat with twice the work.
@@ -134,6 +135,14 @@ class Search:
         whole = sum(work for _, work in _ROUNDS[:_FIXED_ROUNDS])
         return done / (whole * sum(m.build.weight for m in self._maps))
 
+    def _best(self) -> BestSoFar:
+        shapes = [search.shape for search in self._maps]
+        return BestSoFar(
+            splits=sum(shape.splits for shape in shapes),
+            subsectors=sum(shape.subsectors for shape in shapes),
+            mean_depth=sum(shape.visits / shape.traffic for shape in shapes) / len(shapes),
+        )
+
     def run(self, deadline: float | None, watch: Watcher) -> None:
         """Until the deadline, on `time.perf_counter`'s clock, or until every map is done."""
         began = shown = time.perf_counter()
@@ -144,12 +153,7 @@ class Search:
             self._collect(_POLL_SECONDS)
             if time.perf_counter() >= shown:
                 shown = time.perf_counter() + 0.1
-                shapes = [search.shape for search in self._maps]
-                watch(
-                    self._share_done(began, deadline),
-                    sum(s.splits for s in shapes),
-                    sum(s.subsectors for s in shapes),
-                )
+                watch(self._share_done(began, deadline), self._best())
 
     def finish(self) -> None:
         """Stop, and have each map grow the best tree found."""

@@ -86,7 +86,7 @@ class BuildOptions(Record):
         if self.blockmap_html is not None and self.blockmap == "keep":
             raise ValueError("blockmap_html shows a blockmap that is built, not one that is kept")
         if self.time is not None and self.effort != "best":
-            raise ValueError("time is for effort best")
+            raise ValueError("time needs the effort 'best'")
         if self.time is not None and not 0 < self.time < float("inf"):
             raise ValueError(f"time must be a positive number of seconds, not {self.time!r}")
         origin = self.blockmap_origin

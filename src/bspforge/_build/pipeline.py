@@ -9,7 +9,7 @@ from bspforge._archive.wad import encode_wad
 from bspforge._build.machine import core_name
 from bspforge._build.options import BuildOptions
 from bspforge._build.report import BuildReport
-from bspforge._build.run import BestSoFar, Progress, Run
+from bspforge._build.run import OnBest, Progress, Run
 from bspforge._build.sources import Sources
 from bspforge._errors import BspforgeError, located, printable
 
@@ -33,7 +33,7 @@ def build(
     options: BuildOptions | None = None,
     *,
     progress: Progress | None = None,
-    best_so_far: BestSoFar | None = None,
+    best_so_far: OnBest | None = None,
 ) -> BuildReport:
     """Build the nodes, blockmap and reject of a WAD's maps.
 
@@ -43,8 +43,8 @@ def build(
         options: None means the defaults.
         progress: Called now and then, on the calling thread, with the share done from 0 to 1.
             An exception from it cancels the build.
-        best_so_far: Called likewise during the search of effort "best", with the splits and the
-            subsectors of all maps. KeyboardInterrupt ends that search and keeps its result.
+        best_so_far: Called likewise during the search of effort "best".
+            KeyboardInterrupt ends that search and keeps its result.
 
     Raises:
         BspforgeError: The input is at fault or over a limit, or a file cannot be read or written.

@@ -42,6 +42,14 @@ class MapReport(Record):
     effects: Mapping[str, int]
 
 
+class BestSoFar(Record):
+    """How far a search has come: totals over the maps, and the mean of their depths."""
+
+    splits: int
+    subsectors: int
+    mean_depth: float
+
+
 class BuildReport(Record):
     """A whole build.
 

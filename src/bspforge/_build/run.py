@@ -10,14 +10,14 @@ from bspforge._archive.wad import Wad
 from bspforge._build.machine import usable_cores
 from bspforge._build.map_build import MapBuild
 from bspforge._build.options import BuildOptions
-from bspforge._build.report import MapReport
+from bspforge._build.report import BestSoFar, MapReport
 from bspforge._build.sources import Sidecars, Sources
 from bspforge._doom.maps import MapEntry, extract_maps, find_maps, replace_lumps, select_maps
 from bspforge._errors import BspforgeError, located, printable
 from bspforge._notice import Notice
 
 Progress = Callable[[float], object]
-BestSoFar = Callable[[int, int], object]
+OnBest = Callable[[BestSoFar], object]
 
 _POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
 _MOST_SEARCH_THREADS = 16  # each may hold a table of 40 MB
@@ -55,7 +55,7 @@ class Run:
         options: BuildOptions,
         started: float,
         progress: Progress | None,
-        best_so_far: BestSoFar | None,
+        best_so_far: OnBest | None,
     ) -> None:
         self._sources, self._options, self._progress = sources, options, progress
         self.threads = options.threads or usable_cores()
@@ -105,12 +105,12 @@ class Run:
                 done = sum(other.weight * other.job.progress() for other in self.builds)
                 self._progress(shown * done / (sum(other.weight for other in self.builds) or 1))
 
-    def _search(self, pool: _core.Pool, started: float, best_so_far: BestSoFar | None) -> None:
+    def _search(self, pool: _core.Pool, started: float, best_so_far: OnBest | None) -> None:
         from bspforge._build.best import Search
 
-        def watch(done: float, splits: int, subsectors: int) -> None:
+        def watch(done: float, best: BestSoFar) -> None:
             if best_so_far:
-                best_so_far(splits, subsectors)
+                best_so_far(best)
             if self._progress:
                 self._progress(done)
 

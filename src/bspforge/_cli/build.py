@@ -106,7 +106,9 @@ def run(arguments: argparse.Namespace) -> int:
         options = BuildOptions(**typed)
         check_usage(arguments.sources, arguments.output, options)
     except ValueError as error:
-        arguments.parser.error(str(error))
+        field, _, rest = str(error).partition(" ")
+        is_flag = field in BuildOptions.__annotations__
+        arguments.parser.error(f"--{field.replace('_', '-')} {rest}" if is_flag else str(error))
     if arguments.json:
         print_json(build(arguments.sources, arguments.output, options))
         return 0

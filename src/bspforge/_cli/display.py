@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
-from bspforge._build.report import BuildReport
+from bspforge._build.report import BestSoFar, BuildReport
 from bspforge._cli.rows import HEADINGS, USUAL_ROWS, Row, applied, rows_of, summary, total_rows
 from bspforge._record import Record
 
@@ -43,7 +43,7 @@ class Display:
     def progress(self) -> AbstractContextManager[Callable[[float], object] | None]:
         return nullcontext()
 
-    def best_so_far(self, splits: int, subsectors: int) -> None:
+    def best_so_far(self, best: BestSoFar) -> None:
         pass
 
     def report(self, report: BuildReport) -> None:

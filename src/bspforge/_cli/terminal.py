@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
+from bspforge._build.report import BestSoFar
 from bspforge._cli.display import Display, Style, columns
 from bspforge._cli.rows import HEADINGS, Row
 
@@ -41,8 +42,9 @@ class TerminalDisplay(Display):
                 task, completed=done, description=self._label, refresh=True
             )
 
-    def best_so_far(self, splits: int, subsectors: int) -> None:
-        self._label = f"Best so far: {splits:,} splits, {subsectors:,} subsectors"
+    def best_so_far(self, best: BestSoFar) -> None:
+        counts = f"{best.splits:,} splits, {best.subsectors:,} subsectors"
+        self._label = f"Best: {counts}, depth {best.mean_depth:.2f}"
 
     def table(self, title: str, rows: list[Row]) -> None:
         heading = (

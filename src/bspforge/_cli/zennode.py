@@ -42,6 +42,7 @@ from contextlib import redirect_stdout
 
 import bspforge
 from bspforge._build.pipeline import build
+from bspforge._build.report import BuildReport
 from bspforge._cli.display import Style, choose_display
 from bspforge._zennode.jobs import Job, check_sources, configured_switches, parse_jobs
 from bspforge._zennode.switches import UsageError
@@ -49,7 +50,7 @@ from bspforge._zennode.switches import UsageError
 _NO_ARGUMENTS = 255  # as the original
 
 
-def _run(job: Job, page: str | None = None) -> None:
+def _run(job: Job, page: str | None = None) -> BuildReport:
     switches = job.switches
     style = Style(
         rows=switches.rows(),
@@ -66,18 +67,20 @@ def _run(job: Job, page: str | None = None) -> None:
             job.sources, job.output, options, progress=progress, best_so_far=display.best_so_far
         )
     display.report(report)
+    return report
 
 
-def _run_with_page(job: Job) -> None:
+def _run_with_page(job: Job) -> BuildReport:
     """Standard output gets the page alone, so that it can be sent to a file."""
     import tempfile
 
     with tempfile.TemporaryDirectory() as folder:
         with redirect_stdout(sys.stderr):
-            _run(job, page := os.path.join(folder, "page.html"))
+            report = _run(job, page := os.path.join(folder, "page.html"))
         with open(page, "rb") as file:
             sys.stdout.flush()
             sys.stdout.buffer.write(file.read())
+    return report
 
 
 def dispatch(arguments: list[str]) -> int:
@@ -93,5 +96,7 @@ def dispatch(arguments: list[str]) -> int:
         print(f"bspforge-zennode {bspforge.__version__}")
     check_sources(jobs)
     for job in jobs:
-        (_run_with_page if job.switches["bh"] and job.switches["b"] else _run)(job)
+        report = (_run_with_page if job.switches["bh"] and job.switches["b"] else _run)(job)
+        if job is not jobs[-1] and any(n.kind == "search-interrupted" for n in report.notices):
+            raise KeyboardInterrupt  # it was meant for the later jobs too
     return 0
