@@ -4,23 +4,26 @@ from bspforge import _core
 from bspforge._build.options import BuildOptions
 from bspforge._doom import vanilla
 from bspforge._edit.draft import DOUBLE, Draft
-from bspforge._edit.effects import apply_effects
+from bspforge._edit.effects import TAG_NO_SEGS, apply_effects
 
 
-def has_effects(draft: Draft, options: BuildOptions) -> bool:
+def effects_apply(draft: Draft, options: BuildOptions) -> bool:
     return options.effects != "none" and draft.level.format == "doom"
 
 
 def run_geometry_pass(draft: Draft, options: BuildOptions, pool: _core.Pool) -> None:
     level = draft.level
     vanilla.check_count("sectors", len(level.sectors))
-    if has_effects(draft, options):
+    if effects_apply(draft, options):
         apply_effects(draft, safe=options.effects == "safe")
     vanilla.check_count("linedefs", len(level.linedefs))
-    if level.format == "hexen" or options.merge_lines != "none" or "tag 998" in draft.applied:
+    earlier: list[int] = []  # stand-ins from a build before
+    tagged = effects_apply(draft, options) and TAG_NO_SEGS in level.tags()
+    if tagged or level.format == "hexen" or options.merge_lines != "none":
         from bspforge._edit.merging import stand_ins
 
-        draft.mark(stand_ins(level), DOUBLE)
+        earlier = stand_ins(level)
+        draft.mark(earlier, DOUBLE)
 
     if options.blockmap == "build" and options.prune_blockmap:
         from bspforge._edit.trimming import prune_blockmap
@@ -29,7 +32,7 @@ def run_geometry_pass(draft: Draft, options: BuildOptions, pool: _core.Pool) -> 
     if options.blockmap == "build" and options.merge_lines != "none":
         from bspforge._edit.merging import merge_lines
 
-        merge_lines(draft, any_wall=options.merge_lines == "walls")
+        merge_lines(draft, earlier, any_wall=options.merge_lines == "walls")
     if options.nodes == "build" and (options.skip_invisible or options.skip_shut_backs):
         from bspforge._edit import trimming
 

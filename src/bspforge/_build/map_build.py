@@ -4,7 +4,7 @@ from bspforge import _core
 from bspforge._archive.files import Buffer
 from bspforge._build import recipe
 from bspforge._build.figures import measure
-from bspforge._build.geometry_pass import has_effects, run_geometry_pass
+from bspforge._build.geometry_pass import effects_apply, run_geometry_pass
 from bspforge._build.machine import use_avx2
 from bspforge._build.mistakes import geometry_mistakes, note_sidedef_mistakes
 from bspforge._build.options import BuildOptions
@@ -28,6 +28,7 @@ class MapBuild:
         self, entry: MapEntry, options: BuildOptions, sidecars: Sidecars, pool: _core.Pool
     ) -> None:
         self.entry, self._options, self._pool = entry, options, pool
+        self._own_angles = options.seg_angles == "seg"
         self.draft = draft = Draft(Level(entry))
         self.weight = len(draft.level.linedefs)
         if options.mix_sectors:
@@ -45,7 +46,7 @@ class MapBuild:
     def _start(self) -> _core.Job:
         wanted = _core.Recipe(
             recipe.strategies(self._options, thrifty=self.thrifty),
-            own_angles=self._options.seg_angles == "seg",
+            own_angles=self._own_angles,
             blockmap=recipe.blockmap_recipe(self._options),
             reject=self.reject.sight_rules(),
             distance=self.reject.rmb.distance if self.reject.rmb else None,
@@ -74,7 +75,7 @@ class MapBuild:
         return _core.make_refiner(self.draft.core_map(), self._result())
 
     def regrow(self, refiner: _core.Refiner, goal: str, seconds: float) -> None:
-        self._regrown = self._pool.regrow(refiner, self._options.seg_angles == "seg"), goal
+        self._regrown = self._pool.regrow(refiner, self._own_angles), goal
         self._search_seconds = seconds
 
     def _best_tree(self, first: _core.Built) -> _core.Built:
@@ -91,14 +92,13 @@ class MapBuild:
         lumps = vanilla.encode_tree(
             level.vertices.data, built.vertices, built.segs, built.subsectors, built.nodes
         )
-        if has_effects(self.draft, self._options) and not SEG_SPECIALS.isdisjoint(
+        if effects_apply(self.draft, self._options) and not SEG_SPECIALS.isdisjoint(
             level.linedefs.column("special")
         ):
             from bspforge._edit.seg_effects import apply_seg_effects
 
-            own_angles = self._options.seg_angles == "seg"
             lumps["SEGS"] = apply_seg_effects(
-                self.draft, lumps["SEGS"], lumps["SSECTORS"], own_angles
+                self.draft, lumps["SEGS"], lumps["SSECTORS"], self._own_angles
             )
         return lumps
 

@@ -1,11 +1,12 @@
 """Finding the maps among a WAD's lumps, and putting rebuilt ones back."""
 
+import os
 import re
 from collections.abc import Collection, Iterable, Mapping
 
 from bspforge._archive.files import Buffer
-from bspforge._archive.wad import Lump
-from bspforge._errors import BspforgeError, printable
+from bspforge._archive.wad import Lump, load_wad
+from bspforge._errors import BspforgeError, located, printable
 
 # Engines find these by their distance from the marker.
 LUMP_ORDER = (
@@ -101,6 +102,11 @@ def select_maps(maps: list[MapEntry], names: Iterable[str] | None) -> list[MapEn
             f"there is no map {printable(', '.join(missing))}; the file has {', '.join(present)}"
         )
     return [entry for entry in maps if entry.name.upper() in wanted]
+
+
+def load_maps(path: str | os.PathLike[str], names: Iterable[str] | None) -> list[MapEntry]:
+    with located(printable(os.fspath(path))):
+        return select_maps(find_maps(load_wad(os.fspath(path))[0].lumps), names)
 
 
 def replace_lumps(

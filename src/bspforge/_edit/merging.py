@@ -73,10 +73,10 @@ def _runs(draft: Draft, any_wall: bool) -> Iterator[list[int]]:
         yield run
 
 
-def merge_lines(draft: Draft, *, any_wall: bool) -> None:
-    """`any_wall` also joins one-sided lines of different sectors."""
+def merge_lines(draft: Draft, earlier: list[int], *, any_wall: bool) -> None:
+    """`earlier` stand-ins are used again. `any_wall` joins walls of different sectors too."""
     lines = draft.level.linedefs
-    earlier = {(lines.get(i, "start"), lines.get(i, "end")): i for i in stand_ins(draft.level)}
+    spare = {(lines.get(i, "start"), lines.get(i, "end")): i for i in earlier}
     mark: dict[str, int | bytes] = {"tag": TAG_NO_SEGS}
     if draft.level.format == "hexen":
         mark = {"args": _HEXEN_MARK}
@@ -84,7 +84,7 @@ def merge_lines(draft: Draft, *, any_wall: bool) -> None:
         if len(run) < 2:
             continue
         ends = lines.get(run[0], "start"), lines.get(run[-1], "end")
-        if (stand_in := earlier.pop(ends, None)) is None:
+        if (stand_in := spare.pop(ends, None)) is None:
             stand_in = draft.add_linedef(run[0], end=ends[1], **mark)
         lines.set(
             stand_in, **{field: lines.get(run[0], field) for field in ("flags", "front", "back")}

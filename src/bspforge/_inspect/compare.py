@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 
-from bspforge._doom.maps import LUMP_ORDER, MapEntry
+from bspforge._doom.maps import LUMP_ORDER, MapEntry, load_maps
 from bspforge._doom.reject import reject_size
 from bspforge._doom.sector_table import Rows, members, unpack
 from bspforge._doom.vanilla import has_vanilla_tree
 from bspforge._errors import BspforgeError, located, printable
-from bspforge._inspect.tree import SUBSECTOR, Partition, Tree, load_maps
+from bspforge._inspect.tree import SUBSECTOR, Partition, Tree
 from bspforge._record import Record
 
 Pairs = Mapping[int, tuple[int, ...]]

@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterator, Sequence
 
 from bspforge._doom import vanilla
+from bspforge._doom.maps import load_maps
 from bspforge._errors import located, printable
-from bspforge._inspect.tree import SUBSECTOR, Tree, load_maps
+from bspforge._inspect.tree import SUBSECTOR, Tree
 from bspforge._record import Record
 
 

@@ -1,21 +1,14 @@
 """Reading a map's vanilla tree."""
 
-import os
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from bspforge._archive.wad import load_wad
 from bspforge._doom import vanilla
-from bspforge._doom.maps import MapEntry, find_maps, select_maps
-from bspforge._errors import BspforgeError, located, printable
+from bspforge._doom.maps import MapEntry
+from bspforge._errors import BspforgeError
 
 Partition = tuple[int, int, int, int]
 SUBSECTOR = 0x8000
-
-
-def load_maps(path: str | os.PathLike[str], names: Sequence[str] | None) -> list[MapEntry]:
-    with located(printable(os.fspath(path))):
-        return select_maps(find_maps(load_wad(os.fspath(path))[0].lumps), names)
 
 
 class Tree:

@@ -9,12 +9,11 @@ from operator import and_
 
 from bspforge import _core
 from bspforge._archive.files import Buffer, find_file
-from bspforge._archive.wad import load_wad
-from bspforge._doom.maps import find_maps, select_maps
+from bspforge._doom.maps import load_maps
 from bspforge._doom.reject import reject_size
 from bspforge._doom.sector_table import Rows, mask_of, members, pack, rings, unpack
 from bspforge._edit.draft import Draft
-from bspforge._errors import BspforgeError, located, printable
+from bspforge._errors import BspforgeError, located
 from bspforge._sidecar.rej import Option, RejFile
 
 _ALWAYS_SO = ("NOMAP", "PERFECT", "PREPROCESS", "PROCESS", "TRACE")
@@ -93,8 +92,8 @@ class Rmb:
         if option.words:
             wad, name = [*option.words, self._draft.level.name][:2]
             path = find_file(wad, ["", folder]) or find_file(f"{wad}.wad", ["", folder]) or wad
-            with located(option.place), located(printable(path)):
-                old = select_maps(find_maps(load_wad(path)[0].lumps), [name])[-1].data("REJECT")
+            with located(option.place):
+                old = load_maps(path, [name])[-1].data("REJECT")
         rows = unpack(old, self._count)
         failed = [
             check
