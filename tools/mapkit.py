@@ -1,7 +1,10 @@
 """Draws maps for the tests, the benchmarks and the sample. It shares no code with bspforge."""
 
+import json
 import struct
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 
 Point = tuple[int, int]
@@ -49,6 +52,7 @@ def rectangle(left: int, bottom: int, right: int, top: int) -> list[Point]:
 @dataclass
 class Drawing:
     hexen: bool = False
+    udmf: bool = False  # coordinates may then be fractional
     vertices: list[Point] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
     sides: list[Side] = field(default_factory=list)
@@ -70,6 +74,8 @@ class Drawing:
     def side(self, sector: int | None, **textures: str) -> int:
         if sector is None:
             return NO_SIDE
+        if len(self.sides) == NO_SIDE:  # only UDMF gets this far; the number stays unused
+            self.sides.append(Side(sector))
         self.sides.append(Side(sector, **textures))
         return len(self.sides) - 1
 
@@ -98,8 +104,37 @@ class Drawing:
                 self._walls[a, b] = self.line(a, b, sector, texture=texture)
         return sector
 
+    def _blocks(self) -> Iterator[tuple[str, dict[str, object]]]:
+        skills = dict.fromkeys(["single", *(f"skill{n}" for n in range(1, 6))], True)
+        for x, y, angle, kind in self.things:
+            yield "thing", {"x": float(x), "y": float(y), "angle": angle, "type": kind} | skills
+        for x, y in self.vertices:
+            yield "vertex", {"x": float(x), "y": float(y)}
+        for n in self.lines:
+            keys = {"v1": n.start, "v2": n.end, "sidefront": n.front, "sideback": n.back}
+            keys = {key: i for key, i in keys.items() if i != NO_SIDE or key[0] == "v"}
+            rare = {"blocking": n.flags & BLOCKING > 0, "twosided": n.flags & TWO_SIDED > 0}
+            rare |= {"special": n.special, "arg0": n.tag}
+            yield "linedef", keys | {key: value for key, value in rare.items() if value}
+        for s in self.sides:
+            textures = {"texturetop": s.upper, "texturebottom": s.lower, "texturemiddle": s.middle}
+            yield "sidedef", {"sector": s.sector} | {k: v for k, v in textures.items() if v != "-"}
+        for s in self.sectors:
+            keys = {"heightfloor": s.floor, "heightceiling": s.ceiling, "lightlevel": s.light}
+            keys |= {"texturefloor": s.floor_flat, "textureceiling": s.ceiling_flat}
+            yield "sector", keys | {"special": s.special, "id": s.tag}
+
+    def textmap(self, namespace: str = "zdoom") -> str:
+        blocks = (
+            f"{kind}\n{{\n" + "".join(f"{k} = {json.dumps(v)};\n" for k, v in keys.items()) + "}\n"
+            for kind, keys in self._blocks()
+        )
+        return "\n".join([f'namespace = "{namespace}";\n', *blocks])
+
     def lumps(self, name: str = "MAP01") -> Lumps:
         """The map as an editor saves it before any nodes are built."""
+        if self.udmf:
+            return [(name, b""), ("TEXTMAP", self.textmap().encode()), ("ENDMAP", b"")]
         if self.hexen:
             things = [struct.pack("<7h6x", 0, x, y, 0, a, t, 0x7E7) for x, y, a, t in self.things]
         else:
@@ -152,6 +187,8 @@ def maps_in(lumps: Lumps) -> dict[str, dict[str, bytes]]:
         if name == "THINGS":
             size = 11 if [name for name, _ in lumps[i + 10 : i + 11]] == ["BEHAVIOR"] else 10
             maps[lumps[i - 1][0]] = dict(lumps[i : i + size])
+        elif name == "TEXTMAP":
+            maps[lumps[i - 1][0]] = dict(takewhile(lambda lump: lump[0] != "ENDMAP", lumps[i:]))
     return maps
 
 
