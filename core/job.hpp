@@ -14,7 +14,7 @@ namespace bspforge {
 // A stage whose part is empty is left out.
 struct Recipe {
   std::vector<Strategy> strategies;
-  bool own_angles = false;  // see grow_tree
+  Finish finish;
   std::optional<BlockmapRecipe> blockmap;
   std::optional<SightRules> reject;
   std::optional<int32_t> distance;  // see far_apart

@@ -7,6 +7,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "job.hpp"
+#include "nodes/guards.hpp"
 #include "reject/matrix.hpp"
 #include "search/refiner.hpp"
 
@@ -20,11 +21,35 @@ template <typename T>
 using Column = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 
-// Python has checked the map and named any fault; this only keeps a caller's bug out of memory.
-template <typename T>
-int32_t at(const Column<T>& column, size_t index) {
-  if (index >= column.size()) throw std::out_of_range("index out of range");
-  return column.data()[index];
+// A column of a lump, whose numbers are as wide as its format has them.
+class Numbers {
+ public:
+  using Array = nb::ndarray<nb::ro, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+  explicit Numbers(const Array& array) : array_(array) {}
+
+  size_t size() const { return array_.size(); }
+  bool is_wide() const { return array_.dtype() == nb::dtype<int32_t>(); }
+
+  // Python has checked the map and named any fault; this only keeps a caller's bug out of memory.
+  int32_t operator[](size_t index) const {
+    if (index >= size()) throw std::out_of_range("index out of range");
+    if (array_.dtype() == nb::dtype<uint16_t>()) return as<uint16_t>(index);
+    if (array_.dtype() == nb::dtype<int16_t>()) return as<int16_t>(index);
+    return is_wide() ? as<int32_t>(index) : as<uint8_t>(index);
+  }
+
+ private:
+  template <typename T>
+  int32_t as(size_t index) const {
+    return static_cast<const T*>(array_.data())[index];
+  }
+
+  const Array& array_;
+};
+
+Point from_fixed(int32_t x, int32_t y) {
+  constexpr int kLost = 16 - kFractionBits;
+  return {x >> kLost, y >> kLost};
 }
 
 // What Python asks of a linedef; the same as in src/bspforge/_edit/draft.py.
@@ -49,14 +74,20 @@ void apply_traits(Linedef& linedef, int traits) {
   if (!(linedef.sides() & linedef.shaping)) linedef.sector = {kNone, kNone};
 }
 
-Map make_map(Column<int16_t> x, Column<int16_t> y, Column<uint16_t> start, Column<uint16_t> end,
-             Column<uint16_t> front, Column<uint16_t> back, Column<uint8_t> traits,
-             Column<uint16_t> sector, Column<uint8_t> mixable) {
-  const auto point = [&](int32_t vertex) { return Point{at(x, vertex), at(y, vertex)}; };
+using Outline = std::vector<std::pair<int32_t, int32_t>>;
+
+Map make_map(Numbers::Array x, Numbers::Array y, Numbers::Array start, Numbers::Array end,
+             Numbers::Array front, Numbers::Array back, Numbers::Array traits,
+             Numbers::Array sector, Column<uint8_t> mixable,
+             const std::vector<Outline>& polyobjects) {
+  const Numbers xs(x), ys(y), sectors(sector);
+  const auto point = [&](int32_t v) {
+    return xs.is_wide() ? from_fixed(xs[v], ys[v]) : Point{xs[v], ys[v]} * kUnit;
+  };
   const auto sector_of = [&](int32_t sidedef) {
-    if (sidedef == 0xFFFF) return kNone;
-    at(mixable, at(sector, sidedef));
-    return at(sector, sidedef);
+    if (sidedef == (sectors.is_wide() ? kNone : 0xFFFF)) return kNone;
+    if (size_t(sectors[sidedef]) >= mixable.size()) throw std::out_of_range("no such sector");
+    return sectors[sidedef];
   };
   Map map{{},
           int32_t(x.size()),
@@ -64,11 +95,19 @@ Map make_map(Column<int16_t> x, Column<int16_t> y, Column<uint16_t> start, Colum
           std::vector<bool>(mixable.data(), mixable.data() + mixable.size())};
   map.linedefs.reserve(start.size());
   for (size_t i = 0; i < start.size(); ++i) {
-    const int32_t a = at(start, i), b = at(end, i);
-    const std::array sectors{sector_of(at(front, i)), sector_of(at(back, i))};
-    map.linedefs.push_back({{point(a), point(b) - point(a)}, {a, b}, sectors, false});
-    apply_traits(map.linedefs.back(), at(traits, i));
+    const int32_t a = Numbers(start)[i], b = Numbers(end)[i];
+    const Line line{point(a), point(b) - point(a)};
+    map.linedefs.push_back(
+        {line, {a, b}, {sector_of(Numbers(front)[i]), sector_of(Numbers(back)[i])}, false});
+    apply_traits(map.linedefs.back(), Numbers(traits)[i]);
+    if (!is_on_grain(line.from, kUnit) || !is_on_grain(line.delta, kUnit)) map.grain = 1;
   }
+  std::vector<std::vector<Point>> resting;
+  for (const Outline& outline : polyobjects) {
+    resting.emplace_back();
+    for (const auto& [px, py] : outline) resting.back().push_back(from_fixed(px, py));
+  }
+  add_guards(map, resting);
   return map;
 }
 
@@ -108,7 +147,7 @@ NB_MODULE(_core, m) {
 
   nb::class_<Map>(m, "Map");
   m.def("make_map", &make_map, nb::kw_only(), "x"_a, "y"_a, "start"_a, "end"_a, "front"_a, "back"_a,
-        "traits"_a, "sector"_a, "mixable"_a);
+        "traits"_a, "sector"_a, "mixable"_a, "polyobjects"_a);
 
   nb::class_<Taste>(m, "Taste")
       .def(nb::init<size_t, float, float, float, float, float, int>(), "candidates"_a, "balance"_a,
@@ -120,22 +159,23 @@ NB_MODULE(_core, m) {
       .def(nb::init<Taste, Prices, size_t, size_t, size_t>(), "taste"_a, "prices"_a,
            "pilot_edges"_a, "pilot_width"_a, "pilot_pairs"_a);
 
-  using Numbers = std::vector<int32_t>;
-  nb::class_<Shifts>(m, "Shifts").def(nb::init<Numbers, Numbers>(), "west"_a, "south"_a);
+  using List = std::vector<int32_t>;
+  nb::class_<Shifts>(m, "Shifts").def(nb::init<List, List>(), "west"_a, "south"_a);
   nb::class_<BlockmapRecipe>(m, "BlockmapRecipe")
-      .def(nb::init<Shifts, bool, bool, bool, bool>(), "shifts"_a, "zero_first"_a, "zero_last"_a,
-           "share_equal"_a, "share_subsets"_a);
+      .def(nb::init<Shifts, bool, bool, bool, bool, Shifts, int64_t>(), "shifts"_a, "zero_first"_a,
+           "zero_last"_a, "share_equal"_a, "share_subsets"_a, "squeeze"_a, "reach"_a);
 
   using Pairs = std::vector<std::pair<int32_t, int32_t>>;
   nb::class_<SightRules>(m, "SightRules")
-      .def(nb::init<Numbers, Pairs, Numbers, int32_t>(), "closed"_a, "sequences"_a, "doors"_a,
+      .def(nb::init<List, Pairs, List, int32_t>(), "closed"_a, "sequences"_a, "doors"_a,
            "most_doors"_a);
 
+  nb::class_<Finish>(m, "Finish")
+      .def(nb::init<bool, bool, bool>(), "fractional"_a, "closed"_a, "own_angles"_a);
   nb::class_<Recipe>(m, "Recipe")
-      .def(nb::init<std::vector<Strategy>, bool, std::optional<BlockmapRecipe>,
+      .def(nb::init<std::vector<Strategy>, Finish, std::optional<BlockmapRecipe>,
                     std::optional<SightRules>, std::optional<int32_t>>(),
-           "strategies"_a, "own_angles"_a, "blockmap"_a.none(), "reject"_a.none(),
-           "distance"_a.none());
+           "strategies"_a, "finish"_a, "blockmap"_a.none(), "reject"_a.none(), "distance"_a.none());
 
   nb::class_<Built>(m, "Built")
       .def_prop_ro("vertices", [](const Built& b) { return to_bytes(b.tree.vertices); })
@@ -147,6 +187,7 @@ NB_MODULE(_core, m) {
       .def_prop_ro("barred", [](const Built& b) { return to_bytes(b.reject.barred); })
       .def_prop_ro("far_apart", [](const Built& b) { return to_bytes(b.far_apart); })
       .def_prop_ro("faults", [](const Built& b) { return to_bytes(b.faults.listed); })
+      .def_prop_ro("added_vertex_count", [](const Built& b) { return b.tree.vertices.size(); })
       .def_prop_ro("seg_count", [](const Built& b) { return b.tree.segs.size(); })
       .def_prop_ro("subsector_count", [](const Built& b) { return b.tree.subsectors.size(); })
       .def_ro("nodes_seconds", &Built::nodes_seconds)
@@ -159,8 +200,7 @@ NB_MODULE(_core, m) {
       .def("result", &Job::result, nb::rv_policy::reference_internal, Unlocked());
 
   nb::class_<Breadth>(m, "Breadth")
-      .def(nb::init<size_t, size_t, size_t, size_t>(), "width"_a, "finalists"_a, "pairs"_a,
-           "greedy_pairs"_a);
+      .def(nb::init<size_t, size_t, size_t>(), "width"_a, "pairs"_a, "greedy_pairs"_a);
   nb::class_<Round>(m, "Round")
       .def(nb::init<Strategy, Breadth, size_t, int64_t, uint64_t, bool>(), "strategy"_a,
            "breadth"_a, "part_edges"_a, "work_per_edge"_a, "seed"_a, "split_free"_a);
@@ -190,10 +230,9 @@ NB_MODULE(_core, m) {
           "refiner"_a, "round"_a, "avx2"_a)
       .def(
           "regrow",
-          [](Pool& pool, const Refiner& refiner, bool own_angles) {
-            return Job::start(pool, refiner.map(), {{}, own_angles, {}, {}, {}, refiner.plan()},
-                              false);
+          [](Pool& pool, const Refiner& refiner, const Finish& finish) {
+            return Job::start(pool, refiner.map(), {{}, finish, {}, {}, {}, refiner.plan()}, false);
           },
-          "refiner"_a, "own_angles"_a)
+          "refiner"_a, "finish"_a)
       .def("close", &Pool::close, Unlocked());
 }

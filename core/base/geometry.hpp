@@ -1,5 +1,6 @@
-// Points, lines and boxes. Map coordinates have 17 bits, so their cross products are exact in both
-// int64_t and double.
+// Points, lines and boxes. Coordinates are fixed-point numbers, as fine as they can be while the
+// cross product of two differences is exact in int64_t. Between whole coordinates, which have 17
+// significant bits, it is exact in double too.
 #pragma once
 
 #include <algorithm>
@@ -7,29 +8,47 @@
 #include <compare>
 #include <cstdint>
 #include <limits>
+#include <numeric>
 
 namespace bspforge {
 
+inline constexpr int32_t kFractionBits = 14, kUnit = 1 << kFractionBits;
+
 struct Point {
-  int32_t x = 0, y = 0;
+  int32_t x = 0, y = 0;  // kUnit to a map unit
   friend auto operator<=>(Point, Point) = default;
   friend Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
   friend Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
+  friend Point operator*(Point a, int32_t factor) { return {a.x * factor, a.y * factor}; }
   Point operator-() const { return {-x, -y}; }
 };
 
-// A position that need not be whole: where two lines cross.
+// A position in map units, not rounded: where two lines cross.
 struct Vec {
   double x, y;
   friend Vec operator-(Vec a, Vec b) { return {a.x - b.x, a.y - b.y}; }
 };
 
-inline Vec to_vec(Point p) { return {double(p.x), double(p.y)}; }
+inline Vec to_vec(Point p) { return {p.x * (1.0 / kUnit), p.y * (1.0 / kUnit)}; }
+
+// In whole map units, rounded down.
+inline Point in_units(Point p) { return {p.x >> kFractionBits, p.y >> kFractionBits}; }
+
+// A grain is the step between the positions that something can take: kUnit, or 1.
+inline Point truncated(Vec p, int32_t grain) {
+  const double steps = kUnit / grain;
+  return Point{int32_t(p.x * steps), int32_t(p.y * steps)} * grain;
+}
+inline bool is_on_grain(Point p, int32_t grain) { return ((p.x | p.y) & (grain - 1)) == 0; }
 inline bool is_whole(Vec p) { return p.x == double(int32_t(p.x)) && p.y == double(int32_t(p.y)); }
-inline bool fits_16_bits(Point d) { return std::max(std::abs(d.x), std::abs(d.y)) <= 32767; }
+inline bool fits_16_bits(Point d) {
+  return std::max(std::abs(d.x), std::abs(d.y)) <= 32767 * kUnit;
+}
 inline int64_t cross(Point a, Point b) { return int64_t{a.x} * b.y - int64_t{a.y} * b.x; }
 inline int64_t dot(Point a, Point b) { return int64_t{a.x} * b.x + int64_t{a.y} * b.y; }
-inline double length(Point d) { return std::sqrt(double(dot(d, d))); }
+
+// In map units.
+inline double length(Point d) { return std::sqrt(double(dot(d, d))) / kUnit; }
 
 // Whether a direction's angle lies in [0, 180) degrees.
 inline bool points_up(Point d) { return d.y > 0 || (d.y == 0 && d.x > 0); }
@@ -50,12 +69,30 @@ struct Line {
 
   // The distance from the line times the length of delta: positive in front, negative behind.
   int64_t side(Point p) const { return cross(p - from, delta); }
-  double side(Vec p) const { return (p.x - from.x) * delta.y - (p.y - from.y) * delta.x; }
+  double side(Vec p) const {
+    const Vec offset = p - to_vec(from), direction = to_vec(delta);
+    return offset.x * direction.y - offset.y * direction.x;
+  }
 
   // Where this line meets another that is not parallel to it.
   Vec crossing(const Line& other) const {
     const double reach = double(other.side(from)), rate = double(cross(other.delta, delta));
-    return {from.x + delta.x * reach / rate, from.y + delta.y * reach / rate};
+    return {(from.x + delta.x * reach / rate) / kUnit, (from.y + delta.y * reach / rate) / kUnit};
+  }
+};
+
+inline Line in_units(const Line& line) { return {in_units(line.from), in_units(line.delta)}; }
+
+// The same for all directed lines along one infinite line, and for no other.
+struct Track {
+  Point direction;  // upward, in lowest terms
+  int64_t offset;
+  friend auto operator<=>(const Track&, const Track&) = default;
+
+  explicit Track(const Line& line) {
+    const int32_t steps = std::gcd(line.delta.x, line.delta.y) * (points_up(line.delta) ? 1 : -1);
+    direction = {line.delta.x / steps, line.delta.y / steps};
+    offset = cross(line.from, direction);
   }
 };
 
@@ -73,6 +110,11 @@ struct Box {
            other.low.y <= high.y;
   }
 };
+
+// The whole map units around a box.
+inline Box in_units(const Box& box) {
+  return {in_units(box.low), in_units(box.high + Point{kUnit - 1, kUnit - 1})};
+}
 
 inline Box box_of(const Line& line) {
   Box box{line.from, line.from};

@@ -21,6 +21,7 @@ struct Linedef {
   bool blocks_sight;
   bool collides = true;          // it belongs in the blockmap
   bool precious = false;         // it is split only as a last resort
+  bool guard = false;            // it has no sides, and is only there not to be split
   uint8_t drawn = kBothSides;    // the sides that get segs, of those that have a sector
   uint8_t shaping = kBothSides;  // those that the tree must respect, drawn or not
 
@@ -39,6 +40,8 @@ struct Map {
   int32_t vertex_count = 0;
   int32_t sector_count = 0;
   std::vector<bool> mixable;  // for each sector: it may share a subsector with others that may
+
+  int32_t grain = kUnit;  // of its vertices, and so of its partitions
 
   int32_t linedef_count() const { return int32_t(linedefs.size()); }
   int32_t sector_of(Side side) const { return linedefs[side >> 1].sector[side & 1]; }

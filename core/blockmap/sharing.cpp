@@ -1,9 +1,53 @@
 #include "blockmap/sharing.hpp"
 
+#include <optional>
 #include <string_view>
 #include <unordered_map>
 
 namespace bspforge {
+namespace {
+
+// The blocks that own a list.
+std::vector<size_t> longest_first(const Grid& grid, const Owners& owners) {
+  std::vector<size_t> blocks;
+  for (size_t block = 0; block < grid.size(); ++block) {
+    if (owners[block] == block) blocks.push_back(block);
+  }
+  std::ranges::stable_sort(blocks, std::greater(),
+                           [&](size_t block) { return grid[block].size(); });
+  return blocks;
+}
+
+// Lists, added longest first and found by their lines.
+class Shelf {
+ public:
+  Shelf(const Grid& grid, size_t line_count) : grid_(grid), holders_(line_count) {}
+
+  void add(size_t block) {
+    all_.push_back(block);
+    for (int32_t line : grid_[block]) holders_[line].push_back(block);
+  }
+
+  // The shortest that suits and holds all of a list.
+  template <typename Suits>
+  std::optional<size_t> find(List list, Suits suits) const {
+    const std::vector<size_t>* rarest = &all_;
+    for (int32_t line : list) {
+      if (holders_[line].size() < rarest->size()) rarest = &holders_[line];
+    }
+    const auto host = std::find_if(rarest->rbegin(), rarest->rend(), [&](size_t other) {
+      return suits(other) && std::ranges::includes(grid_[other], list);
+    });
+    return host == rarest->rend() ? std::nullopt : std::optional(*host);
+  }
+
+ private:
+  const Grid& grid_;
+  std::vector<size_t> all_;
+  std::vector<std::vector<size_t>> holders_;  // for each line, the lists with it
+};
+
+}  // namespace
 
 Owners share_nothing(const Grid& grid) {
   Owners owners(grid.size());
@@ -24,33 +68,27 @@ Owners share_equal(const Grid& grid) {
 
 Owners share_subsets(const Grid& grid, size_t line_count) {
   Owners owners = share_equal(grid);
-  std::vector<size_t> distinct;
-  for (size_t block = 0; block < grid.size(); ++block) {
-    if (owners[block] == block) distinct.push_back(block);
-  }
-  std::ranges::stable_sort(distinct, std::greater(),
-                           [&](size_t block) { return grid[block].size(); });
-
-  std::vector<size_t> stored;                            // longest first
-  std::vector<std::vector<size_t>> holders(line_count);  // for each line, the stored lists with it
-  for (size_t block : distinct) {
-    const List list = grid[block];
-    const std::vector<size_t>* rarest = &stored;
-    for (int32_t line : list) {
-      if (holders[line].size() < rarest->size()) rarest = &holders[line];
-    }
-    const auto host = std::find_if(rarest->rbegin(), rarest->rend(), [&](size_t other) {
-      return std::ranges::includes(grid[other], list);
-    });
-    if (host != rarest->rend()) {
+  Shelf shelf(grid, line_count);
+  for (size_t block : longest_first(grid, owners)) {
+    if (const auto host = shelf.find(grid[block], [](size_t) { return true; })) {
       owners[block] = *host;
-      continue;
+    } else {
+      shelf.add(block);
     }
-    stored.push_back(block);
-    for (int32_t line : list) holders[line].push_back(block);
   }
   for (size_t& owner : owners) owner = owners[owner];
   return owners;
+}
+
+std::vector<size_t> share_tails(const Grid& grid, const Owners& owners, size_t line_count) {
+  std::vector<size_t> tails = share_nothing(grid);
+  Shelf shelf(grid, line_count);
+  for (size_t block : longest_first(grid, owners)) {
+    const auto is_free = [&](size_t host) { return tails[host] == host; };
+    if (const auto host = shelf.find(grid[block], is_free)) tails[*host] = block;
+    shelf.add(block);
+  }
+  return tails;
 }
 
 }  // namespace bspforge

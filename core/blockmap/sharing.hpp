@@ -14,4 +14,8 @@ Owners share_equal(const Grid& grid);
 // Each block takes the shortest stored list that holds all of its lines.
 Owners share_subsets(const Grid& grid, size_t line_count);
 
+// For each block, the block whose list makes up the tail of its own, or itself. Each of the lists
+// that `owners` leaves is the tail of at most one other.
+std::vector<size_t> share_tails(const Grid& grid, const Owners& owners, size_t line_count);
+
 }  // namespace bspforge

@@ -69,18 +69,21 @@ void Chooser::gather(Edges edges, size_t limit) {
 void Chooser::add_axis_cuts(Edges edges) {
   const size_t vertices = std::min(kMostAxisCuts / 2, edges.size() / 4);
   for (size_t i = 0; i < vertices; ++i) {
-    const Vec at = edges[(2 * i + 1) * edges.size() / (2 * vertices)].a;
-    const Point from{int32_t(at.x), int32_t(at.y)};
-    add(Carrier({from, {0, 64}}));
-    add(Carrier({from, {64, 0}}));
+    const Point from =
+        truncated(edges[(2 * i + 1) * edges.size() / (2 * vertices)].a, soup_.map.grain);
+    add(Carrier({from, {0, 64 * kUnit}}));
+    add(Carrier({from, {64 * kUnit, 0}}));
   }
 }
 
 void Chooser::add_pairs(Edges edges, size_t limit, uint64_t seed) {
   corners_.clear();
+  const int32_t grain = soup_.map.grain;
+  const double steps = kUnit / grain;
   for (const Edge& edge : edges) {
     for (Vec end : {edge.a, edge.b}) {
-      if (is_whole(end)) corners_.push_back({int32_t(end.x), int32_t(end.y)});
+      const Vec at{end.x * steps, end.y * steps};
+      if (is_whole(at)) corners_.push_back(Point{int32_t(at.x), int32_t(at.y)} * grain);
     }
   }
   const auto join = [&](Point a, Point b) {

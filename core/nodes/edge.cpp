@@ -1,22 +1,18 @@
 #include "nodes/edge.hpp"
 
-#include <numeric>
-#include <tuple>
-
 namespace bspforge {
 namespace {
 
 uint8_t swapped(uint8_t sides) { return uint8_t(sides >> 1 | (sides & 1) << 1); }
 
+// Marks, beside kFront and kBack, a linedef that takes part as a guard.
+constexpr uint8_t kGuard = 4;
+
 // Tells which sides of a partition an edge reaches; none if it lies along it.
 class Classifier {
  public:
-  // A whole vertex is on the line or at least 1e-5 from it, so for those this is exact. The margin
-  // absorbs only the last bits of computed crossings.
   explicit Classifier(const Line& line)
-      : from_(to_vec(line.from)),
-        delta_(to_vec(line.delta)),
-        margin_((std::abs(delta_.x) + std::abs(delta_.y)) * 0x1p-28) {}
+      : from_(to_vec(line.from)), delta_(to_vec(line.delta)), margin_(margin_of(line)) {}
 
   uint8_t reach(const Edge& edge) const {
     const double a = side(edge.a), b = side(edge.b);
@@ -43,7 +39,9 @@ bool is_near(Vec p, Vec q) { return std::abs(p.x - q.x) < 1 && std::abs(p.y - q.
 
 std::vector<uint8_t> shaping_sides(const Map& map) {
   std::vector<uint8_t> sides;
-  for (const Linedef& linedef : map.linedefs) sides.push_back(linedef.sides() & linedef.shaping);
+  for (const Linedef& linedef : map.linedefs) {
+    sides.push_back(linedef.guard ? kGuard : linedef.sides() & linedef.shaping);
+  }
   return sides;
 }
 
@@ -52,16 +50,15 @@ std::vector<uint8_t> shaping_sides(const Map& map) {
 Soup::Soup(const Map& source) : Soup(source, shaping_sides(source)) {}
 
 Carrier::Carrier(const Line& along) : line(along) {
-  const double x = along.delta.y / length(along.delta), y = -along.delta.x / length(along.delta);
-  nx = float(x);
-  ny = float(y);
-  offset = float(double(nx) * along.from.x + double(ny) * along.from.y);
+  const Vec from = to_vec(along.from), delta = to_vec(along.delta);
+  nx = float(delta.y / length(along.delta));
+  ny = float(-delta.x / length(along.delta));
+  offset = float(double(nx) * from.x + double(ny) * from.y);
 }
 
 Soup::Soup(const Map& source, std::span<const uint8_t> sides) : map(source) {
   struct Entry {
-    Point direction;
-    int64_t offset;
+    Track track;
     Side side;
   };
   std::vector<Entry> entries;
@@ -69,28 +66,26 @@ Soup::Soup(const Map& source, std::span<const uint8_t> sides) : map(source) {
   for (int32_t i = 0; i < map.linedef_count(); ++i) {
     if (!sides[i] || !map.linedefs[i].has_length()) continue;
     const Side side = 2 * i + !points_up(map.linedefs[i].line.delta);
-    const Line line = map.line_of(side);
-    const int32_t steps = std::gcd(line.delta.x, line.delta.y);
-    const Point direction{line.delta.x / steps, line.delta.y / steps};
-    entries.push_back({direction, cross(line.from, direction), side});
+    entries.push_back({Track(map.line_of(side)), side});
   }
-  const auto key = [](const Entry& e) { return std::tie(e.direction.x, e.direction.y, e.offset); };
-  std::stable_sort(entries.begin(), entries.end(),
-                   [&](const Entry& a, const Entry& b) { return key(a) < key(b); });
+  std::ranges::stable_sort(entries, {}, &Entry::track);  // guards come last in the map, and here
 
   edges.reserve(entries.size());
+  bool carrier_is_storable = false;
   for (size_t i = 0; i < entries.size(); ++i) {
     const Side side = entries[i].side;
     const Line line = map.line_of(side);
-    if (i == 0 || key(entries[i]) != key(entries[i - 1])) {
+    const bool storable = is_on_grain(line.from, map.grain) && is_on_grain(line.delta, map.grain);
+    if (i == 0 || entries[i].track != entries[i - 1].track || (storable && !carrier_is_storable)) {
+      carrier_is_storable = storable;
       carriers.emplace_back(line);
-    } else if (dot(line.delta, line.delta) >
-               dot(carriers.back().line.delta, carriers.back().line.delta)) {
+    } else if (storable && dot(line.delta, line.delta) >
+                               dot(carriers.back().line.delta, carriers.back().line.delta)) {
       carriers.back() = Carrier(line);  // the engine's side test is finer for a longer partition
     }
-    const uint8_t wanted = side & 1 ? swapped(sides[side >> 1]) : sides[side >> 1];
+    const uint8_t own = sides[side >> 1] & kBothSides, wanted = side & 1 ? swapped(own) : own;
     edges.push_back({to_vec(line.from), to_vec(line.to()), side, uint32_t(carriers.size() - 1),
-                     map.linedefs[side >> 1].precious, wanted, 0});
+                     map.linedefs[side >> 1].precious, wanted, !storable});
   }
 }
 
@@ -114,7 +109,7 @@ Division Divider::operator()(Edges edges, const Line& partition, int depth) {
       (starts_in_front ? f : b)->b = (starts_in_front ? b : f)->a = at;
       const int segs = count_sides(edge.sides);
       result.splits += segs;
-      result.precious += segs * edge.precious;
+      result.precious += std::max(segs, 1) * edge.precious;
       if (!is_whole(at)) result.rough += segs;
       if (is_near(at, edge.a) || is_near(at, edge.b)) result.crumbs += segs;
     } else if (reach == 0) {
@@ -137,6 +132,7 @@ bool separates(Edges edges, const Line& partition) {
   const Classifier classifier(partition);
   uint8_t reached = 0;
   for (const Edge& edge : edges) {
+    if (!edge.sides) continue;
     const uint8_t reach = classifier.reach(edge);
     reached |= reach ? reach : classifier.faces(edge);
     if (reached == kBothSides) return true;

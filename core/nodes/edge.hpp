@@ -11,6 +11,13 @@ namespace bspforge {
 
 inline int count_sides(uint8_t sides) { return (sides + 1) >> 1; }
 
+// A point is on a line while Line::side is within this. A whole vertex is on a whole line or at
+// least 1e-5 from it, so for those it is exact; it absorbs the last bits of computed crossings.
+inline double margin_of(const Line& line) {
+  const Vec delta = to_vec(line.delta);
+  return (std::abs(delta.x) + std::abs(delta.y)) * 0x1p-28;
+}
+
 // A piece of a linedef. It stands for the segs of both sides until a partition runs along it, which
 // saves a third of the work. Its ends are never rounded.
 struct Edge {
@@ -18,7 +25,8 @@ struct Edge {
   Side side;  // the side of the linedef that is on its right
   uint32_t carrier : 28;
   uint32_t precious : 1;
-  uint32_t sides : 2;    // which of `side` (kFront) and its opposite (kBack) need segs
+  uint32_t sides
+      : 2;  // which of `side` (kFront) and its opposite (kBack) need segs; none in a guard
   uint32_t settled : 1;  // it lies on a partition already, so its carrier divides nothing
 };
 
@@ -65,7 +73,7 @@ struct Division {
   int64_t traffic = 0;          // of all the edges
   int32_t splits = 0;           // segs added
   int32_t rough = 0;            // those of them that start between whole coordinates
-  int32_t precious = 0;         // those of them on precious lines
+  int32_t precious = 0;         // those of them on precious lines, and guards that were cut
   int32_t crumbs = 0;           // those of them that leave a piece too short to store
 };
 

@@ -21,10 +21,12 @@ bool in_line(const Piece& a, const Piece& b) {
 }
 
 // The line across the ends of a bent run, unless overlapping lines put other pieces behind it.
-std::optional<Line> chord_of(const std::vector<Piece>& run, const std::vector<Piece>& all) {
+std::optional<Line> chord_of(const std::vector<Piece>& run, const std::vector<Piece>& all,
+                             int32_t grain) {
   const Line chord{run.front().from, run.back().to - run.front().from};
   if (in_line(run.front(), run.back()) || chord.delta == Point{}) return std::nullopt;
-  const double rounding = 1.5 * length(chord.delta);
+  if (!is_on_grain(chord.from, grain) || !is_on_grain(chord.delta, grain)) return std::nullopt;
+  const double rounding = 1.5 * length(chord.delta) * kUnit * grain;
   const auto behind = [&](const Piece& piece) {
     return piece.home != run[0].home &&
            std::min(chord.side(piece.from), chord.side(piece.to)) < -rounding;
@@ -50,24 +52,26 @@ std::vector<Offcut> runs_of(const std::vector<Piece>& pieces, Together together)
 
 }  // namespace
 
-void collect_pieces(const Map& map, Edges edges, std::span<const int32_t> home,
+bool clockwise(const Piece& a, const Piece& b) {
+  if (const auto order = compare_angles(a.line.delta, b.line.delta); order != 0) return order > 0;
+  const auto key = [](const Piece& p) {
+    return std::tuple(points_up(p.line.delta) ? p.from.y : -p.from.y,
+                      p.line.delta.x > 0 ? p.from.x : -p.from.x, p.side);
+  };
+  return key(a) < key(b);
+}
+
+void collect_pieces(const Map& map, Edges edges, std::span<const int32_t> home, int32_t grain,
                     std::vector<Piece>& pieces) {
   pieces.clear();
   for (const Edge& edge : edges) {
     for_each_seg(edge, [&](Side side, Vec from, Vec to) {
       const Line line = map.line_of(side);
-      pieces.push_back({side, line, snap(line, from), snap(line, to), map.sector_of(side),
-                        home[side], !map.is_drawn(side)});
+      pieces.push_back({side, line, snap(line, from, grain), snap(line, to, grain),
+                        map.sector_of(side), home[side], !map.is_drawn(side)});
     });
   }
-  std::sort(pieces.begin(), pieces.end(), [](const Piece& a, const Piece& b) {
-    if (const auto order = compare_angles(a.line.delta, b.line.delta); order != 0) return order > 0;
-    const auto key = [](const Piece& p) {
-      return std::tuple(points_up(p.line.delta) ? p.from.y : -p.from.y,
-                        p.line.delta.x > 0 ? p.from.x : -p.from.x, p.side);
-    };
-    return key(a) < key(b);
-  });
+  std::sort(pieces.begin(), pieces.end(), clockwise);
 }
 
 void mix_sectors(const Map& map, std::vector<Piece>& pieces) {
@@ -81,7 +85,7 @@ void mix_sectors(const Map& map, std::vector<Piece>& pieces) {
   }
 }
 
-std::vector<Offcut> cut_off_other_homes(std::vector<Piece>& pieces) {
+std::vector<Offcut> cut_off_other_homes(std::vector<Piece>& pieces, int32_t grain) {
   const auto same_home = [](const Piece& a, const Piece& b) { return a.home == b.home; };
   const auto change = std::adjacent_find(pieces.begin(), pieces.end(), std::not_fn(same_home));
   if (change == pieces.end()) return {};
@@ -95,7 +99,7 @@ std::vector<Offcut> cut_off_other_homes(std::vector<Piece>& pieces) {
   std::vector<Offcut> offcuts;
   for (Offcut& run : runs) {
     if (run.pieces[0].home == kept) continue;
-    if (const std::optional<Line> chord = chord_of(run.pieces, pieces)) {
+    if (const std::optional<Line> chord = chord_of(run.pieces, pieces, grain)) {
       offcuts.push_back({*chord, std::move(run.pieces)});
     } else {
       std::ranges::move(runs_of(run.pieces, in_line), std::back_inserter(offcuts));

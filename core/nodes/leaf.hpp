@@ -24,8 +24,11 @@ struct Piece {
   bool is_drawn() const { return !hidden && !is_crumb(); }
 };
 
-// The segs of a leaf, clockwise.
-void collect_pieces(const Map& map, Edges edges, std::span<const int32_t> home,
+// The order of pieces around a convex leaf.
+bool clockwise(const Piece& a, const Piece& b);
+
+// The segs of a leaf, clockwise, with their ends rounded to `grain`.
+void collect_pieces(const Map& map, Edges edges, std::span<const int32_t> home, int32_t grain,
                     std::vector<Piece>& pieces);
 
 // Lets the pieces of mixable sectors pass for one sector: that of the longest real wall among them.
@@ -37,8 +40,8 @@ struct Offcut {
 };
 
 // If the pieces belong in several sectors, which takes an unclosed one, removes each run of
-// neighbours but those of the longest, behind the chord that spans it.
-std::vector<Offcut> cut_off_other_homes(std::vector<Piece>& pieces);
+// neighbours but those of the longest, behind the chord that spans it. Chords keep to `grain`.
+std::vector<Offcut> cut_off_other_homes(std::vector<Piece>& pieces, int32_t grain);
 
 // Removes the pieces that name another sector than their home. Each goes behind its own line, where
 // the leaf has no area: it is drawn as its sidedef says, but no thing is ever found in it.

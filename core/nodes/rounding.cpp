@@ -3,15 +3,17 @@
 #include <numbers>
 
 namespace bspforge {
+namespace {
 
-Point snap(const Line& line, Vec at) {
+// This and the next work in map units.
+Point snap_to_whole(const Line& line, Vec at) {
   const Point corner{int32_t(std::floor(at.x)), int32_t(std::floor(at.y))};
   Point best = corner;
   double best_distance = 4;
   for (Point step : {Point{0, 0}, Point{1, 0}, Point{0, 1}, Point{1, 1}}) {
     const Point p = corner + step;
     const int64_t off_line = line.side(p);
-    const Vec error = to_vec(p) - at;
+    const Vec error{p.x - at.x, p.y - at.y};
     const double distance = error.x * error.x + error.y * error.y;
     if (4 * off_line * off_line > dot(line.delta, line.delta) || distance >= best_distance)
       continue;
@@ -21,10 +23,8 @@ Point snap(const Line& line, Vec at) {
   return best;
 }
 
-Line storable(const Line& partition) {
-  if (fits_16_bits(partition.delta)) return partition;
+Point shortened(Point delta) {
   constexpr int32_t kLongest = 32767;
-  const Point delta = partition.delta;
   const int32_t extent = std::max(std::abs(delta.x), std::abs(delta.y));
   Point best;
   double best_error = std::numeric_limits<double>::max();
@@ -36,7 +36,29 @@ Line storable(const Line& partition) {
     best = shorter;
     best_error = error;
   }
-  return {partition.from, best};
+  return best;
+}
+
+}  // namespace
+
+Point nearest(Vec at) {
+  constexpr double kHalf = 0.5 + 1e-3 / std::numbers::pi;  // exact halves are common; this is not
+  return {int32_t(std::floor(at.x * kUnit + kHalf)), int32_t(std::floor(at.y * kUnit + kHalf))};
+}
+
+Point snap(const Line& line, Vec at, int32_t grain) {
+  return grain == kUnit ? snap_to_whole(in_units(line), at) * kUnit : nearest(at);
+}
+
+Line storable(const Line& partition, int32_t grain) {
+  Point delta = partition.delta;
+  if (grain == kUnit) {
+    if (!fits_16_bits(delta)) delta = shortened(in_units(delta)) * kUnit;
+    return {to_fixed(partition.from), to_fixed(delta)};
+  }
+  // Any multiple will do, and some engines' side tests drop a direction's fraction.
+  while (length(delta) < 4096) delta = delta * 2;
+  return {to_fixed(partition.from), fits_16_bits(delta) ? to_fixed(delta) : delta};
 }
 
 int32_t binary_angle(Point direction) {

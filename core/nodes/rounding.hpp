@@ -1,17 +1,23 @@
-// From exact geometry to the whole numbers that vanilla stores.
+// From exact geometry to the numbers that lumps store.
 #pragma once
 
 #include "base/geometry.hpp"
 
 namespace bspforge {
 
-// The whole point nearest to `at` among those within half a unit of the line that `at` lies on.
-// Points keep their order along the line.
-Point snap(const Line& line, Vec at);
+// The nearest Point. Crossings that differ only in their last bits give the same one.
+Point nearest(Vec at);
 
-// The same line with a direction that fits 16 bits. That is exact unless the line is longer than
-// 32,767 units and passes no whole point in between; then its far end is within a unit.
-Line storable(const Line& partition);
+// The point on the grain nearest to `at`, among those within half a step of the line that `at` lies
+// on. Points keep their order along the line.
+Point snap(const Line& line, Vec at, int32_t grain);
+
+// As engines have it, with 16 bits of fraction.
+inline Point to_fixed(Point p) { return p * (1 << (16 - kFractionBits)); }
+
+// The same line in that form, with a direction that fits it. That is exact unless a whole line is
+// longer than 32,767 units and passes no whole point in between; then its far end is within a unit.
+Line storable(const Line& partition, int32_t grain);
 
 // A direction in 65,536ths of a turn.
 int32_t binary_angle(Point direction);

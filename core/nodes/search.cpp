@@ -10,6 +10,13 @@ constexpr size_t kTaskEdges = 200;
 
 constexpr int64_t kUnbounded = std::numeric_limits<int64_t>::max();
 
+constexpr int kDeepest = 500;
+
+[[noreturn]] void refuse(const std::string& reason, Vec at) {
+  throw Unbuildable(reason + ", as near (" + std::to_string(int(at.x)) + ", " +
+                    std::to_string(int(at.y)) + ")");
+}
+
 // What the threads planning one tree share.
 struct Search {
   const Soup& soup;
@@ -19,9 +26,7 @@ struct Search {
 
   void spend(const Division& division) {
     if ((splits_left -= division.splits) >= 0) return;
-    const Vec at = division.halves[0][0].a;
-    throw Unbuildable("its lines cross too often to build a tree, as near (" +
-                      std::to_string(int(at.x)) + ", " + std::to_string(int(at.y)) + ")");
+    refuse("its lines cross too often to build a tree", division.halves[0][0].a);
   }
 };
 
@@ -116,6 +121,7 @@ Plan plan_set(Search& search, Edges edges, int depth) {
   if (edges.size() <= std::max(kTaskEdges, search.strategy.pilot_edges)) {
     return Solver(search).solve(edges, depth);
   }
+  check_depth(depth, edges[0].a);
   Plan plan(1);
   if (!Chooser(search.soup, search.strategy.taste, search.context).rank(edges, depth, plan)) {
     return plan;
@@ -140,6 +146,13 @@ int64_t price(Edges edges, const Line*& step, const Prices& prices, Divider& div
 }
 
 }  // namespace
+
+void check_depth(int depth, Vec near) {
+  if (depth <= kDeepest) return;
+  refuse("its lines lie so thickly that the tree would be more than " + std::to_string(kDeepest) +
+             " nodes deep",
+         near);
+}
 
 Plan plan_tree(const Soup& soup, std::span<const Strategy> strategies, const Context& context) {
   // Leaves hold both sides of a linedef apart, and split pieces: about 1.7 for each edge.

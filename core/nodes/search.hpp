@@ -12,6 +12,9 @@ using Plan = std::vector<Line>;
 
 inline bool is_leaf(const Line& step) { return step.delta == Point{}; }
 
+// Throws Unbuildable past a depth that any engine's stack, and ours, has room for.
+void check_depth(int depth, Vec near);
+
 // What the parts of a finished tree cost.
 struct Prices {
   int64_t split, subsector;

@@ -4,31 +4,21 @@
 #include <optional>
 #include <unordered_map>
 
-#include "nodes/leaf.hpp"
+#include "nodes/loops.hpp"
 #include "nodes/rounding.hpp"
 
 namespace bspforge {
 namespace {
 
-// Keeps the part of a convex polygon that is in front of a line.
-void clip(std::vector<Vec>& polygon, const Line& line) {
-  std::vector<Vec> kept;
-  for (size_t i = 0; i < polygon.size(); ++i) {
-    const Vec p = polygon[i], q = polygon[(i + 1) % polygon.size()];
-    const double a = line.side(p), b = line.side(q);
-    if (a >= 0) kept.push_back(p);
-    if ((a < 0) == (b < 0)) continue;
-    kept.push_back({p.x + (q.x - p.x) * a / (a - b), p.y + (q.y - p.y) * a / (a - b)});
-  }
-  polygon = std::move(kept);
-}
+// A leaf with more changes of sector than this is cut in two, or its offcuts would form one chain.
+constexpr size_t kMostOffcuts = 32;
 
 // At a level partition, vanilla's sight check compares a monster's x with the partition's y. If
 // they are equal it takes the monster to be in front, and may skip the walls behind. So the side
 // with more walls across that x should be the front.
 bool should_face_about(const Map& map, const Line& partition, const Division& division) {
   if (partition.delta.y != 0) return false;
-  const auto shields = [&, x = partition.from.y](const Edge& edge) {
+  const auto shields = [&, x = to_vec(partition.from).y](const Edge& edge) {
     return std::min(edge.a.x, edge.b.x) <= x && x <= std::max(edge.a.x, edge.b.x) &&
            map.linedefs[edge.side >> 1].blocks_sight;
   };
@@ -36,15 +26,36 @@ bool should_face_about(const Map& map, const Line& partition, const Division& di
          std::ranges::count_if(division.halves[0], shields);
 }
 
+// A level or upright line through the middle of some edges, if it parts them.
+std::optional<Line> bisector_of(Edges edges, int32_t grain) {
+  Box box;
+  std::vector<Point> middles;
+  for (const Edge& edge : edges) {
+    if (!edge.sides) continue;
+    middles.push_back(truncated({(edge.a.x + edge.b.x) / 2, (edge.a.y + edge.b.y) / 2}, grain));
+    box.add(middles.back());
+  }
+  const bool wide = box.high.x - box.low.x > box.high.y - box.low.y;
+  std::ranges::sort(middles, {}, [&](Point p) { return std::pair(wide ? p.x : p.y, p); });
+  const Line line{middles[middles.size() / 2], (wide ? Point{0, 64} : Point{64, 0}) * kUnit};
+  const auto is_cut = [&](const Edge& edge) { return separates({&edge, 1}, line); };
+  if (!separates(edges, line) || size_t(std::ranges::count_if(edges, is_cut)) > edges.size() / 8) {
+    return std::nullopt;
+  }
+  return line;
+}
+
 class Grower {
  public:
-  Grower(const Map& map, const Plan& plan, std::span<const int32_t> home, bool own_angles,
+  Grower(const Map& map, const Plan& plan, std::span<const int32_t> home, const Finish& finish,
          const Pool& pool)
       : map_(map),
         home_(home),
-        own_angles_(own_angles),
+        finish_(finish),
+        grain_(finish.fractional ? 1 : kUnit),
         pool_(pool),
         divide_(map),
+        loops_(map),
         step_(plan.begin()),
         witness_(map.sector_count, kNone) {
     for (Side side = 2 * map.linedef_count(); side-- > 0;) {
@@ -53,7 +64,12 @@ class Grower {
   }
 
   Tree grow(Edges edges) {
-    if (!branch(edges)) throw Unbuildable("it has no side that gets a seg");
+    Box box;
+    for (const Linedef& linedef : map_.linedefs) box.add(box_of(linedef.line));
+    if (!branch(edges, finish_.closed ? polygon_of(box) : Polygon{}, true)) {
+      throw Unbuildable("it has no side that gets a seg");
+    }
+    if (finish_.closed) loops_.finish(tree_, pool_);
     return std::move(tree_);
   }
 
@@ -61,51 +77,70 @@ class Grower {
   struct Branch {
     int32_t child;
     Box box;
+    int height = 0;
   };
 
   // Nothing, if the region can have no seg or is a mere speck; its sibling then takes it over.
-  std::optional<Branch> branch(Edges edges) {
+  // Only a closed tree needs the `cell`, which is otherwise empty.
+  std::optional<Branch> branch(Edges edges, const Polygon& cell, bool planned) {
     pool_.throw_if_closed();
-    const Line partition = *step_++;
-    if (is_leaf(partition)) return leaf(edges);
+    Line partition = planned ? *step_++ : Line{};
+    if (is_leaf(partition)) {
+      collect_pieces(map_, edges, home_, grain_, pieces_);
+      const auto bisector = is_motley() ? bisector_of(edges, map_.grain) : std::nullopt;
+      if (!bisector) return leaf(cell);
+      check_depth(int(path_.size()), edges[0].a);
+      partition = *bisector;
+      planned = false;
+    }
     const Division division = divide_(edges, partition, int(path_.size()));
     path_.push_back(partition);
-    const std::optional<Branch> front = branch(division.halves[0]);
+    const auto front = branch(division.halves[0], clipped(cell, path_.back()), planned);
     path_.back() = partition.reversed();
-    const std::optional<Branch> back = branch(division.halves[1]);
+    const auto back = branch(division.halves[1], clipped(cell, path_.back()), planned);
     path_.pop_back();
     if (should_face_about(map_, partition, division))
       return node(partition.reversed(), back, front);
     return node(partition, front, back);
   }
 
-  std::optional<Branch> leaf(Edges edges) {
-    collect_pieces(map_, edges, home_, pieces_);
+  bool is_motley() const {
+    size_t changes = 0;
+    for (size_t i = 1; i < pieces_.size(); ++i) {
+      changes += pieces_[i].sector != pieces_[0].home || pieces_[i].home != pieces_[0].home;
+    }
+    return changes > kMostOffcuts;
+  }
+
+  std::optional<Branch> leaf(Polygon floor) {
     if (is_speck()) return std::nullopt;
+    for (const Piece& piece : pieces_) floor = clipped(floor, piece.line);
     mix_sectors(map_, pieces_);
-    std::vector<Offcut> offcuts = cut_off_other_homes(pieces_);
-    std::optional<Branch> result = one_home(pieces_);
-    for (Offcut& offcut : offcuts) result = attach(offcut, one_home(offcut.pieces), result);
+    std::vector<Offcut> offcuts = cut_off_other_homes(pieces_, map_.grain);
+    Polygon rest = floor;
+    for (const Offcut& offcut : offcuts) rest = clipped(rest, offcut.partition);
+    std::optional<Branch> result = one_home(pieces_, rest);
+    for (Offcut& offcut : offcuts) {
+      const Polygon behind = clipped(floor, offcut.partition.reversed());
+      result = attach(offcut, one_home(offcut.pieces, behind), result);
+    }
     return result;
   }
 
   // Whether the leaf has nothing to draw, and no more floor than rounding moves anyway.
   bool is_speck() const {
     if (!std::all_of(pieces_.begin(), pieces_.end(), std::mem_fn(&Piece::is_crumb))) return false;
-    constexpr double kFar = 8, kNear = 2;
-    const Vec at = to_vec(pieces_[0].from);
-    std::vector<Vec> floor{{at.x - kFar, at.y - kFar},
-                           {at.x + kFar, at.y - kFar},
-                           {at.x + kFar, at.y + kFar},
-                           {at.x - kFar, at.y + kFar}};
-    for (const Line& line : path_) clip(floor, line);
-    for (const Piece& piece : pieces_) clip(floor, piece.line);
-    return std::all_of(floor.begin(), floor.end(), [&](Vec p) {
-      return std::abs(p.x - at.x) < kNear && std::abs(p.y - at.y) < kNear;
+    const Point at = pieces_[0].from, far = Point{8, 8} * grain_;
+    Polygon floor = polygon_of({at - far, at + far});
+    for (const Line& line : path_) floor = clipped(floor, line);
+    for (const Piece& piece : pieces_) floor = clipped(floor, piece.line);
+    return std::ranges::all_of(floor, [&](const Corner& corner) {
+      const Vec gap = corner.at - to_vec(at);
+      return std::max(std::abs(gap.x), std::abs(gap.y)) < 2.0 * grain_ / kUnit;
     });
   }
 
-  std::optional<Branch> one_home(std::vector<Piece>& pieces) {
+  std::optional<Branch> one_home(std::vector<Piece>& pieces, const Polygon& floor) {
     const int32_t home = pieces[0].home;
     std::vector<Offcut> offcuts = cut_off_strangers(pieces);
     // An engine takes a subsector's sector from its first seg.
@@ -123,25 +158,27 @@ class Grower {
     std::optional<Branch> result;
     if (lead != pieces.end()) {
       std::rotate(pieces.begin(), lead, pieces.end());
-      result = subsector(pieces);
+      result = subsector(pieces, floor);
     }
-    for (Offcut& offcut : offcuts) result = attach(offcut, subsector(offcut.pieces), result);
+    for (Offcut& offcut : offcuts) result = attach(offcut, subsector(offcut.pieces, {}), result);
     return result;
   }
 
-  Branch subsector(const std::vector<Piece>& pieces) {
+  Branch subsector(const std::vector<Piece>& pieces, const Polygon& floor) {
+    const int32_t child = Tree::kSubsector | subsector_count_++;
+    if (finish_.closed) return {child, loops_.add(floor, pieces)};
     const size_t first = tree_.segs.size();
     Box box;
     for (const Piece& piece : pieces) {
       if (piece.is_drawn() || &piece == &pieces[0]) add_seg(piece, box);
     }
     tree_.subsectors.push_back({int32_t(tree_.segs.size() - first), int32_t(first)});
-    return {Tree::kSubsector | int32_t(tree_.subsectors.size() - 1), box};
+    return {child, box};
   }
 
   void add_seg(const Piece& piece, Box& box) {
     const int32_t linedef = piece.side >> 1;
-    const bool own_angle = own_angles_ && !piece.is_crumb();
+    const bool own_angle = finish_.own_angles && !piece.is_crumb();
     tree_.segs.push_back({vertex(linedef, piece.from), vertex(linedef, piece.to),
                           binary_angle(own_angle ? piece.to - piece.from : piece.line.delta),
                           linedef, piece.side & 1,
@@ -156,10 +193,11 @@ class Grower {
     const Linedef& linedef = map_.linedefs[number];
     if (at == linedef.line.from) return linedef.vertex[0];
     if (at == linedef.line.to()) return linedef.vertex[1];
-    const uint64_t key = uint64_t(number) << 32 | uint64_t(uint16_t(at.x)) << 16 | uint16_t(at.y);
+    const Point gone = at - linedef.line.from;
+    const uint64_t key = uint64_t(number) << 32 | (uint32_t(std::abs(gone.x)) + std::abs(gone.y));
     const auto [entry, added] =
         added_.try_emplace(key, map_.vertex_count + int32_t(tree_.vertices.size()));
-    if (added) tree_.vertices.push_back(at);
+    if (added) tree_.vertices.push_back(to_fixed(at));
     return entry->second;
   }
 
@@ -172,21 +210,27 @@ class Grower {
   std::optional<Branch> node(const Line& partition, std::optional<Branch> front,
                              std::optional<Branch> back) {
     if (!front || !back) return front ? front : back;
-    const auto bounds = [](const Box& b) {
-      return Tree::Bounds{b.high.y, b.low.y, b.low.x, b.high.x};
+    const auto bounds = [](const Box& box) {
+      const Box b = in_units(box);
+      return Tree::Bounds{std::min(b.high.y, 32767), b.low.y, b.low.x, std::min(b.high.x, 32767)};
     };
-    tree_.nodes.push_back({storable(partition),
+    tree_.nodes.push_back({storable(partition, map_.grain),
                            {bounds(front->box), bounds(back->box)},
                            {front->child, back->child}});
     front->box.add(back->box);
-    return Branch{int32_t(tree_.nodes.size() - 1), front->box};
+    const int height = 1 + std::max(front->height, back->height);
+    check_depth(height, to_vec(partition.from));
+    return Branch{int32_t(tree_.nodes.size() - 1), front->box, height};
   }
 
   const Map& map_;
   std::span<const int32_t> home_;
-  bool own_angles_;
+  const Finish finish_;
+  const int32_t grain_;  // of added vertices
   const Pool& pool_;
   Divider divide_;
+  Loops loops_;
+  int32_t subsector_count_ = 0;
   Plan::const_iterator step_;
   std::vector<Side> witness_;  // for each sector, one of its sides
   std::vector<Line> path_;     // the partitions above, each with the current region in front
@@ -197,9 +241,9 @@ class Grower {
 
 }  // namespace
 
-Tree grow_tree(const Soup& soup, const Plan& plan, std::span<const int32_t> home, bool own_angles,
-               const Pool& pool) {
-  return Grower(soup.map, plan, home, own_angles, pool).grow(soup.edges);
+Tree grow_tree(const Soup& soup, const Plan& plan, std::span<const int32_t> home,
+               const Finish& finish, const Pool& pool) {
+  return Grower(soup.map, plan, home, finish, pool).grow(soup.edges);
 }
 
 }  // namespace bspforge

@@ -9,10 +9,13 @@
 
 namespace bspforge {
 
-// Every record is a row of int32_t, in the order of its lump's fields.
+// Every record is a row of int32_t, in the order of its fields in vanilla's lump. Vertices and
+// partitions have 16 bits of fraction.
 struct Tree {
   static constexpr int32_t kSubsector = std::numeric_limits<int32_t>::min();
 
+  // In a closed tree a seg ends where the next begins, so `to` holds its partner instead. Either
+  // that or its linedef may be kNone, and it has no angle or offset.
   struct Seg {
     int32_t from, to, angle, linedef, back, offset;
   };
@@ -34,8 +37,15 @@ struct Tree {
   std::vector<Node> nodes;  // the root is last
 };
 
-// `home` is Faces::home. With `own_angles` a seg's angle is that of its rounded ends.
-Tree grow_tree(const Soup& soup, const Plan& plan, std::span<const int32_t> home, bool own_angles,
-               const Pool& pool);
+// What the format that the tree is for can hold.
+struct Finish {
+  bool fractional;  // added vertices are not rounded to whole units
+  bool closed;      // GL nodes, which are fractional
+  bool own_angles;  // a seg's angle is that of its rounded ends
+};
+
+// `home` is Faces::home.
+Tree grow_tree(const Soup& soup, const Plan& plan, std::span<const int32_t> home,
+               const Finish& finish, const Pool& pool);
 
 }  // namespace bspforge

@@ -6,13 +6,12 @@
 namespace bspforge {
 namespace {
 
-bool is_within(Point p, const Line& line, int64_t distance) {
+bool is_within(Point p, const Line& line, int32_t distance) {
   const int64_t along = dot(p - line.from, line.delta), squared = dot(line.delta, line.delta);
   if (0 < along && along < squared) {
-    return double(std::abs(line.side(p))) < double(distance) * length(line.delta);
+    return std::abs(line.side(to_vec(p))) < distance * length(line.delta);
   }
-  const Point gap = p - (along <= 0 ? line.from : line.to());
-  return dot(gap, gap) < distance * distance;
+  return length(p - (along <= 0 ? line.from : line.to())) < distance;
 }
 
 }  // namespace
@@ -26,10 +25,10 @@ std::vector<uint8_t> far_apart(const Map& map, int32_t distance, Pool& pool) {
     for (const Linedef& a : std::span(map.linedefs).subspan(begin, end - begin)) {
       if (!a.is_border()) continue;
       close.set(a.sector[0], a.sector[1]);
-      const Box box = box_of(a.line);
+      const Box box = in_units(box_of(a.line));
       const Box reach{box.low - Point{distance, distance}, box.high + Point{distance, distance}};
       // Each pair comes up in both orders, so the ends of one line are enough.
-      index.search([&](const Box& other) { return reach.touches(other); },
+      index.search([&](const Box& other) { return reach.touches(in_units(other)); },
                    [&](int32_t number) {
                      const Linedef& b = map.linedefs[number];
                      if (!b.is_border()) return;

@@ -104,7 +104,7 @@ bool Eye::may_show(const SightTree::Branch& branch) const {
 
 void Eye::see(const SightTree::Seg& seg, std::vector<Sighting>& seen) {
   // A ray leaves each sector through a seg that faces the eye, so those tell all.
-  if (seg.line.side(from_) <= 0) return;
+  if (seg.line.side(at_) <= 0) return;
   const Vec left = relative(seg.from), right = relative(seg.to);
   if (left.y <= 0 && right.y <= 0) return;
   const double low = right.y > 0 ? bearing(right) : -1, high = left.y > 0 ? bearing(left) : 1;
@@ -124,7 +124,8 @@ void Eye::see(const SightTree::Seg& seg, std::vector<Sighting>& seen) {
 }
 
 void Eye::look(Point from, Arc arc, bool backward, std::vector<Sighting>& seen) {
-  from_ = from;
+  at_ = from;
+  from_ = to_vec(from);
   turn_ = backward ? -1 : 1;
   open_.assign(1, arc);
   pending_.assign(1, &tree_.root_);

@@ -18,7 +18,8 @@ struct Arc {
   double low, high;
 };
 
-// Distinct bearings between whole points differ by 5e-11 or more. Less than this is rounding.
+// Distinct bearings between whole points differ by 5e-11 or more. Less than this is rounding, or
+// between fractional points a gap far narrower than an engine can tell.
 inline constexpr double kSliver = 1e-12;
 
 struct Sighting {
@@ -73,7 +74,8 @@ class Eye {
   void see(const SightTree::Seg& seg, std::vector<Sighting>& seen);
 
   const SightTree& tree_;
-  Point from_;
+  Point at_;
+  Vec from_;  // the same
   double turn_ = 1;
   std::vector<Arc> open_;  // in order
   std::vector<const SightTree::Branch*> pending_;

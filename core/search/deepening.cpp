@@ -143,8 +143,7 @@ class Deepener {
     }
     std::ranges::stable_sort(choices, {}, &Choice::cost);
     for (int next = 1; next < level; ++next) {
-      choices.resize(
-          std::min(choices.size(), std::max<size_t>(2, breadth.finalists * (level - next))));
+      choices.resize(std::min(choices.size(), std::max<size_t>(2, level - next)));
       for (Choice& choice : choices) choice.cost = cost_under(edges, choice.line, depth, next);
       std::ranges::stable_sort(choices, {}, &Choice::cost);
     }

@@ -9,7 +9,6 @@ namespace bspforge {
 
 struct Breadth {
   size_t width;         // partitions finished greedily at each node
-  size_t finalists;     // of those, how many are then searched a level less deeply
   size_t pairs;         // lines through two vertices that compete for those places
   size_t greedy_pairs;  // and that compete in the greedy finishes
 };

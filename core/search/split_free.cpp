@@ -25,7 +25,7 @@ bool extend(Chooser& chooser, Divider& divide, Edges edges, int depth, Plan& pla
     if (found == 0) return plan.emplace_back(), true;
     for (const Line& line : std::span(ranked, found)) {
       const Division division = divide(edges, line, depth);
-      if (division.splits) continue;
+      if (division.splits || division.precious) continue;
       plan.push_back(line);
       return extend(chooser, divide, division.halves[0], depth + 1, plan) &&
              extend(chooser, divide, division.halves[1], depth + 1, plan);

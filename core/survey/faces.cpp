@@ -7,27 +7,6 @@
 namespace bspforge {
 namespace {
 
-// The side first met going west from just above a point, or kNone.
-Side side_to_the_west(const Map& map, const LineIndex& index, Point from) {
-  Side nearest = kNone;
-  std::pair<double, double> nearest_key{-1e9, 0};  // x, then its growth with y
-  index.search(
-      [&](const Box& box) {
-        return box.low.y <= from.y && from.y < box.high.y && box.low.x < from.x &&
-               box.high.x >= nearest_key.first;
-      },
-      [&](int32_t linedef) {
-        const Side upward = 2 * linedef + (map.linedefs[linedef].line.delta.y < 0);
-        const Line line = map.line_of(upward);
-        if (line.side(from) <= 0) return;
-        const std::pair key{line.crossing({from, {1, 0}}).x, double(line.delta.x) / line.delta.y};
-        if (key <= nearest_key) return;
-        nearest = upward;
-        nearest_key = key;
-      });
-  return nearest;
-}
-
 // What the outline of a face says about its sector.
 struct Claim {
   int32_t sector = kNone;     // kNone if it says nothing, or several things
@@ -59,6 +38,26 @@ Claim claim_of(const Map& map, const std::vector<Side>& outline) {
 
 }  // namespace
 
+Side side_to_the_west(const Map& map, const LineIndex& index, Point from) {
+  Side nearest = kNone;
+  std::pair<double, double> nearest_key{-1e9, 0};  // x, then its growth with y
+  index.search(
+      [&](const Box& box) {
+        return box.low.y <= from.y && from.y < box.high.y && box.low.x < from.x &&
+               to_vec(box.high).x >= nearest_key.first;
+      },
+      [&](int32_t linedef) {
+        const Side upward = 2 * linedef + (map.linedefs[linedef].line.delta.y < 0);
+        const Line line = map.line_of(upward);
+        if (line.side(from) <= 0) return;
+        const std::pair key{line.crossing({from, {1, 0}}).x, double(line.delta.x) / line.delta.y};
+        if (key <= nearest_key) return;
+        nearest = upward;
+        nearest_key = key;
+      });
+  return nearest;
+}
+
 Faces find_faces(const Map& map, const Stars& stars, const LineIndex& index, Faults& faults,
                  const Pool& pool) {
   const Side outside = 2 * map.linedef_count();  // stands for the void around the whole map
@@ -70,7 +69,7 @@ Faces find_faces(const Map& map, const Stars& stars, const LineIndex& index, Fau
     if (walked[first]) continue;
     pool.throw_if_closed();
     loop.clear();
-    int64_t area = 0;
+    uint64_t area = 0;  // partial sums may wrap
     Point west = map.line_of(first).from;
     for (Side side = first; !walked[side]; side = stars.next(side)) {
       const Line line = map.line_of(side);
@@ -80,7 +79,7 @@ Faces find_faces(const Map& map, const Stars& stars, const LineIndex& index, Fau
       area += cross(line.delta, line.from);
       west = std::min(west, line.from);
     }
-    if (area > 0) {
+    if (int64_t(area) > 0) {
       claims.emplace_back(first, claim_of(map, loop));
     } else {  // the shore of an island: it belongs to the face around it
       shores.emplace_back(first, claim_of(map, loop));

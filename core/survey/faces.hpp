@@ -24,6 +24,9 @@ struct Faces {
   std::vector<int32_t> home;
 };
 
+// The side first met going west from just above a point, or kNone.
+Side side_to_the_west(const Map& map, const LineIndex& index, Point from);
+
 // Adds the misplaced loops to `faults`.
 Faces find_faces(const Map& map, const Stars& stars, const LineIndex& index, Faults& faults,
                  const Pool& pool);

@@ -26,9 +26,7 @@ std::optional<Fault> meeting_fault(const Map& map, int32_t i, int32_t j) {
   if (b0 == 0 && b1 == 0) return collinear_fault(a, b, i, j);
   const int64_t a0 = b.side(a.from), a1 = b.side(a.to());
   if (opposite(a0, a1) && opposite(b0, b1)) {
-    const Vec at = a.crossing(b);
-    return Fault{
-        FaultKind::kCrossing, i, j, {int32_t(std::lround(at.x)), int32_t(std::lround(at.y))}};
+    return Fault{FaultKind::kCrossing, i, j, truncated(a.crossing(b), 1)};
   }
   if (opposite(a0, a1) && (b0 == 0 || b1 == 0)) {
     return Fault{FaultKind::kUnsplit, i, j, b0 == 0 ? b.from : b.to()};

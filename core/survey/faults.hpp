@@ -35,7 +35,10 @@ struct Faults {
   std::array<int64_t, size_t(FaultKind::kCount)> counts{};
   std::vector<bool> tangled;  // for each linedef: it meets another away from a shared end
 
-  void add(const Fault& fault) {
+  // Its position is listed in map units.
+  void add(Fault fault) {
+    const Vec at = to_vec(fault.at);
+    fault.at = {int32_t(std::lround(at.x)), int32_t(std::lround(at.y))};
     if (++counts[size_t(fault.kind)] <= kMostListed) listed.push_back(fault);
   }
 };

@@ -5,6 +5,8 @@
 namespace bspforge {
 namespace {
 
+constexpr int32_t kWest = 0x8000 * kUnit;  // no coordinate is further below zero
+
 // Orders sides that leave in the same direction, consistently at both of their ends, so that two
 // walls back to back keep the void between them.
 auto tie_key(const Map& map, Side side) {
@@ -15,18 +17,18 @@ auto tie_key(const Map& map, Side side) {
 }  // namespace
 
 Stars::Stars(const Map& map) : next_(2 * map.linedefs.size(), kNone) {
-  std::vector<uint64_t> keys;  // the position above the side
+  std::vector<std::pair<uint64_t, Side>> keys;  // by position
   keys.reserve(next_.size());
   for (Side side = 0; side < Side(next_.size()); ++side) {
     const Linedef& linedef = map.linedefs[side >> 1];
     if (!linedef.has_length() || !linedef.has_sides()) continue;
     const Point from = map.line_of(side).from;
-    keys.push_back(uint64_t(from.y + 0x8000) << 48 | uint64_t(from.x + 0x8000) << 32 | side);
+    keys.emplace_back(uint64_t(from.y + kWest) << 32 | uint64_t(from.x + kWest), side);
   }
   std::sort(keys.begin(), keys.end());
   for (size_t i = 0; i < keys.size(); ++i) {
-    if (i == 0 || keys[i] >> 32 != keys[i - 1] >> 32) starts_.push_back(i);
-    sides_.push_back(Side(keys[i] & 0xFFFFFFFF));
+    if (i == 0 || keys[i].first != keys[i - 1].first) starts_.push_back(i);
+    sides_.push_back(keys[i].second);
   }
   starts_.push_back(keys.size());
 

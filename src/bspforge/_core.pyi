@@ -23,6 +23,7 @@ def make_map(
     traits: bytes | bytearray,
     sector: array[int],
     mixable: bytes | bytearray,
+    polyobjects: Sequence[Sequence[tuple[int, int]]],
 ) -> Map: ...
 
 @final
@@ -61,6 +62,8 @@ class BlockmapRecipe:
         zero_last: bool,
         share_equal: bool,
         share_subsets: bool,
+        squeeze: Shifts,
+        reach: int,
     ) -> None: ...
 
 @final
@@ -74,11 +77,15 @@ class SightRules:
     ) -> None: ...
 
 @final
+class Finish:
+    def __init__(self, fractional: bool, closed: bool, own_angles: bool) -> None: ...
+
+@final
 class Recipe:
     def __init__(
         self,
         strategies: Sequence[Strategy],
-        own_angles: bool,
+        finish: Finish,
         blockmap: BlockmapRecipe | None,
         reject: SightRules | None,
         distance: int | None,
@@ -95,6 +102,7 @@ class Built:
     barred: bytes
     far_apart: bytes
     faults: bytes
+    added_vertex_count: int
     seg_count: int
     subsector_count: int
     nodes_seconds: float
@@ -109,7 +117,7 @@ class Job:
 
 @final
 class Breadth:
-    def __init__(self, width: int, finalists: int, pairs: int, greedy_pairs: int) -> None: ...
+    def __init__(self, width: int, pairs: int, greedy_pairs: int) -> None: ...
 
 @final
 class Round:
@@ -144,5 +152,5 @@ class Pool:
     def start(self, map: Map, recipe: Recipe, avx2: bool) -> Job: ...
     def doubtful_linedefs(self, map: Map) -> list[int]: ...
     def refine(self, refiner: Refiner, round: Round, avx2: bool) -> None: ...
-    def regrow(self, refiner: Refiner, own_angles: bool) -> Job: ...
+    def regrow(self, refiner: Refiner, finish: Finish) -> Job: ...
     def close(self) -> None: ...

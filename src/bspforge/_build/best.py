@@ -32,9 +32,9 @@ def _round_size(number: int) -> tuple[int, int]:
 
 class _MapSearch:
     def __init__(self, build: MapBuild, options: BuildOptions, pool: _core.Pool) -> None:
-        self.build, self._options, self._pool = build, options, pool
-        self._goal = "segs" if build.thrifty else options.goal
-        self._refiner = self._running = build.refiner()
+        self.build, self._options, self._pool = build, build.tree.options, pool
+        self._goal = "segs" if build.tree.thrifty else options.goal
+        self._refiner = self._running = build.tree.refiner()
         self.shape = self._first = self._refiner.shape()
         self.rounds = self._idle_rounds = 0
         self._gain = 0.0  # for each unit of work, lately
@@ -62,14 +62,12 @@ class _MapSearch:
     def start(self) -> None:
         trying_split_free = self._split_free and self.rounds == 0
         if trying_split_free:
-            self._running = self.build.refiner()
+            self._running = self.build.tree.refiner()
         strategy = weights.strategy(
             self._options, self._goal, attempt=self.rounds % 3, split_free=self._split_free
         )
         pairs = weights.GOALS[self._goal].pairs
-        breadth = _core.Breadth(
-            self._options.width, finalists=1, pairs=6 * pairs, greedy_pairs=2 * pairs // 3
-        )
+        breadth = _core.Breadth(self._options.width, pairs=6 * pairs, greedy_pairs=2 * pairs // 3)
         size = _round_size(self.rounds)[0]
         work = _core.Round(strategy, breadth, size, self._work(), self.rounds, trying_split_free)
         self._pool.refine(self._running, work, use_avx2())
@@ -98,7 +96,7 @@ class _MapSearch:
 
     def hand_over(self, seconds: float) -> None:
         if self._score(self.shape) <= self._score(self._first):
-            self.build.regrow(self._refiner, self._goal, seconds)
+            self.build.tree.regrow(self._refiner, self._goal, seconds)
 
 
 class Search:

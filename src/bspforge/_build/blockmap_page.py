@@ -6,7 +6,8 @@ from itertools import groupby
 
 import jinja2
 
-from bspforge._doom import vanilla
+from bspforge._doom.blockmap import decode_blockmap
+from bspforge._doom.limits import VANILLA_RECORDS
 from bspforge._edit.draft import NO_COLLISION, Draft
 
 _BLOCK = 128
@@ -14,7 +15,7 @@ _SHADES = (0, 1, 2, 4, 8, 16, 32)  # the fewest lines for each
 
 
 def _describe(draft: Draft, lump: bytes, zero: str) -> dict[str, object]:
-    (x, y), columns, stored = vanilla.decode_blockmap(lump)
+    (x, y), columns, stored = decode_blockmap(lump)
     own = slice(zero == "first", -1 if zero == "last" else None)
     users = Counter(offset for offset, _ in stored)
     cells = []
@@ -47,7 +48,7 @@ def _describe(draft: Draft, lump: bytes, zero: str) -> dict[str, object]:
         "rows": len(stored) // columns,
         "bytes": len(lump),
         "lists": len(users),
-        "load": max(users) / vanilla.MAX_RECORDS,
+        "load": max(users) / VANILLA_RECORDS,
         "cells": cells,
         "paths": paths,
     }

@@ -1,27 +1,35 @@
 """Measuring a map's built lumps, whichever builder made them."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from bspforge._archive.files import Buffer
 from bspforge._build.report import Figures
-from bspforge._doom import vanilla
 from bspforge._doom.level import Level
 from bspforge._doom.reject import hidden_percent
+from bspforge._doom.stored_tree import read_tree
+from bspforge._doom.table import Table
+from bspforge._errors import BspforgeError
 
 
 def measure(lumps: Mapping[str, Buffer], level: Level) -> Figures:
-    segs, nodes = lumps.get("SEGS", b""), lumps.get("NODES", b"")
-    readable = vanilla.has_vanilla_tree(segs, nodes)
+    def count(table: Table) -> int:
+        return len(table) if level.format == "udmf" else len(lumps[table.lump]) // table.layout.size
+
+    tree = None
+    with suppress(BspforgeError):  # a damaged tree is a reason to rebuild, not to refuse
+        tree = read_tree(lumps)
     return Figures(
-        segs=len(segs) // vanilla.SEG_BYTES if readable else None,
-        splits=vanilla.count_splits(segs) if readable else None,
-        subsectors=len(lumps.get("SSECTORS", b"")) // vanilla.SUBSECTOR_BYTES if readable else None,
-        nodes=len(nodes) // vanilla.NODE_BYTES if readable else None,
-        vertices=len(lumps["VERTEXES"]) // vanilla.VERTEX_BYTES,
+        node_format=tree.format.name if tree else None,
+        segs=len(tree.segs) if tree else None,
+        splits=tree.count_splits() if tree else None,
+        subsectors=len(tree.subsectors) if tree else None,
+        nodes=len(tree.nodes) if tree else None,
+        vertices=count(level.vertices) + (len(tree.added) if tree else 0),
         blockmap_bytes=len(lumps.get("BLOCKMAP", b"")) or None,
         reject_percent=hidden_percent(lumps.get("REJECT", b""), len(level.sectors)),
-        linedefs=len(lumps["LINEDEFS"]) // level.linedefs.layout.size,
-        sidedefs=len(lumps["SIDEDEFS"]) // level.sidedefs.layout.size,
+        linedefs=count(level.linedefs),
+        sidedefs=count(level.sidedefs),
         sectors=len(level.sectors),
         things=level.thing_count(),
     )

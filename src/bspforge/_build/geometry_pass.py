@@ -2,8 +2,7 @@
 
 from bspforge import _core
 from bspforge._build.options import BuildOptions
-from bspforge._doom import vanilla
-from bspforge._edit.draft import DOUBLE, Draft
+from bspforge._edit.draft import DOUBLE, PRECIOUS, Draft
 from bspforge._edit.effects import TAG_NO_SEGS, apply_effects
 
 
@@ -13,23 +12,26 @@ def effects_apply(draft: Draft, options: BuildOptions) -> bool:
 
 def run_geometry_pass(draft: Draft, options: BuildOptions, pool: _core.Pool) -> None:
     level = draft.level
-    vanilla.check_count("sectors", len(level.sectors))
+    editable = level.format != "udmf"
+    if not editable and (options.pack_sidedefs or options.merge_lines != "none"):
+        flag = "--pack-sidedefs" if options.pack_sidedefs else "--merge-lines"
+        draft.note("option-ignored", f"{flag} has no effect, as TEXTMAP is left as it is")
+    with_blockmap = editable and options.blockmap == "build"
     if effects_apply(draft, options):
         apply_effects(draft, safe=options.effects == "safe")
-    vanilla.check_count("linedefs", len(level.linedefs))
     earlier: list[int] = []  # stand-ins from a build before
     tagged = effects_apply(draft, options) and TAG_NO_SEGS in level.tags()
-    if tagged or level.format == "hexen" or options.merge_lines != "none":
+    if editable and (tagged or level.format == "hexen" or options.merge_lines != "none"):
         from bspforge._edit.merging import stand_ins
 
         earlier = stand_ins(level)
         draft.mark(earlier, DOUBLE)
 
-    if options.blockmap == "build" and options.prune_blockmap:
+    if with_blockmap and options.prune_blockmap:
         from bspforge._edit.trimming import prune_blockmap
 
         prune_blockmap(draft, set(pool.doubtful_linedefs(draft.core_map())))
-    if options.blockmap == "build" and options.merge_lines != "none":
+    if with_blockmap and options.merge_lines != "none":
         from bspforge._edit.merging import merge_lines
 
         merge_lines(draft, earlier, any_wall=options.merge_lines == "walls")
@@ -40,12 +42,17 @@ def run_geometry_pass(draft: Draft, options: BuildOptions, pool: _core.Pool) -> 
             trimming.skip_invisible_sides(draft)
         if options.skip_shut_backs:
             trimming.skip_shut_backs(draft)
-    if options.pack_sidedefs:
+    if editable and options.pack_sidedefs:
         from bspforge._edit.packing import pack_sidedefs
 
         pack_sidedefs(draft)
-    vanilla.check_count("sidedefs", len(level.sidedefs))
 
     if options.nodes == "build":
         level.drop_added_vertices()
-        vanilla.check_count("vertices", len(level.vertices))
+    if options.nodes == "build" and level.has_hexen_specials:
+        from bspforge._doom.polyobjects import find_polyobjects
+
+        for lines, corners in find_polyobjects(level):
+            draft.mark(lines, PRECIOUS)
+            draft.polyobjects.append(corners)
+            draft.count("polyobjects kept whole")

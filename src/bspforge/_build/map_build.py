@@ -4,19 +4,20 @@ from bspforge import _core
 from bspforge._archive.files import Buffer
 from bspforge._build import recipe
 from bspforge._build.figures import measure
-from bspforge._build.geometry_pass import effects_apply, run_geometry_pass
+from bspforge._build.geometry_pass import run_geometry_pass
 from bspforge._build.machine import use_avx2
 from bspforge._build.mistakes import geometry_mistakes, note_sidedef_mistakes
 from bspforge._build.options import BuildOptions
 from bspforge._build.reject_policy import RejectPolicy
 from bspforge._build.report import MapReport
 from bspforge._build.sources import Sidecars
-from bspforge._build.weights import score
-from bspforge._doom import vanilla
+from bspforge._build.tree_build import TreeBuild
+from bspforge._doom.blockmap import encode_blockmap
 from bspforge._doom.level import Level
+from bspforge._doom.limits import VANILLA_BLOCKMAP_BYTES
 from bspforge._doom.maps import BUILT_LUMPS, MapEntry
+from bspforge._doom.stored_tree import find_tree
 from bspforge._edit.draft import Draft
-from bspforge._edit.effects import SEG_SPECIALS
 from bspforge._errors import BspforgeError
 from bspforge._notice import abridged
 
@@ -27,8 +28,7 @@ class MapBuild:
     def __init__(
         self, entry: MapEntry, options: BuildOptions, sidecars: Sidecars, pool: _core.Pool
     ) -> None:
-        self.entry, self._options, self._pool = entry, options, pool
-        self._own_angles = options.seg_angles == "seg"
+        self.entry, self._options = entry, options
         self.draft = draft = Draft(Level(entry))
         self.weight = len(draft.level.linedefs)
         if options.mix_sectors:
@@ -38,102 +38,71 @@ class MapBuild:
         run_geometry_pass(draft, options, pool)
         note_sidedef_mistakes(draft)
         self.reject = RejectPolicy(entry, draft, options, sidecars.rej)
-        self.thrifty = False
-        self.job = self._start()
-        self._regrown: tuple[_core.Job, str] | None = None
-        self._search_seconds = 0.0
-
-    def _start(self) -> _core.Job:
+        self.tree = TreeBuild(draft, options, pool)
         wanted = _core.Recipe(
-            recipe.strategies(self._options, thrifty=self.thrifty),
-            own_angles=self._own_angles,
-            blockmap=recipe.blockmap_recipe(self._options),
+            recipe.strategies(self.tree.options),
+            self.tree.finish(),
+            blockmap=None if entry.format == "udmf" else recipe.blockmap_recipe(options),
             reject=self.reject.sight_rules(),
             distance=self.reject.rmb.distance if self.reject.rmb else None,
         )
-        return self._pool.start(self.draft.core_map(), wanted, use_avx2())
-
-    def _result(self) -> _core.Built:
-        try:
-            return self.job.result()
-        except _core.UnbuildableError as error:
-            raise BspforgeError(str(error)) from None
+        self.job = self._running = pool.start(draft.core_map(), wanted, use_avx2())
 
     def wait(self, seconds: float) -> bool:
         """Whether it has ended. A tree with too many segs gets a second try."""
-        if not self.job.wait(seconds):
+        if not self._running.wait(seconds):
             return False
-        if self.thrifty or self._result().seg_count <= vanilla.MAX_RECORDS:
+        if not (again := self.tree.take(self._running.result())):
             return True
-        self.draft.note("deep-tree", "only a tree built for the fewest segs fits vanilla's limit")
-        self.thrifty = True
-        self.job = self._start()
+        self._running = again
         return False
 
-    def refiner(self) -> _core.Refiner:
-        """One that starts from the finished tree."""
-        return _core.make_refiner(self.draft.core_map(), self._result())
-
-    def regrow(self, refiner: _core.Refiner, goal: str, seconds: float) -> None:
-        self._regrown = self._pool.regrow(refiner, self._own_angles), goal
-        self._search_seconds = seconds
-
-    def _best_tree(self, first: _core.Built) -> _core.Built:
-        """Rounding and hidden sides change the counts a little, so they are compared once more."""
-        if not self._regrown:
-            return first
-        job, goal = self._regrown
-        trees = job.result(), first
-        fitting = [tree for tree in trees if tree.seg_count <= vanilla.MAX_RECORDS] or trees
-        return min(fitting, key=lambda tree: score(goal, tree.seg_count, tree.subsector_count, 0))
-
-    def _tree_lumps(self, built: _core.Built) -> dict[str, bytes]:
-        level = self.draft.level
-        lumps = vanilla.encode_tree(
-            level.vertices.data, built.vertices, built.segs, built.subsectors, built.nodes
-        )
-        if effects_apply(self.draft, self._options) and not SEG_SPECIALS.isdisjoint(
-            level.linedefs.column("special")
-        ):
-            from bspforge._edit.seg_effects import apply_seg_effects
-
-            lumps["SEGS"] = apply_seg_effects(
-                self.draft, lumps["SEGS"], lumps["SSECTORS"], self._own_angles
-            )
-        return lumps
-
-    def _new_lumps(self, built: _core.Built) -> dict[str, bytes]:
-        # Engines count on every lump being there, even where a stage is off.
-        lumps = {name: b"" for name in BUILT_LUMPS if name not in self.entry.lumps}
-        lumps |= self.draft.level.edited_lumps()
-        for stage, name in (("nodes", "SEGS"), ("blockmap", "BLOCKMAP")):
-            if getattr(self._options, stage) == "keep" and not self.entry.data(name):
-                self.draft.note("lump-missing", f"{name} is empty and was not to be built")
-        if self._options.nodes == "build":
-            lumps |= self._tree_lumps(self._best_tree(built))
-        if self._options.blockmap == "build":
-            lumps["BLOCKMAP"], readers = vanilla.encode_blockmap(
-                built.blockmap, big=self._options.big_blockmap
-            )
+    def _blockmap(self, rows: bytes) -> bytes:
+        if rows:
+            lump, readers = encode_blockmap(rows, len(self.draft.level.linedefs))
             if readers:
                 self.draft.note("big-blockmap", f"BLOCKMAP is too big for vanilla; it {readers}")
-        if (reject := self.reject.lump(built)) is not None:
-            lumps["REJECT"] = reject
-        return lumps
+            return lump
+        text = f"its BLOCKMAP does not fit the {VANILLA_BLOCKMAP_BYTES:,} bytes that vanilla reaches"
+        if self._options.big_blockmap:
+            text = "its lines cross too many blocks for any BLOCKMAP"
+        if self._options.format == "vanilla":
+            raise BspforgeError(text)
+        hint = "" if self._options.big_blockmap else "; --big-blockmap writes a larger one"
+        self.draft.note("empty-blockmap", f"{text}, so it is left empty for ports to build{hint}")
+        return b""
 
-    def finish(self) -> tuple[dict[str, bytes], MapReport]:
-        """The new lumps, and the report on them."""
-        built = self._result()
-        lumps = self._new_lumps(built)
+    def _new_lumps(self, built: _core.Built, old: dict[str, Buffer]) -> dict[str, bytes | None]:
+        options, is_text = self._options, self.entry.format == "udmf"
+        lumps: dict[str, bytes | None] = {}
+        if not is_text:  # engines count on every lump being there, even where a stage is off
+            lumps |= {name: b"" for name in BUILT_LUMPS if name not in old}
+            lumps |= self.draft.level.edited_lumps()
+        if options.nodes == "build":
+            lumps |= self.tree.lumps()
+        elif not find_tree(old):
+            name = "ZNODES" if is_text else "SEGS"
+            self.draft.note("lump-missing", f"{name} is empty and was not to be built")
+        if options.blockmap == "build":
+            lumps["BLOCKMAP"] = None if is_text else self._blockmap(built.blockmap)
+        elif not is_text and not old.get("BLOCKMAP"):
+            self.draft.note("lump-missing", "BLOCKMAP is empty and was not to be built")
+        return lumps | self.reject.change(built)
+
+    def finish(self) -> tuple[dict[str, bytes | None], MapReport]:
+        """The lumps that change, with None for those that go, and the report on them."""
+        built = self.job.result()
         old: dict[str, Buffer] = {name: lump.data for name, lump in self.entry.lumps.items()}
+        lumps = self._new_lumps(built, old)
+        new = old | {name: data or b"" for name, data in lumps.items()}
         return lumps, MapReport(
             name=self.entry.name,
             format=self.entry.format,
             old=measure(old, self.draft.level),
-            new=measure({**old, **lumps}, self.draft.level),
+            new=measure(new, self.draft.level),
             reject=self.reject.outcome,
             seconds={
-                "nodes": built.nodes_seconds + self._search_seconds,
+                "nodes": built.nodes_seconds + self.tree.seconds,
                 "blockmap": built.blockmap_seconds,
                 "reject": built.reject_seconds,
             },

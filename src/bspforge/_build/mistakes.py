@@ -6,7 +6,7 @@ from itertools import compress
 from operator import eq, ne
 
 from bspforge import _core
-from bspforge._doom.level import NO_SIDEDEF, TWO_SIDED
+from bspforge._doom.level import TWO_SIDED
 from bspforge._edit.draft import NO_SEGS, Draft
 from bspforge._notice import Notice, placed
 
@@ -42,16 +42,20 @@ def geometry_mistakes(built: _core.Built, draft: Draft) -> Iterator[Notice]:
 
 def note_sidedef_mistakes(draft: Draft) -> None:
     fronts, backs = map(draft.level.linedefs.column, ("front", "back"))
-    has_back = backs.tobytes()[1::2].translate(bytes(high != 0xFF for high in range(256)))
+    absent = draft.level.no_sidedef
+    high_bytes = backs.tobytes()[backs.itemsize - 1 :: backs.itemsize]
+    has_back = high_bytes.translate(bytes(high != 0xFF for high in range(256)))
+    if high_bytes.count(0xFF) != backs.count(absent):
+        has_back = bytes(back != absent for back in backs)
     flagged = draft.level.flagged(TWO_SIDED)
     numbers = range(len(fronts))
     suspects = set(compress(numbers, map(eq, fronts, backs)))
     if has_back != flagged:
         suspects.update(compress(numbers, map(ne, has_back, flagged)))
-    if NO_SIDEDEF in fronts:
-        suspects.update(i for i in numbers if fronts[i] == NO_SIDEDEF)
+    if absent in fronts:
+        suspects.update(i for i in numbers if fronts[i] == absent)
     for i in sorted(suspects):
-        if fronts[i] == NO_SIDEDEF:
+        if fronts[i] == absent:
             draft.warn("no-front-sidedef", i, "has no front sidedef, which crashes vanilla,")
         elif draft.traits[i] & NO_SEGS == NO_SEGS:
             continue

@@ -3,16 +3,20 @@
 import os
 from collections.abc import Sequence
 
+from bspforge._doom.node_formats import FORMATS
 from bspforge._record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
+    Origin = Literal["auto", "coarse", "all"] | tuple[int, int]
+
 CHOICES = {
     "effects": ("safe", "all", "none"),
     "merge_lines": ("none", "same-sector", "walls"),
     "nodes": ("build", "keep"),
+    "format": ("auto", *FORMATS),
     "effort": ("normal", "fast", "best"),
     "goal": ("balanced", "segs", "subsectors", "depth"),
     "seg_angles": ("linedef", "seg"),
@@ -47,6 +51,7 @@ class BuildOptions(Record):
     pack_sidedefs: bool = False
 
     nodes: "Literal['build', 'keep']" = "build"
+    format: str = "auto"
     effort: "Literal['fast', 'normal', 'best']" = "normal"
     goal: "Literal['balanced', 'segs', 'subsectors', 'depth']" = "balanced"
     time: float | None = None
@@ -61,7 +66,7 @@ class BuildOptions(Record):
     zen: bool | str | os.PathLike[str] = False
 
     blockmap: "Literal['build', 'keep']" = "build"
-    blockmap_origin: "Literal['auto', 'coarse', 'all'] | tuple[int, int]" = "auto"
+    blockmap_origin: "Origin" = "auto"
     blockmap_sharing: "Literal['equal', 'subsets', 'none']" = "equal"
     blockmap_zero: "Literal['first', 'last', 'none']" = "first"
     prune_blockmap: bool = False

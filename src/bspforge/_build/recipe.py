@@ -5,6 +5,11 @@ from collections.abc import Sequence
 from bspforge import _core
 from bspforge._build import weights
 from bspforge._build.options import BuildOptions
+from bspforge._doom.limits import VANILLA_RECORDS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from bspforge._build.options import Origin
 
 
 def strategies(options: BuildOptions, *, thrifty: bool = False) -> list[_core.Strategy]:
@@ -15,10 +20,10 @@ def strategies(options: BuildOptions, *, thrifty: bool = False) -> list[_core.St
     return [weights.strategy(options, goal, attempt=i, deep=deep) for i in range(options.tries)]
 
 
-def _shifts(options: BuildOptions) -> tuple[Sequence[int], Sequence[int]]:
-    match options.blockmap_origin:
+def _shifts(origin: "Origin", *, fast: bool = False) -> tuple[Sequence[int], Sequence[int]]:
+    match origin:
         case "auto":
-            return range(0, 1 if options.effort == "fast" else 64, 8), range(128)
+            return range(0, 1 if fast else 64, 8), range(128)
         case "coarse":
             return range(0, 49, 8), range(0, 49, 8)
         case "all":
@@ -30,10 +35,13 @@ def _shifts(options: BuildOptions) -> tuple[Sequence[int], Sequence[int]]:
 def blockmap_recipe(options: BuildOptions) -> _core.BlockmapRecipe | None:
     if options.blockmap == "keep":
         return None
+    origin = options.blockmap_origin
     return _core.BlockmapRecipe(
-        _core.Shifts(*_shifts(options)),
+        _core.Shifts(*_shifts(origin, fast=options.effort == "fast")),
         zero_first=options.blockmap_zero == "first",
         zero_last=options.blockmap_zero == "last",
         share_equal=options.blockmap_sharing != "none",
         share_subsets=options.blockmap_sharing == "subsets",
+        squeeze=_core.Shifts(*_shifts("all" if origin == "auto" else origin)),
+        reach=2**31 if options.big_blockmap else VANILLA_RECORDS,
     )

@@ -11,22 +11,34 @@ if TYPE_CHECKING:
     from bspforge._sidecar.rej import RejFile
     from bspforge._sidecar.rmb import Rmb
 
+_MOST_SECTORS = 32_768  # where the lump has 128 MB
+
 
 class RejectPolicy:
-    """`outcome` is "exact", "zero" or "kept"; RMB's options then act on any of them."""
+    """`outcome` is "exact", "zero", "kept" or "none"; RMB's options act on the first three."""
 
     def __init__(
         self, entry: MapEntry, draft: Draft, options: BuildOptions, rej: "RejFile | None"
     ) -> None:
         self._draft = draft
         self._size = reject_size(len(draft.level.sectors))
+        self._is_text = entry.format == "udmf"
         self.rmb: Rmb | None = None
         if options.reject == "keep":
             self.outcome = self._keep(entry)
             return
         old = entry.data("REJECT")
         self.outcome = "zero" if options.reject == "zero" else "exact"
-        if rej and rej.options_for(entry.name):
+        has_options = rej and rej.options_for(entry.name)
+        if self._is_text and not has_options and options.reject != "exact" and (options.reject == "zero" or not old):
+            self.outcome = "none"  # ports take that for a zero one
+            return
+        if len(draft.level.sectors) > _MOST_SECTORS:
+            text = f"REJECT is left empty, as the map has more than {_MOST_SECTORS:,} sectors"
+            draft.note("empty-reject", text)
+            self.outcome = "none"
+            return
+        if rej and has_options:
             from bspforge._sidecar import rmb
 
             self.rmb = rmb.Rmb(rej, draft, old)
@@ -42,6 +54,8 @@ class RejectPolicy:
             self.outcome, self.rmb = "kept", None
 
     def _keep(self, entry: MapEntry) -> str:
+        if not entry.data("REJECT") and (self._is_text or len(self._draft.level.sectors) > _MOST_SECTORS):
+            return "none"
         if "REJECT" not in entry.lumps:
             self._draft.note("reject-missing", "there is no REJECT to keep, so it gets a zero one")
             return "zero"
@@ -57,10 +71,12 @@ class RejectPolicy:
             return None
         return self.rmb.sight_rules() if self.rmb else _core.SightRules([], [], [], 0)
 
-    def lump(self, built: _core.Built) -> bytes | None:
-        """None if the old one stays."""
+    def change(self, built: _core.Built) -> dict[str, bytes | None]:
         if self.rmb:
-            return self.rmb.apply(self.rmb.start or built.reject, built.barred, built.far_apart)
+            start = self.rmb.start or built.reject
+            return {"REJECT": self.rmb.apply(start, built.barred, built.far_apart)}
         if self.outcome == "kept":
-            return None
-        return built.reject if self.outcome == "exact" else bytes(self._size)
+            return {}
+        if self.outcome == "none":
+            return {"REJECT": None if self._is_text else b""}
+        return {"REJECT": built.reject if self.outcome == "exact" else bytes(self._size)}

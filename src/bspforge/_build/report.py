@@ -20,14 +20,15 @@ class Figures(Record):
     sidedefs: int
     sectors: int
     things: int
+    node_format: str | None = None
 
 
 class MapReport(Record):
     """One map before and after.
 
     Attributes:
-        format: "doom" or "hexen".
-        reject: What became of the lump: "exact", "zero" or "kept".
+        format: "doom", "hexen" or "udmf".
+        reject: What became of the lump: "exact", "zero" or "kept"; or "none" if there is none.
         seconds: The time of "nodes", "blockmap" and "reject". Stages and maps run side by side.
         effects: Each effect or change that was applied, and how many times.
     """

@@ -29,6 +29,7 @@ _FLAGS = {
     },
     "nodes": {
         "nodes": "keep leaves the old ones",
+        "format": "auto: vanilla where it fits, else the most widely read one that does",
         "effort": "how hard to search",
         "goal": "what the tree should have least of",
         "time": "stop --effort best after so long (default: a fixed amount of work)",
@@ -48,7 +49,7 @@ _FLAGS = {
         "blockmap_sharing": "which lists a block may use besides its own",
         "blockmap_zero": "where each list has its extra zero",
         "prune_blockmap": "leave out lines that can stop or trigger nothing",
-        "big_blockmap": "allow one that only source ports can read",
+        "big_blockmap": "write one too big for vanilla, instead of none",
         "blockmap_html": "write a page that shows it",
     },
     "reject": {

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from bspforge._build.report import BestSoFar, BuildReport
-from bspforge._cli.rows import HEADINGS, USUAL_ROWS, Row, applied, rows_of, summary, total_rows
+from bspforge._cli.rows import HEADINGS, USUAL_ROWS, Row, applied, format_line, rows_of, summary, total_rows
 from bspforge._record import Record
 
 
@@ -49,6 +49,8 @@ class Display:
     def report(self, report: BuildReport) -> None:
         for built in report.maps:
             self.table(built.name, rows_of(built, self.style.rows, self.style.limit_scale))
+            if line := format_line(built):
+                print(f"{built.name}: {line}")
             if built.effects:
                 print(f"{built.name}: {applied(built.effects)}")
             for notice in built.notices:

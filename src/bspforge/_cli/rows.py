@@ -3,23 +3,24 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from bspforge._build.report import BuildReport, MapReport
-from bspforge._doom.vanilla import MAX_BLOCKMAP_BYTES, MAX_RECORDS
+from bspforge._doom.limits import VANILLA_BLOCKMAP_BYTES, VANILLA_RECORDS
+from bspforge._doom.node_formats import FORMATS
 from bspforge._errors import printable
 
 HEADINGS = ("Old", "New", "%Change", "%Limit", "Time")
 
 # For each field of Figures: its label, vanilla's limit, and the stage whose time its row shows.
 ROWS = {
-    "segs": ("Segs", MAX_RECORDS, "nodes"),
+    "segs": ("Segs", VANILLA_RECORDS, "nodes"),
     "splits": ("Splits", None, None),
-    "subsectors": ("Subsectors", MAX_RECORDS, None),
-    "nodes": ("Nodes", MAX_RECORDS, None),
-    "vertices": ("Vertices", MAX_RECORDS, None),
-    "linedefs": ("Linedefs", MAX_RECORDS, None),
-    "sidedefs": ("Sidedefs", MAX_RECORDS, None),
-    "sectors": ("Sectors", MAX_RECORDS, None),
+    "subsectors": ("Subsectors", VANILLA_RECORDS, None),
+    "nodes": ("Nodes", VANILLA_RECORDS, None),
+    "vertices": ("Vertices", VANILLA_RECORDS, None),
+    "linedefs": ("Linedefs", VANILLA_RECORDS, None),
+    "sidedefs": ("Sidedefs", VANILLA_RECORDS, None),
+    "sectors": ("Sectors", VANILLA_RECORDS, None),
     "things": ("Things", None, None),
-    "blockmap_bytes": ("Blockmap", MAX_BLOCKMAP_BYTES, "blockmap"),
+    "blockmap_bytes": ("Blockmap", VANILLA_BLOCKMAP_BYTES, "blockmap"),
     "reject_percent": ("Reject", None, "reject"),
 }
 USUAL_ROWS = ("segs", "splits", "subsectors", "vertices", "blockmap_bytes", "reject_percent")
@@ -59,6 +60,8 @@ class Row:
 
 def rows_of(report: MapReport, fields: Collection[str], limit_scale: int) -> list[Row]:
     rows = []
+    if report.new.node_format not in ("vanilla", None):
+        limit_scale = 0  # vanilla cannot load it anyway
     for field, (label, limit, stage) in ROWS.items():
         old, new = getattr(report.old, field), getattr(report.new, field)
         time = duration(report.seconds[stage]) if stage else ""
@@ -88,6 +91,14 @@ def total_rows(reports: Sequence[MapReport], fields: Collection[str]) -> list[Ro
 
 def applied(effects: Mapping[str, int]) -> str:
     return "applied: " + ", ".join(f"{name} ({count:,})" for name, count in effects.items())
+
+
+def format_line(report: MapReport) -> str | None:
+    """What to say of the nodes' format, unless it goes without saying or a warning has it."""
+    name = report.new.node_format
+    if name is None or name == "vanilla" or any(n.kind == "node-format" for n in report.notices):
+        return None
+    return f"nodes in {FORMATS[name].title} format, which {FORMATS[name].readers} read"
 
 
 def summary(report: BuildReport) -> str:

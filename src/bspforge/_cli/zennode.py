@@ -10,6 +10,7 @@ bspforge behind ZenNode's and ZokumBSP's command line. A letter takes + (on) or
   -s[elpvnt] also show sectors, linedefs, splits, vertices, nodes, things;
              a all of these, m totals, x measure against 65,536
   -gs=0*|1|2 merge lines for collision: no, within a sector, also any walls
+  --format=vanilla*|auto|deep|xnod|...  the nodes' format, as in `bspforge build`
 
   -b*        build the blockmap
     c*       share equal lists             s   share lists that hold more lines

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from bspforge import _core
-from bspforge._doom import vanilla
 from bspforge._doom.level import TWO_SIDED, Level
+from bspforge._doom.limits import UNSIGNED_RECORDS
+from bspforge._errors import BspforgeError
 from bspforge._notice import Notice, placed
 
 # What is asked of a linedef; the same as Trait in core/module.cpp.
@@ -25,6 +26,7 @@ class Draft:
     mixable: For each sector, whether it may share a subsector.
     applied: How many times each effect or change was applied.
     rewired: The linedefs whose outline an effect has broken on purpose.
+    polyobjects: The corners of each, in 16.16, where it rests.
     """
 
     def __init__(self, level: Level) -> None:
@@ -34,6 +36,7 @@ class Draft:
         self.applied: dict[str, int] = {}
         self.notices: list[Notice] = []
         self.rewired: set[int] = set()
+        self.polyobjects: list[list[tuple[int, int]]] = []
 
     def count(self, effect: str, times: int = 1) -> None:
         if times:
@@ -48,7 +51,8 @@ class Draft:
                 self.count(effect)
 
     def add_linedef(self, like: int, **changes: int | bytes) -> int:
-        vanilla.check_count("linedefs", len(self.traits) + 1)
+        if len(self.traits) >= UNSIGNED_RECORDS:
+            raise BspforgeError(f"its effects would make more than {UNSIGNED_RECORDS:,} linedefs")
         self.traits.append(self.traits[like] & SEE_THROUGH)
         return self.level.linedefs.append(self.level.linedefs.record(like), **changes)
 
@@ -60,9 +64,10 @@ class Draft:
 
     def core_map(self) -> _core.Map:
         level = self.level
+        x, y = level.coordinates()
         return _core.make_map(
-            x=level.vertices.column("x"),
-            y=level.vertices.column("y"),
+            x=x,
+            y=y,
             start=level.linedefs.column("start"),
             end=level.linedefs.column("end"),
             front=level.linedefs.column("front"),
@@ -70,4 +75,5 @@ class Draft:
             traits=self.traits,
             sector=level.sidedefs.column("sector"),
             mixable=self.mixable,
+            polyobjects=self.polyobjects,
         )

@@ -1,7 +1,7 @@
 """ZokumBSP's specials that change finished segs: turned walls, and borrowed textures."""
 
-from bspforge._doom import vanilla
 from bspforge._doom.level import NO_SIDEDEF
+from bspforge._doom.node_formats import SEG, SUBSECTOR, NodeFormat
 from bspforge._doom.table import Table
 from bspforge._edit.draft import Draft
 from bspforge._edit.effects import SEG_SPECIALS
@@ -24,21 +24,25 @@ def _keep_sectors(segs: Table, subsectors: Table, borrowers: set[int]) -> None:
     for first, count in zip(subsectors.column("first"), subsectors.column("count"), strict=True):
         if first in borrowers:
             own = next((i for i in range(first, first + count) if i not in borrowers), first)
-            for field in vanilla.SEG.fields:
+            for field in SEG.fields:
                 a, b = segs.get(first, field), segs.get(own, field)
                 segs.set(first, **{field: b})
                 segs.set(own, **{field: a})
 
 
-def apply_seg_effects(draft: Draft, segs_lump: bytes, subsectors: bytes, own_angles: bool) -> bytes:
+def apply_seg_effects(draft: Draft, form: NodeFormat, rows: bytes, subsectors: bytes, own_angles: bool) -> bytes:
+    """Takes and returns the core's rows."""
     lines = draft.level.linedefs
     kinds = lines.column("special")
-    segs = Table("SEGS", vanilla.SEG, segs_lump)
+    segs = Table("SEGS", SEG, rows)
     borrowers, applied, refused = set(), set(), set()
     for seg, line in enumerate(segs.column("linedef")):
-        if kinds[line] not in SEG_SPECIALS:
+        if line >= len(kinds) or kinds[line] not in SEG_SPECIALS:
             continue
         tag, side = lines.get(line, "tag"), "back" if segs.get(seg, "back") else "front"
+        if form.closed or (form.extended and kinds[line] != _BORROW):
+            refused.add((line, f"has special {kinds[line]}, which {form.title} nodes cannot hold,"))
+            continue
         if kinds[line] != _BORROW:
             _turn(segs, seg, kinds[line], tag, own_angles)
         elif tag < len(lines) and lines.get(tag, side) != NO_SIDEDEF:
@@ -52,5 +56,5 @@ def apply_seg_effects(draft: Draft, segs_lump: bytes, subsectors: bytes, own_ang
         draft.count(f"special {kinds[line]}")
     for line, text in sorted(refused):
         draft.warn("effect-ignored", line, text)
-    _keep_sectors(segs, Table("SSECTORS", vanilla.SUBSECTOR, subsectors), borrowers)
+    _keep_sectors(segs, Table("SSECTORS", SUBSECTOR, subsectors), borrowers)
     return bytes(segs.data)

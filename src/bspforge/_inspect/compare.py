@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 
+from bspforge._doom.level import Level
 from bspforge._doom.maps import LUMP_ORDER, MapEntry, load_maps
 from bspforge._doom.reject import reject_size
 from bspforge._doom.sector_table import Rows, members, unpack
-from bspforge._doom.vanilla import has_vanilla_tree
 from bspforge._errors import BspforgeError, located, printable
-from bspforge._inspect.tree import SUBSECTOR, Partition, Tree
+from bspforge._doom.node_formats import IS_SUBSECTOR
+from bspforge._doom.stored_tree import find_tree
+from bspforge._inspect.tree import Partition, Tree
 from bspforge._record import Record
 
 Pairs = Mapping[int, tuple[int, ...]]
@@ -34,7 +36,7 @@ class MapDifference(Record):
         only_in: "first" or "second" if the other lacks the map; then nothing else is filled in.
         matches: Both have the map, with the same tree and the same reject.
         lumps: The names of the lumps whose bytes differ.
-        nodes: None unless both have nodes in vanilla's format.
+        nodes: None unless both have nodes.
         now_hidden, now_visible: For a monster's sector, the sectors whose bit the second REJECT
             sets or clears. None unless both lumps fit one number of sectors.
     """
@@ -61,8 +63,8 @@ def _compare_trees(first: Tree, second: Tree) -> Iterator[TreeDifference]:
     pending = [("", first.root, second.root)]
     while pending:
         path, a, b = pending.pop()
-        ours = None if a & SUBSECTOR else first.partitions[a]
-        theirs = None if b & SUBSECTOR else second.partitions[b]
+        ours = None if a & IS_SUBSECTOR else first.partitions[a]
+        theirs = None if b & IS_SUBSECTOR else second.partitions[b]
         if agreement := _agreement(ours, theirs):
             right, left = second.children[b][:: 1 if agreement > 0 else -1]
             pending += (
@@ -83,13 +85,20 @@ def _tree(path: str, entry: MapEntry) -> Tree:
         return Tree(entry)
 
 
+def _sector_count(path: str, entry: MapEntry) -> int:
+    if entry.format != "udmf" or not entry.data("REJECT"):
+        return entry.sector_count
+    with located(printable(path)), located(entry.name):
+        return len(Level(entry).sectors)
+
+
 def _compare(paths: Sequence[str], first: MapEntry, second: MapEntry) -> MapDifference:
     both = first, second
     nodes = hidden = visible = None
-    if all(has_vanilla_tree(entry.data("SEGS"), entry.data("NODES")) for entry in both):
+    if all(find_tree(entry.contents()) for entry in both):
         nodes = tuple(_compare_trees(*map(_tree, paths, both)))
-    count = first.sector_count
-    if second.sector_count == count and all(
+    count, other_count = map(_sector_count, paths, both)
+    if count == other_count > 0 and all(
         len(e.data("REJECT")) >= reject_size(count) for e in both
     ):
         old, new = (unpack(entry.data("REJECT"), count) for entry in both)

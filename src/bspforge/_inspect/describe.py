@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from bspforge._doom import vanilla
 from bspforge._doom.maps import load_maps
 from bspforge._errors import located, printable
-from bspforge._inspect.tree import SUBSECTOR, Tree
+from bspforge._doom.node_formats import IS_SUBSECTOR
+from bspforge._doom.stored_tree import find_tree
+from bspforge._inspect.tree import Tree
 from bspforge._record import Record
 
 
@@ -30,6 +31,7 @@ class TreeInfo(Record):
     nodes: int
     subsectors: int
     segs: int
+    node_format: str = "vanilla"
 
 
 def _merit(depths: list[int]) -> float:
@@ -41,9 +43,9 @@ def _merit(depths: list[int]) -> float:
 
 
 def _describe(name: str, tree: Tree) -> TreeInfo:
-    depths = [depth for child, depth in tree.walk(tree.root) if child & SUBSECTOR]
+    depths = [depth for child, depth in tree.walk(tree.root) if child & IS_SUBSECTOR]
     halves = [
-        sum(not child & SUBSECTOR for child, _ in tree.walk(top))
+        sum(not child & IS_SUBSECTOR for child, _ in tree.walk(top))
         for top in (tree.children[-1] if tree.children else ())
     ]
     return TreeInfo(
@@ -52,11 +54,12 @@ def _describe(name: str, tree: Tree) -> TreeInfo:
         mean_depth=sum(depths) / len(depths),
         merit=_merit(depths),
         balance=min(halves) / max(halves) if any(halves) else 1.0,
-        splits=vanilla.count_splits(tree.segs),
+        splits=tree.stored.count_splits(),
         diagonals=sum(1 for *_, dx, dy in tree.partitions if dx and dy),
         nodes=len(tree.children),
         subsectors=tree.subsector_count,
-        segs=len(tree.segs) // vanilla.SEG_BYTES,
+        segs=len(tree.stored.segs),
+        node_format=tree.stored.format.name,
     )
 
 
@@ -66,7 +69,7 @@ def trees_of(
     entries = load_maps(source, maps)
     if maps is None:  # those that are not built are passed over, unless that is all of them
         entries = [
-            e for e in entries if vanilla.has_vanilla_tree(e.data("SEGS"), e.data("NODES"))
+            e for e in entries if find_tree(e.contents())
         ] or entries
     for entry in entries:
         with located(printable(os.fspath(source))), located(entry.name):
@@ -80,6 +83,6 @@ def info(
     """Describe the tree of every built map in a WAD, or of the named ones.
 
     Raises:
-        BspforgeError: The file cannot be read, or a map has no sound nodes in vanilla's format.
+        BspforgeError: The file cannot be read, or a map has no sound nodes.
     """
     return tuple(_describe(name, tree) for name, tree in trees_of(source, maps))

@@ -1,28 +1,30 @@
-"""Reading a map's vanilla tree."""
+"""Walking a map's tree."""
 
-import struct
 from collections.abc import Iterator
 
-from bspforge._doom import vanilla
 from bspforge._doom.maps import MapEntry
+from bspforge._doom.node_formats import IS_SUBSECTOR
+from bspforge._doom.stored_tree import read_tree
+from bspforge._doom.table import Table
 from bspforge._errors import BspforgeError
 
-Partition = tuple[int, int, int, int]
-SUBSECTOR = 0x8000
+Partition = tuple[float, float, float, float]  # ints, unless they have a fraction
+
+
+def _numbers(nodes: Table, field: str) -> list[float]:
+    pairs = zip(nodes.column(field), nodes.column(f"{field}_fraction"), strict=True)
+    return [whole + fraction / 65536 if fraction else whole for whole, fraction in pairs]
 
 
 class Tree:
     def __init__(self, entry: MapEntry) -> None:
-        self.segs, nodes = entry.data("SEGS"), entry.data("NODES")
-        if not vanilla.has_vanilla_tree(self.segs, nodes):
-            raise BspforgeError("it has no nodes in vanilla's format")
-        if len(nodes) % vanilla.NODE_BYTES:
-            raise BspforgeError(f"NODES ends inside node {len(nodes) // vanilla.NODE_BYTES}")
-        rows = list(struct.iter_unpack("<4h16x2H", nodes))
-        self.partitions: list[Partition] = [row[:4] for row in rows]
-        self.children: list[tuple[int, int]] = [row[4:] for row in rows]
-        self.root = len(rows) - 1 if rows else SUBSECTOR
-        self.subsector_count = len(entry.data("SSECTORS")) // vanilla.SUBSECTOR_BYTES
+        self.stored = read_tree(entry.contents())
+        nodes = self.stored.wide_nodes()
+        columns = (_numbers(nodes, field) for field in ("x", "y", "dx", "dy"))
+        self.partitions: list[Partition] = list(zip(*columns, strict=True))
+        self.children = list(zip(nodes.column("right"), nodes.column("left"), strict=True))
+        self.root = len(nodes) - 1 if len(nodes) else IS_SUBSECTOR
+        self.subsector_count = len(self.stored.subsectors)
         self._check()
 
     def _check(self) -> None:
@@ -32,13 +34,13 @@ class Tree:
             for child in children:
                 kind, count = (
                     ("subsector", self.subsector_count)
-                    if child & SUBSECTOR
+                    if child & IS_SUBSECTOR
                     else ("node", len(self.children))
                 )
-                if child & ~SUBSECTOR >= count or child in named:
+                if child & ~IS_SUBSECTOR >= count or child in named:
                     problem = "already has a place" if child in named else "does not exist"
                     raise BspforgeError(
-                        f"node {number} names {kind} {child & ~SUBSECTOR}, which {problem}"
+                        f"node {number} names {kind} {child & ~IS_SUBSECTOR}, which {problem}"
                     )
                 named.add(child)
 
@@ -48,14 +50,14 @@ class Tree:
         while pending:
             child, depth = pending.pop()
             yield child, depth
-            if not child & SUBSECTOR:
+            if not child & IS_SUBSECTOR:
                 pending += ((below, depth + 1) for below in reversed(self.children[child]))
 
     def outline(self) -> Iterator[str]:
         for child, depth in self.walk(self.root):
             indent = "  " * depth if depth < 40 else f"{depth:>78}: "
-            if child & SUBSECTOR:
-                yield f"{indent}subsector {child & ~SUBSECTOR}"
+            if child & IS_SUBSECTOR:
+                yield f"{indent}subsector {child & ~IS_SUBSECTOR}"
             else:
                 partition = self.partitions[child]
                 yield f"{indent}node {child}: {partition[:2]} along {partition[2:]}"

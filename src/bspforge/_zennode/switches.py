@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bspforge._build.options import RANGES, BuildOptions
+from bspforge._build.options import CHOICES, RANGES, BuildOptions
 from bspforge._errors import printable
 
 
@@ -22,10 +22,12 @@ _GROUPS: dict[str, dict[str, Sequence[str] | None]] = {
     "s": dict.fromkeys("elpvmxanst"),
 }
 _STAGES = "bnr"
+_FORMAT = "--format="
 _ALIASES = {"ba": "bb", "bm": "bh", "bg": "gs"}
 _ALGORITHMS = {"1": "s", "2": "d", "3": "f", "q": "f"}
 _DEFAULTS: dict[str, bool | str] = {
     **dict.fromkeys(["b", "n", "r", "bc", "br", "nu", "nc", "rg"], True),
+    "format": "vanilla",
     "bo": "2",
     "bz": "1",
     "gs": "0",
@@ -66,7 +68,7 @@ def _unknown(word: str, reason: str = "") -> UsageError:
     if typed.startswith("-s="):
         close = [typed.replace("=", "")]
     elif word.startswith("--"):  # a long flag, which only `bspforge build` has
-        close = ["-v"] * (typed == "-version")
+        close = {"-version": ["-v"], "-format": [f"{_FORMAT}auto"]}.get(typed, [])
     else:
         kin = [other for other in known if other[1] == typed[1:2] and len(other) > 2]
         close = difflib.get_close_matches(typed, kin or known, 1, 0.4)
@@ -93,6 +95,11 @@ class Switches:
 
     def read(self, word: str) -> None:
         """Take in one word, with or without its leading - or /."""
+        if word.lower().startswith(_FORMAT):
+            self._values["format"] = name = word.lower().removeprefix(_FORMAT)
+            if name not in CHOICES["format"]:
+                raise _unknown(word, f"the formats are {', '.join(CHOICES['format'])}")
+            return
         rest = word.lower()[word.startswith(("-", "/")) :]
         if not rest:
             raise _unknown(word)
@@ -140,6 +147,7 @@ class Switches:
         tries = _ADAPTIVE_TRIES if algorithm == "a" or goal == "m" else 1
         return {
             "nodes": "build" if self["n"] else "keep",
+            "format": self._text("format"),
             "effort": {"f": "fast", "m": "best", "v": "best"}.get(algorithm, "normal"),
             "width": min(4 + 4 * int(self._text("nw")), RANGES["width"][-1]),
             "goal": _GOALS[goal],

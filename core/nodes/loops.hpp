@@ -1,0 +1,38 @@
+// GL nodes: each subsector is a closed loop of segs, and each seg knows the one beside it.
+#pragma once
+
+#include "nodes/leaf.hpp"
+#include "nodes/polygon.hpp"
+#include "nodes/tree.hpp"
+
+namespace bspforge {
+
+class Loops {
+ public:
+  explicit Loops(const Map& map) : map_(map) {}
+
+  // Adds a subsector, with minisegs where its floor has no drawn piece. The first piece names its
+  // sector, and stays first. Returns the loop's box.
+  Box add(const Polygon& floor, std::vector<Piece> pieces);
+
+  // Gives the tree its vertices, segs, partners and subsectors.
+  void finish(Tree& tree, const Pool& pool) const;
+
+ private:
+  // A seg, before the corners of the subsectors beside it cut it up.
+  struct Stretch {
+    Point from, to;
+    Line along;
+    Side side;  // kNone in a miniseg
+  };
+  struct Seams;
+
+  bool may_have_partner(const Stretch& stretch) const;
+  Seams find_seams(const Pool& pool) const;
+
+  const Map& map_;
+  std::vector<Stretch> stretches_;
+  std::vector<size_t> ends_;  // of each subsector's stretches
+};
+
+}  // namespace bspforge

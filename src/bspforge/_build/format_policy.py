@@ -1,0 +1,85 @@
+"""Which format a map's tree is stored in."""
+
+from bspforge import _core
+from bspforge._doom.limits import UNSIGNED_RECORDS, VANILLA_RECORDS
+from bspforge._doom.maps import MapEntry
+from bspforge._doom.node_formats import FORMATS, VANILLA, NodeFormat
+from bspforge._edit.draft import Draft
+from bspforge._errors import BspforgeError
+
+# For "auto", the most widely read first. Engines take only GL nodes with UDMF.
+_AFTER_VANILLA = ("xnod", "xgl2")
+_FOR_UDMF = ("xgln", "xgl2", "xgl3")
+
+
+def why_unbuilt(entry: MapEntry, wanted: str) -> str | None:
+    if entry.format == "doom64":
+        return "Doom 64's maps are not built"
+    if entry.format == "udmf" and wanted != "auto" and not FORMATS[wanted].closed:
+        return f"a UDMF map needs GL nodes, not {FORMATS[wanted].title} format; use --format=auto"
+    return None
+
+
+def _past(limit: int, holder: str, **counts: int) -> str | None:
+    over = (f"{count:,} {name}" for name, count in counts.items() if count > limit)
+    return next((f"it needs {what}, but {holder} {limit:,}" for what in over), None)
+
+
+def _past_vanilla(**counts: int) -> str | None:
+    return _past(VANILLA_RECORDS, "vanilla's formats hold", **counts)
+
+
+class FormatPolicy:
+    """`format` is the first that the map's own records allow, until `settle` has seen the tree."""
+
+    def __init__(self, draft: Draft, wanted: str, *, nodes: bool) -> None:
+        self._draft, self._level, self._wanted = draft, draft.level, wanted
+        self.format = VANILLA if wanted == "auto" else FORMATS[wanted]
+        if wanted == "auto" and self._level.format == "udmf":
+            self.format = self._first_fitting(_FOR_UDMF)
+        elif nodes or wanted == "vanilla":
+            self._leave(self._misfit(self.format, vertices=nodes))
+
+    def _misfit(self, form: NodeFormat, *, vertices: bool = True) -> str | None:
+        level = self._level
+        if form is VANILLA:
+            return _past_vanilla(
+                sectors=len(level.sectors),
+                linedefs=len(level.linedefs),
+                sidedefs=len(level.sidedefs),
+                vertices=len(level.vertices) * vertices,
+            )
+        if level.is_fractional and not form.has_fractional_partitions:
+            return f"its vertices are fractional, so it needs XGL3 or ZGL3, not {form.title}"
+        return _past(form.miniseg, f"{form.title} format holds", linedefs=len(level.linedefs))
+
+    def _first_fitting(self, names: tuple[str, ...]) -> NodeFormat:
+        return next(FORMATS[name] for name in names if not self._misfit(FORMATS[name]))
+
+    def _leave(self, reason: str | None) -> None:
+        if not reason:
+            return
+        if self._wanted != "auto":
+            raise BspforgeError(f"{reason}; --format=auto picks one that fits")
+        self.format = form = self._first_fitting(_AFTER_VANILLA)
+        text = f"{reason}, so its nodes are in {form.title} format, which {form.readers} read"
+        self._draft.note("node-format", text)
+
+    def overflow(self, tree: _core.Built) -> str | None:
+        """Why the tree does not fit. There are no more subsectors or nodes than segs."""
+        if self.format is VANILLA:
+            vertices = len(self._level.vertices) + tree.added_vertex_count
+            return _past_vanilla(segs=tree.seg_count, vertices=vertices)
+        if self.format.extended:
+            return None
+        longest = max(memoryview(tree.subsectors).cast("I")[::2])
+        return _past(UNSIGNED_RECORDS, "a subsector holds", segs=longest)
+
+    def settle(self, tree: _core.Built) -> bool:
+        """Whether the tree fits; if not, `format` is now one that will."""
+        reason = self.overflow(tree)
+        self._leave(reason)
+        return not reason
+
+    def finish(self, seg_angles: str) -> _core.Finish:
+        return _core.Finish(self.format.extended, self.format.closed, seg_angles == "seg")

@@ -1,0 +1,92 @@
+"""One map's tree: from the first one found to the lumps of the one that is kept."""
+
+from bspforge import _core
+from bspforge._build import recipe
+from bspforge._build.format_policy import FormatPolicy
+from bspforge._build.geometry_pass import effects_apply
+from bspforge._build.machine import use_avx2
+from bspforge._build.options import BuildOptions
+from bspforge._build.weights import score
+from bspforge._doom.limits import VANILLA_RECORDS
+from bspforge._doom.node_formats import SEG, VANILLA
+from bspforge._doom.stored_tree import count_splits, encode_tree
+from bspforge._doom.table import Table
+from bspforge._edit.draft import Draft
+from bspforge._edit.effects import SEG_SPECIALS
+
+
+class TreeBuild:
+    """Attributes:
+    options: The build's, as they apply to this map's format.
+    thrifty: Depth was given up for segs, to fit vanilla's limit.
+    seconds: Spent after the first tree.
+    """
+
+    def __init__(self, draft: Draft, options: BuildOptions, pool: _core.Pool) -> None:
+        self._draft, self._pool = draft, pool
+        self._policy = FormatPolicy(draft, options.format, nodes=options.nodes == "build")
+        if self._policy.format.extended:
+            options = BuildOptions(**vars(options) | {"ignore_rounding": True})
+        self.options = options
+        self.thrifty = False
+        self.seconds = 0.0
+        self._found: list[_core.Built] = []
+        self._regrown: tuple[_core.Job, str] | None = None
+
+    def finish(self) -> _core.Finish:
+        return self._policy.finish(self.options.seg_angles)
+
+    def take(self, tree: _core.Built) -> _core.Job | None:
+        """Note a finished tree, and start a second try if it is too big and need not be."""
+        self._found.append(tree)
+        if self.thrifty or self._policy.format is not VANILLA or not self._policy.overflow(tree):
+            return None
+        if tree.seg_count - count_splits(Table("", SEG, tree.segs)) > VANILLA_RECORDS:
+            return None
+        self.thrifty = True
+        strategies = recipe.strategies(self.options, thrifty=True)
+        wanted = _core.Recipe(strategies, self.finish(), None, None, None)
+        return self._pool.start(self._draft.core_map(), wanted, use_avx2())
+
+    def refiner(self) -> _core.Refiner:
+        """One that starts from the last tree."""
+        return _core.make_refiner(self._draft.core_map(), self._found[-1])
+
+    def regrow(self, refiner: _core.Refiner, goal: str, seconds: float) -> None:
+        self._regrown = self._pool.regrow(refiner, self.finish()), goal
+        self.seconds += seconds
+
+    def _best(self) -> _core.Built:
+        """Rounding and hidden sides change the counts a little, so they are compared once more."""
+        if not self._regrown:
+            return self._found[-1]
+        job, goal = self._regrown
+        trees = job.result(), self._found[-1]
+        fitting = [tree for tree in trees if not self._policy.overflow(tree)] or trees
+        return min(fitting, key=lambda tree: score(goal, tree.seg_count, tree.subsector_count, 0))
+
+    def _final(self) -> _core.Built:
+        tree = self._best()
+        self.seconds += sum(later.nodes_seconds for later in self._found[1:])
+        if not self._policy.settle(tree):
+            source = self._found[0] if self.thrifty else tree  # thrift has bought nothing
+            refiner = _core.make_refiner(self._draft.core_map(), source)
+            return self._pool.regrow(refiner, self.finish()).result()
+        if self.thrifty:
+            self._draft.note(
+                "deep-tree", "only a tree built for the fewest segs fits vanilla's limit"
+            )
+        return tree
+
+    def lumps(self) -> dict[str, bytes]:
+        tree, level = self._final(), self._draft.level
+        form, segs = self._policy.format, tree.segs
+        if effects_apply(self._draft, self.options) and not SEG_SPECIALS.isdisjoint(
+            level.linedefs.column("special")
+        ):
+            from bspforge._edit.seg_effects import apply_seg_effects
+
+            own_angles = self.options.seg_angles == "seg"
+            segs = apply_seg_effects(self._draft, form, segs, tree.subsectors, own_angles)
+        lumps = encode_tree(form, level.vertices, tree.vertices, segs, tree.subsectors, tree.nodes)
+        return {"ZNODES": lumps["SSECTORS"]} if level.format == "udmf" else lumps

@@ -1,0 +1,66 @@
+"""Finding a map's polyobjects, and where they rest."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from bspforge._doom.level import Level
+
+Fixed = tuple[int, int]  # 16.16
+
+_START_LINE, _EXPLICIT_LINE = 1, 5
+
+# Each kind of anchor with its start spots. Hexen's spots are monsters in Doom, so ZDoom has its own.
+_SPOTS = {3000: (3001, 3002), 9300: (9301, 9302, 9303)}
+
+
+def _shifts(level: Level) -> dict[int, Fixed]:
+    """How far each polyobject is moved. A thing's angle holds its number."""
+    things = level.things
+    kinds = things.column("type")
+    anchors: dict[int, int] = {}
+    spots: dict[int, int] = {}
+    wanted = {spot for anchor, kin in _SPOTS.items() if anchor in kinds for spot in kin}
+    for i, (kind, number) in enumerate(zip(kinds, things.column("angle"), strict=True)):
+        if kind in _SPOTS or kind in wanted:
+            (anchors if kind in _SPOTS else spots)[number] = i
+
+    def coordinate(thing: int, axis: str) -> int:
+        fraction = things.get(thing, f"{axis}_fraction") if level.format == "udmf" else 0
+        return things.get(thing, axis) << 16 | fraction
+
+    return {
+        number: (
+            coordinate(spots[number], "x") - coordinate(anchor, "x"),
+            coordinate(spots[number], "y") - coordinate(anchor, "y"),
+        )
+        for number, anchor in anchors.items()
+        if number in spots
+    }
+
+
+def find_polyobjects(level: Level) -> Iterator[tuple[list[int], list[Fixed]]]:
+    """Each one's linedefs, and their ends once it stands on its start spot."""
+    if not level.has_hexen_specials or not (shifts := _shifts(level)):
+        return
+    scale = 0 if level.format == "udmf" else 16
+    points = [(x << scale, y << scale) for x, y in zip(*level.coordinates(), strict=True)]
+    starts, ends = ([points[v] for v in level.linedefs.column(end)] for end in ("start", "end"))
+    leaving = {start: i for i, start in enumerate(starts)}
+    members = defaultdict(list)
+    for i, special in enumerate(level.linedefs.column("special")):
+        if special not in (_START_LINE, _EXPLICIT_LINE):
+            continue
+        lines = members[level.arguments(i)[0]]
+        lines.append(i)
+        if special == _START_LINE:  # the engine follows the lines until they close
+            leaving.pop(starts[i], None)
+            while (following := leaving.pop(ends[lines[-1]], None)) is not None:
+                lines.append(following)
+
+    def moved(value: int, shift: int) -> int:
+        return max(-(1 << 31), min(value + shift, 32767 << 16))
+
+    for number, lines in members.items():
+        if shift := shifts.get(number):
+            corners = dict.fromkeys(point for i in lines for point in (starts[i], ends[i]))
+            yield lines, [(moved(x, shift[0]), moved(y, shift[1])) for x, y in corners]
