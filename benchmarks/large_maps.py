@@ -51,7 +51,9 @@ class _Tile:
                 floor=floor, ceiling=top, floor_flat=below, ceiling_flat=above, light=light
             )
         sides = {NO_SIDE: NO_SIDE}
-        for i, (*look, sector) in enumerate(struct.iter_unpack("<4x8s8s8sH", self.lumps["SIDEDEFS"])):
+        for i, (*look, sector) in enumerate(
+            struct.iter_unpack("<4x8s8s8sH", self.lumps["SIDEDEFS"])
+        ):
             upper, lower, middle = _names(*look)
             sides[i] = drawing.side(first + sector, upper=upper, lower=lower, middle=middle)
         for *ends, flags, front, back in self.lines:

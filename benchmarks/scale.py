@@ -35,8 +35,10 @@ class Build(Run):
         done = subprocess.run(command, capture_output=True, text=True)
         self.times.append(time.perf_counter() - started)
         if done.returncode:
-            why = f"it took over {limit} s" if self.times[-1] >= limit else done.stderr or done.stdout
-            sys.exit(f"{self.label} failed: {' '.join(map(str, self.command))}\n{why}")
+            why = (
+                f"it took over {limit} s" if self.times[-1] >= limit else done.stderr or done.stdout
+            )
+            sys.exit(f"{self.label} failed: {' '.join(map(str, self.command))}\n{why[-500:]}")
         self.peak_megabytes = max(self.peak_megabytes, int(done.stderr.split()[-1]) * 1024 / 1e6)
         if "--json" in self.command:
             self.node_times.append(json.loads(done.stdout)["maps"][0]["seconds"]["nodes"])
