@@ -12,14 +12,13 @@ import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-sys.path.insert(0, str(ROOT / "tools"))
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
 
 import large_maps
 import mapkit
 from measure import FORGE, Run, print_table, race
 
-ZDBSP = ["zdbsp", "-X"]
+CACHE = Path(__file__).resolve().parent.parent / "build" / "large-maps"
 PATIENCE = 300  # seconds for one build
 
 
@@ -52,15 +51,15 @@ def ours(wad: Path, output: Path, *flags: str) -> Build:
     return Build("bspforge", [*FORGE, wad, "-o", output, "--json", *flags], output)
 
 
-def peer(wad: Path, output: Path, *flags: str) -> Build:
-    return Build("ZDBSP", [*ZDBSP, *flags, "-o", output, wad], output)
+def peer(wad: Path, output: Path) -> Build:
+    return Build("ZDBSP", ["zdbsp", "-R", "-X", "-o", output, wad], output)
 
 
 def generated(kind: str, lines: int, *flags: str) -> Path:
     """The map, kept under build/ until its generator changes."""
     source = b"".join(Path(module.__file__).read_bytes() for module in (large_maps, mapkit))
     name = "".join([f"{kind}-{lines}", *flags]).replace("--", "-")
-    path = ROOT / "build" / "large-maps" / f"{name}-{zlib.crc32(source):08x}.wad"
+    path = CACHE / f"{name}-{zlib.crc32(source):08x}.wad"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_suffix(".part")
@@ -111,7 +110,7 @@ def row(kind: str, figure: str, mine: float, theirs: float | None, limit="", met
 def at_size(kind: str, lines: int, folder: Path, rounds: int) -> list[dict]:
     wad = generated(kind, lines)
     forge = ours(wad, folder / "forge.wad", "--reject", "zero", "--big-blockmap")
-    zdbsp = peer(wad, folder / "zdbsp.wad", "-R")
+    zdbsp = peer(wad, folder / "zdbsp.wad")
     exact = ours(wad, folder / "exact.wad", "--reject", "exact", "--big-blockmap")
     race([forge, zdbsp, exact], rounds)
     splits, depths = zip(*(splits_and_depth(run.output) for run in (forge, zdbsp)), strict=True)
@@ -128,7 +127,7 @@ def at_size(kind: str, lines: int, folder: Path, rounds: int) -> list[dict]:
 def growth(kind: str, sizes: list[int], turn: float, folder: Path, rounds: int) -> list[dict]:
     wads = [generated(kind, lines, "--udmf", f"--turn={turn:g}") for lines in sizes]
     forge = [ours(wad, folder / "forge.wad", "--reject", "zero") for wad in wads]
-    zdbsp = [peer(wad, folder / "zdbsp.wad", "-r") for wad in wads]
+    zdbsp = [peer(wad, folder / "zdbsp.wad") for wad in wads]
     race(forge + zdbsp, rounds)
     nodes = min(forge[1].node_times) / min(forge[0].node_times)
     wall = [large.seconds / small.seconds for small, large in (forge, zdbsp)]
