@@ -17,6 +17,9 @@ SOURCE_LUMPS = ("THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES", "SECTORS")
 BUILT_LUMPS = ("SEGS", "SSECTORS", "NODES", "REJECT", "BLOCKMAP")
 _MAP_LUMPS = frozenset(LUMP_ORDER)
 
+# A map's new lumps by name. None removes one.
+Change = Mapping[str, Buffer | None]
+
 
 class MapEntry:
     """A map's place in a WAD: `start` is its marker, and `stop` the first lump after it."""
@@ -109,16 +112,23 @@ def load_maps(path: str | os.PathLike[str], names: Iterable[str] | None) -> list
         return select_maps(find_maps(load_wad(os.fspath(path))[0].lumps), names)
 
 
-def replace_lumps(
-    lumps: list[Lump], changes: Iterable[tuple[MapEntry, Mapping[str, Buffer]]]
-) -> list[Lump]:
-    """The WAD's lumps with those of some maps replaced or added, in the engine's order."""
+def _changed_map(entry: MapEntry, old: list[Lump], changed: Change) -> list[Lump]:
+    """The lumps that follow the marker."""
+    new = {name: Lump(name.encode(), data) for name, data in changed.items() if data is not None}
+    kept = [new.get(lump.name, lump) for lump in old if changed.get(lump.name, b"") is not None]
+    added = [lump for name, lump in new.items() if name not in entry.lumps]
+    if entry.format == "udmf":  # engines find these by name, anywhere before ENDMAP
+        return [*kept[:-1], *added, kept[-1]]
+    return sorted(kept + added, key=lambda lump: LUMP_ORDER.index(lump.name))
+
+
+def replace_lumps(lumps: list[Lump], changes: Iterable[tuple[MapEntry, Change]]) -> list[Lump]:
+    """The WAD's lumps with those of some maps replaced, added or removed."""
     result: list[Lump] = []
     done = 0
     for entry, changed in changes:
         result += lumps[done : entry.start + 1]
-        merged = entry.lumps | {name: Lump(name.encode(), data) for name, data in changed.items()}
-        result += (merged[name] for name in LUMP_ORDER if name in merged)
+        result += _changed_map(entry, lumps[entry.start + 1 : entry.stop], changed)
         done = entry.stop
     return result + lumps[done:]
 
