@@ -39,7 +39,7 @@ def weave(i):
 CASES = {
     "not a WAD file: it is empty": lambda: b"",
     "not a WAD file: it does not start with IWAD or PWAD": lambda: b"hello, world",
-    "not a WAD file: it is a ZIP or PK3 archive": lambda: b"PK\3\4" + bytes(30),
+    "the PK3 is truncated or damaged": lambda: b"PK\3\4" + bytes(30),
     "truncated: it ends inside the header": lambda: GOOD[:8],
     "truncated: its directory of 6 lumps": lambda: GOOD[:-1],
     "the header is damaged": lambda: b"PWAD" + struct.pack("<ii", -1, 12),

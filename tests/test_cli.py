@@ -119,7 +119,7 @@ def test_building_imports_nothing_slow(wad):
         [sys.executable, "-c", script, "build", wad], text=True
     ).split()
     assert "bspforge._core" in loaded
-    assert not {"rich", "numpy", "dataclasses", "typing", "shutil", "json"} & {*loaded}
+    assert not {"rich", "numpy", "dataclasses", "typing", "shutil", "json", "zipfile"} & {*loaded}
 
 
 def test_everything_in_the_api_can_be_imported():

@@ -75,11 +75,10 @@ def test_only_the_named_maps_are_built(build):
     assert lumps[11:17] == sample("E1M2")
 
 
-def test_udmf_and_gl_lumps_are_kept_with_a_notice(build):
-    others = [("GL_MAP01", b""), ("GL_VERT", b"gNd2"), *UDMF]
-    lumps, report = build(sample() + others)
-    assert lumps[11:] == others
-    assert [notice.kind for notice in report.notices] == ["gl-nodes", "map-skipped"]
+def test_udmf_is_kept_with_a_notice(build):
+    lumps, report = build(sample() + UDMF)
+    assert lumps[11:] == UDMF
+    assert [notice.kind for notice in report.notices] == ["map-skipped"]
 
 
 def test_lumps_that_share_their_bytes_still_do(build, tmp_path):

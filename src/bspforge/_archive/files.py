@@ -1,11 +1,12 @@
 """Reading a file, and replacing one whole or not at all."""
 
+import io
 import os
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
-from bspforge._errors import BspforgeError
+from bspforge._errors import BspforgeError, printable
 
 Buffer = bytes | memoryview
 
@@ -36,13 +37,36 @@ def _status_of_file(path: str) -> os.stat_result:
     return status
 
 
-def read_file(path: str, limit: int) -> tuple[bytes, Stamp]:
+@contextmanager
+def open_file(path: str) -> Iterator[tuple[io.BufferedReader, Stamp]]:
     with _failing_as("read"):
         status = _status_of_file(path)
-        if status.st_size > limit:
-            raise BspforgeError(f"the file has {status.st_size:,} bytes; the limit is {limit:,}")
         with open(path, "rb") as file:
-            return file.read(), _stamp(status)
+            yield file, _stamp(status)
+
+
+@contextmanager
+def reopen_file(path: str, expected: Stamp) -> Iterator[io.BufferedReader]:
+    """For copying from a file that was read before. It must be that version, start to finish."""
+
+    def check() -> None:
+        if _stamp(os.stat(path)) != expected:
+            raise BspforgeError(
+                f"{printable(path)} was saved again during the build; it is left as saved"
+            )
+
+    with _failing_as(f"read {printable(path)}"):
+        check()
+        with open(path, "rb") as file:
+            yield file
+        check()
+
+
+def read_file(path: str, limit: int) -> tuple[bytes, Stamp]:
+    with open_file(path) as (file, stamp):
+        if (size := os.fstat(file.fileno()).st_size) > limit:
+            raise BspforgeError(f"the file has {size:,} bytes; the limit is {limit:,}")
+        return file.read(), stamp
 
 
 def read_lines(path: str) -> list[str]:

@@ -1,13 +1,13 @@
-"""A whole build: read the WADs, build their maps, write the result."""
+"""A whole build: read the sources, build their maps, write the result."""
 
 import os
 import time
 from collections.abc import Sequence
 
 from bspforge._archive import files
-from bspforge._archive.wad import encode_wad
 from bspforge._build.machine import core_name
 from bspforge._build.options import BuildOptions
+from bspforge._build.output import check_output, encode_output
 from bspforge._build.report import BuildReport
 from bspforge._build.run import OnBest, Progress, Run
 from bspforge._build.sources import Sources
@@ -35,11 +35,12 @@ def build(
     progress: Progress | None = None,
     best_so_far: OnBest | None = None,
 ) -> BuildReport:
-    """Build the nodes, blockmap and reject of a WAD's maps.
+    """Build the nodes, blockmap and reject of the maps in a WAD or PK3.
 
     Args:
-        source: The WAD to read; or several to merge, where a later map replaces an earlier one.
-        output: The WAD to write, whole or not at all. None replaces the source.
+        source: The WAD or PK3 to read; or several WADs to merge, where a later map replaces an
+            earlier one.
+        output: The file to write, whole or not at all. None replaces the source.
         options: None means the defaults.
         progress: Called now and then, on the calling thread, with the share done from 0 to 1.
             An exception from it cancels the build.
@@ -58,14 +59,15 @@ def build(
     check_usage(paths, output, options)
     output = paths[0] if output is None else os.fspath(output)
 
-    sources = Sources(paths)
+    sources = Sources(paths, options.maps)
+    check_output(sources, output, options)
     _check_targets(paths, output, options)
     run = Run(sources, options, started, progress, best_so_far)
     for path, text in run.side_files(output):
         with located(printable(path)):
             files.replace_file(path, [text.encode()])
     with located(printable(output)):
-        chunks = encode_wad(run.wad())
+        chunks = encode_output(sources, run.changes(), options)
         if not options.dry_run:
             files.replace_file(output, chunks, sources.stamp_of(output))
 

@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from bspforge import _core
-from bspforge._archive.wad import Wad
 from bspforge._build.machine import usable_cores
 from bspforge._build.map_build import MapBuild
 from bspforge._build.options import BuildOptions
 from bspforge._build.report import BestSoFar, MapReport
 from bspforge._build.sources import Sidecars, Sources
-from bspforge._doom.maps import MapEntry, extract_maps, find_maps, replace_lumps, select_maps
+from bspforge._doom.maps import Change, MapEntry
 from bspforge._errors import BspforgeError, located, printable
 from bspforge._notice import Notice
 
@@ -33,9 +32,6 @@ def _buildable(maps: list[MapEntry], named: bool) -> tuple[list[MapEntry], list[
             if named or not usable:
                 raise BspforgeError(text)
             notices.append(Notice(kind="map-skipped", message=f"{text}; it is left as it is"))
-        elif entry.followed_by.startswith("GL_"):
-            text = f"{entry.name}: the GL nodes after it are kept, and may no longer match"
-            notices.append(Notice(kind="gl-nodes", message=text))
     return usable, notices
 
 
@@ -44,6 +40,17 @@ def _idle_flags(options: BuildOptions) -> Iterator[Notice]:
         if getattr(options, flag) not in (False, "none") and getattr(options, stage) == "keep":
             text = f"--{flag.replace('_', '-')} has no effect while the {stage} is kept"
             yield Notice(kind="option-ignored", message=text)
+
+
+def _container_notices(
+    sources: Sources, maps: list[MapEntry], options: BuildOptions
+) -> Iterator[Notice]:
+    for text in sources.file.skipped:
+        yield Notice(kind="map-skipped", message=f"{text}; it is left as it is")
+    for entry in maps:
+        if entry.gl_lumps and options.nodes == "build":
+            text = f"{entry.name}: its GL lumps are removed, as they belong to the old nodes"
+            yield Notice(kind="gl-nodes", message=text)
 
 
 class Run:
@@ -66,15 +73,15 @@ class Run:
         self.reports: list[MapReport] = []
         self.notices: list[Notice] = []
         with located(printable("+".join(sources.paths))):
-            everything = find_maps(sources.wad.lumps)
-            maps = select_maps(everything, options.maps)
+            maps = sources.file.select(options.maps)
             if (
                 options.nodes == options.blockmap == options.reject == "keep"
                 and not options.pack_sidedefs
             ):
                 return
             maps, self.notices = _buildable(maps, named=options.maps is not None)
-        sidecars = Sidecars(sources, options, everything)
+        sidecars = Sidecars(sources, options)
+        self.notices += _container_notices(sources, maps, options)
         self.notices += [*sidecars.notices, *_idle_flags(options)]
         with closing(_core.Pool(self.threads)) as pool:
             for entry in maps:
@@ -96,7 +103,7 @@ class Run:
 
     @contextmanager
     def _working_on(self, entry: MapEntry) -> Iterator[None]:
-        with located(printable(self._sources.path_of(entry))), located(entry.name):
+        with located(printable(self._sources.path_of(entry))), located(entry.place):
             yield
 
     def _await(self, build: MapBuild, *, shown: bool) -> None:
@@ -131,12 +138,8 @@ class Run:
         self.lumps.append(lumps)
         self.reports.append(report)
 
-    def wad(self) -> Wad:
-        changes = zip((build.entry for build in self.builds), self.lumps, strict=True)
-        lumps = replace_lumps(self._sources.wad.lumps, changes)
-        if self._options.extract:
-            return Wad(b"PWAD", extract_maps(lumps, self._options.maps))
-        return Wad(self._sources.wad.kind, lumps)
+    def changes(self) -> dict[MapEntry, Change]:
+        return dict(zip((build.entry for build in self.builds), self.lumps, strict=True))
 
     def side_files(self, output: str) -> Iterator[tuple[str, str]]:
         """The text files that were asked for besides the WAD."""

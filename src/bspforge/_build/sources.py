@@ -1,13 +1,14 @@
-"""A build's input: one or more WADs, and the text files beside them."""
+"""A build's input: one or more WADs or a PK3, and the text files beside them."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from bspforge._archive.files import Stamp, find_file, same_file
-from bspforge._archive.wad import Lump, Wad, load_wad
+from bspforge._archive.wad import Lump, Wad
 from bspforge._build.options import BuildOptions
-from bspforge._doom.maps import MapEntry, find_maps, merge_wads
-from bspforge._errors import located, printable
+from bspforge._doom.combine import merge_wads
+from bspforge._doom.maps import MapEntry, MapFile, MapWad
+from bspforge._errors import BspforgeError, located, printable
 from bspforge._notice import Notice
 
 TYPE_CHECKING = False
@@ -17,19 +18,27 @@ if TYPE_CHECKING:
 
 
 class Sources:
-    def __init__(self, paths: Sequence[str]) -> None:
+    """`file` is the first of them, with the others merged into it."""
+
+    def __init__(self, paths: Sequence[str], wanted: Collection[str] | None) -> None:
         self.paths = paths
         self._stamps: dict[str, Stamp] = {}
         self._homes: dict[Lump, str] = {}
-        wads = []
+        files = []
         for path in paths:
             with located(printable(path)):
-                wad, self._stamps[path] = load_wad(path)
-                self._homes |= {entry.marker: path for entry in find_maps(wad.lumps)}
-            wads.append(wad)
-        self.wad = wads[0]
-        for wad in wads[1:]:
-            self.wad = Wad(self.wad.kind, merge_wads(self.wad.lumps, wad.lumps))
+                files.append(file := MapFile(path, wanted))
+                if file.pk3 and len(paths) > 1:
+                    raise BspforgeError(
+                        "a PK3 cannot be merged; --extract turns its maps into a WAD that can"
+                    )
+            self._stamps[path] = file.stamp
+            self._homes |= {entry.marker: path for part in file.wads for entry in part.maps}
+        self.file = files[0]
+        for file in files[1:]:
+            earlier, later = self.file.wads[0].wad, file.wads[0].wad
+            with located(printable("+".join(paths))):
+                self.file.wads = [MapWad(Wad(earlier.kind, merge_wads(earlier.lumps, later.lumps)))]
 
     def path_of(self, entry: MapEntry) -> str:
         return self._homes.get(entry.marker, self.paths[0])
@@ -49,12 +58,12 @@ def _beside(wad: str, extension: str, option: bool | str | os.PathLike[str]) -> 
 
 
 class Sidecars:
-    def __init__(self, sources: Sources, options: BuildOptions, maps: Sequence[MapEntry]) -> None:
+    def __init__(self, sources: Sources, options: BuildOptions) -> None:
         self._sources = sources
         self._zen: dict[str, ZenFile] = {}
         self.rej: RejFile | None = None
         self.notices: list[Notice] = []
-        names = {entry.name for entry in maps}
+        names = set(sources.file.names)
         for wad in sources.paths:
             if options.nodes == "build" and (path := _beside(wad, ".zen", options.zen)):
                 from bspforge._sidecar import zen

@@ -1,12 +1,18 @@
-"""Finding the maps among a WAD's lumps, and putting rebuilt ones back."""
+"""Finding the maps in a WAD or PK3, and putting rebuilt ones back."""
 
 import os
 import re
 from collections.abc import Collection, Iterable, Mapping
 
+from bspforge._archive.archive import open_archive
 from bspforge._archive.files import Buffer
-from bspforge._archive.wad import Lump, load_wad
+from bspforge._archive.wad import Lump, Wad
+from bspforge._doom.gl_lumps import find_gl_lumps
 from bspforge._errors import BspforgeError, located, printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from bspforge._archive.pk3 import Entry, Pk3
 
 # Engines find these by their distance from the marker.
 LUMP_ORDER = (
@@ -30,6 +36,13 @@ class MapEntry:
         self.name = printable(self.marker.name)
         self.lumps = {lump.name: lump for lump in wad_lumps[start + 1 : stop]}
         self.followed_by = wad_lumps[stop].name if stop < len(wad_lumps) else ""
+        self.gl_lumps: list[Lump] = []
+        self.within = ""  # the PK3's entry that holds it
+
+    @property
+    def place(self) -> str:
+        """Where in its file it is, for errors."""
+        return f"{self.within}: {self.name}" if self.within else self.name
 
     @property
     def format(self) -> str:
@@ -74,7 +87,7 @@ def _end_of_text_map(names: list[str], marker: int) -> int:
 def find_maps(lumps: list[Lump]) -> list[MapEntry]:
     """Every map, recognised by its lumps and so under any name."""
     names = [lump.name for lump in lumps]
-    maps = []
+    maps: dict[int, MapEntry] = {}
     marker = 0
     while marker + 1 < len(names):
         stop = None
@@ -87,29 +100,89 @@ def find_maps(lumps: list[Lump]) -> list[MapEntry]:
         elif names[marker + 1] in _MAP_LUMPS:
             stop = _end_of_binary_map(names, marker)
         if stop is not None:
-            maps.append(MapEntry(lumps, marker, stop))
+            maps[marker] = MapEntry(lumps, marker, stop)
         marker = stop or marker + 1
-    return maps
+    for marker, group in find_gl_lumps(lumps, list(maps)):
+        maps[marker].gl_lumps += group
+    return list(maps.values())
 
 
-def select_maps(maps: list[MapEntry], names: Iterable[str] | None) -> list[MapEntry]:
-    """The named maps in the WAD's order, or all of them. There must be one."""
-    if not maps:
-        raise BspforgeError("the file holds no map")
-    if names is None:
-        return maps
-    wanted = [name.upper() for name in names]
-    present = dict.fromkeys(entry.name.upper() for entry in maps)
-    if missing := [name for name in wanted if name not in present]:
-        raise BspforgeError(
-            f"there is no map {printable(', '.join(missing))}; the file has {', '.join(present)}"
-        )
-    return [entry for entry in maps if entry.name.upper() in wanted]
+class MapWad:
+    """A WAD and its maps: a file, or a PK3's `entry`, which may give its first map a `name`."""
+
+    def __init__(self, wad: Wad, entry: "Entry | None" = None, name: str | None = None) -> None:
+        self.wad, self.entry, self.name = wad, entry, name
+        maps = find_maps(wad.lumps)
+        self.maps, self.unused = (maps[:1], maps[1:]) if name else (maps, [])
+        for found in self.maps:
+            found.name = name or found.name
+            found.within = entry.place if entry else ""
+
+
+class MapFile:
+    """The maps of a WAD or PK3. Given `wanted`, those in other entries may stay unread.
+
+    Attributes:
+        skipped: A sentence on each part of a PK3 that might have been a map to build.
+    """
+
+    def __init__(self, path: str, wanted: Collection[str] | None) -> None:
+        self.wads: list[MapWad] = []
+        self.pk3: Pk3 | None = None
+        self.skipped: list[str] = []
+        self._unread: list[str] = []
+        with open_archive(path) as (archive, self.stamp):
+            if isinstance(archive, Wad):
+                self.wads.append(MapWad(archive))
+            else:
+                self.pk3 = archive
+                self._read_pk3(archive, wanted and {name.upper() for name in wanted})
+
+    def _read_pk3(self, pk3: "Pk3", wanted: Collection[str] | None) -> None:
+        from bspforge._doom.pk3_wads import read_wads, wad_entries
+
+        entries = wad_entries(pk3)
+        if wanted is not None:
+            self._unread = [name for name in entries.values() if name and name not in wanted]
+        for entry, wad in read_wads(pk3, entries, wanted):
+            if isinstance(wad, str):
+                self.skipped.append(f"{entry.place}: {wad}")
+                continue
+            with located(entry.place):
+                part = MapWad(wad, entry, entries[entry])
+            if part.maps:
+                self.wads.append(part)
+            elif part.name:
+                self.skipped.append(f"{entry.place}: it holds no map")
+            self.skipped += (
+                f"{entry.place}: {other.name}: engines load only the first map of this WAD"
+                for other in part.unused
+            )
+
+    @property
+    def names(self) -> list[str]:
+        return [entry.name for part in self.wads for entry in part.maps] + self._unread
+
+    def select(self, names: Iterable[str] | None) -> list[MapEntry]:
+        """The named maps in the file's order, or all of them. There must be one."""
+        causes = "".join(f"; {text}" for text in self.skipped[:3])
+        present = dict.fromkeys(name.upper() for name in self.names)
+        if not present:
+            where = " at maps/NAME.wad or in a WAD in its root" if self.pk3 else ""
+            raise BspforgeError(f"the file holds no map{where}{causes}")
+        wanted = present if names is None else dict.fromkeys(name.upper() for name in names)
+        if missing := [name for name in wanted if name not in present]:
+            raise BspforgeError(
+                f"there is no map {printable(', '.join(missing))}; "
+                f"the file has {', '.join(present)}{causes}"
+            )
+        return [entry for part in self.wads for entry in part.maps if entry.name.upper() in wanted]
 
 
 def load_maps(path: str | os.PathLike[str], names: Iterable[str] | None) -> list[MapEntry]:
+    names = None if names is None else list(names)
     with located(printable(os.fspath(path))):
-        return select_maps(find_maps(load_wad(os.fspath(path))[0].lumps), names)
+        return MapFile(os.fspath(path), names).select(names)
 
 
 def _changed_map(entry: MapEntry, old: list[Lump], changed: Change) -> list[Lump]:
@@ -131,26 +204,3 @@ def replace_lumps(lumps: list[Lump], changes: Iterable[tuple[MapEntry, Change]])
         result += _changed_map(entry, lumps[entry.start + 1 : entry.stop], changed)
         done = entry.stop
     return result + lumps[done:]
-
-
-def merge_wads(earlier: list[Lump], later: list[Lump]) -> list[Lump]:
-    """Both WADs' lumps, with a later map in the place of an earlier one of its name."""
-    newer = {entry.name: entry for entry in find_maps(later)}
-    result: list[Lump] = []
-    moved: set[int] = set()
-    done = 0
-    for entry in find_maps(earlier):
-        if other := newer.get(entry.name):
-            result += earlier[done : entry.start] + later[other.start : other.stop]
-            moved.update(range(other.start, other.stop))
-            done = entry.stop
-    return result + earlier[done:] + [lump for i, lump in enumerate(later) if i not in moved]
-
-
-def extract_maps(lumps: list[Lump], names: Iterable[str] | None) -> list[Lump]:
-    """The named maps alone, and the two lumps that Hexen needs to play them."""
-    result: list[Lump] = []
-    for entry in select_maps(find_maps(lumps), names):
-        result += lumps[entry.start : entry.stop + (entry.followed_by == "SCRIPTS")]
-    extras = {lump.name: lump for lump in lumps if lump.name in ("MAPINFO", "SNDINFO")}
-    return result + list(extras.values())

@@ -28,10 +28,10 @@ def _is_file(word: str) -> bool:
     return os.path.isfile(word) or os.path.isfile(f"{word}.wad")
 
 
-def _wad_name(word: str) -> str:
+def _wad_name(word: str, endings: tuple[str, ...] = (".wad", ".pk3")) -> str:
     if not word:
         raise UsageError("a file name is empty")
-    return word if os.path.isfile(word) or word.lower().endswith(".wad") else f"{word}.wad"
+    return word if os.path.isfile(word) or word.lower().endswith(endings) else f"{word}.wad"
 
 
 def _is_level_list(word: str) -> bool:
@@ -71,7 +71,8 @@ def _read_output(job: Job, words: deque[str]) -> None:
     flag = words.popleft()
     if not match[2] and (not words or words[0].startswith(_PREFIXES)):
         raise UsageError(f"{flag} needs a file name")
-    job.output = _wad_name(match[2] or words.popleft())
+    like_source = os.path.splitext(job.sources[0])[1].lower() or ".wad"
+    job.output = _wad_name(match[2] or words.popleft(), (".wad", like_source))
     job.extract = match[1].lower() == "x"
 
 

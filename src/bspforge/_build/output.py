@@ -1,0 +1,73 @@
+"""A build's output: its source's container with the new lumps, or a PWAD of the chosen maps."""
+
+from collections.abc import Iterable, Mapping
+
+from bspforge._archive.files import Buffer, same_file
+from bspforge._archive.wad import Lump, Wad, encode_wad
+from bspforge._build.options import BuildOptions
+from bspforge._build.sources import Sources
+from bspforge._doom.combine import extract_as, extract_maps, marker_name
+from bspforge._doom.maps import Change, MapEntry, MapWad, replace_lumps
+from bspforge._errors import BspforgeError, located, printable
+
+_ZIP_ENDINGS = (".pk3", ".ipk3", ".pke", ".zip")
+
+
+def check_output(sources: Sources, output: str, options: BuildOptions) -> None:
+    """A PK3 gives a PK3, or with `extract` a WAD. A name that says otherwise is a slip."""
+    if not sources.file.pk3:
+        return
+    source = sources.paths[0]
+    if options.extract:
+        with located(printable(source)):
+            for part in sources.file.wads:
+                if part.name:
+                    marker_name(part.name)
+    if options.dry_run:
+        return
+    in_place = same_file(source, output)
+    with located(printable(output)):
+        if options.extract and (in_place or output.lower().endswith(_ZIP_ENDINGS)):
+            raise BspforgeError("--extract writes a WAD, and this is the name of a PK3")
+        if not options.extract and not in_place and output.lower().endswith(".wad"):
+            raise BspforgeError(
+                "a PK3 is written as a PK3; name the output .pk3, or use --extract for a WAD"
+            )
+
+
+def _rebuilt(part: MapWad, changes: Mapping[MapEntry, Change], options: BuildOptions) -> Wad:
+    changed = [(entry, changes[entry]) for entry in part.maps if entry in changes]
+    lumps = replace_lumps(part.wad.lumps, changed)
+    if options.nodes == "build":
+        stale = {lump for entry, _ in changed for lump in entry.gl_lumps}
+        lumps = [lump for lump in lumps if lump not in stale]
+    return Wad(part.wad.kind, lumps)
+
+
+def _extracted(sources: Sources, changes: Mapping[MapEntry, Change], options: BuildOptions) -> Wad:
+    chosen = {entry.name for entry in sources.file.select(options.maps)}
+    result: list[Lump] = []
+    for part in sources.file.wads:
+        if any(entry.name in chosen for entry in part.maps):
+            lumps = _rebuilt(part, changes, options).lumps
+            result += extract_as(lumps, part.name) if part.name else extract_maps(lumps, chosen)
+    return Wad(b"PWAD", result)
+
+
+def encode_output(
+    sources: Sources, changes: Mapping[MapEntry, Change], options: BuildOptions
+) -> Iterable[Buffer]:
+    file = sources.file
+    if options.extract:
+        return encode_wad(_extracted(sources, changes, options))
+    if not file.pk3:
+        return encode_wad(_rebuilt(file.wads[0], changes, options))
+
+    from bspforge._archive.pk3_writer import encode_pk3
+
+    new = {
+        part.entry: encode_wad(_rebuilt(part, changes, options))
+        for part in file.wads
+        if part.entry and any(entry in changes for entry in part.maps)
+    }
+    return encode_pk3(file.pk3, sources.paths[0], file.stamp, new)
