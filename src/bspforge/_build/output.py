@@ -6,7 +6,6 @@ from bspforge._archive.files import Buffer, same_file
 from bspforge._archive.wad import Lump, Wad, encode_wad
 from bspforge._build.options import BuildOptions
 from bspforge._build.sources import Sources
-from bspforge._doom.combine import extract_as, extract_maps, marker_name
 from bspforge._doom.maps import Change, MapEntry, MapWad, replace_lumps
 from bspforge._errors import BspforgeError, located, printable
 
@@ -19,6 +18,8 @@ def check_output(sources: Sources, output: str, options: BuildOptions) -> None:
         return
     source = sources.paths[0]
     if options.extract:
+        from bspforge._doom.combine import marker_name
+
         with located(printable(source)):
             for part in sources.file.wads:
                 if part.name:
@@ -45,6 +46,8 @@ def _rebuilt(part: MapWad, changes: Mapping[MapEntry, Change], options: BuildOpt
 
 
 def _extracted(sources: Sources, changes: Mapping[MapEntry, Change], options: BuildOptions) -> Wad:
+    from bspforge._doom.combine import extract_as, extract_maps
+
     chosen = {entry.name for entry in sources.file.select(options.maps)}
     result: list[Lump] = []
     for part in sources.file.wads:

@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 from bspforge._archive.files import Stamp, find_file, same_file
 from bspforge._archive.wad import Lump, Wad
 from bspforge._build.options import BuildOptions
-from bspforge._doom.combine import merge_wads
 from bspforge._doom.maps import MapEntry, MapFile, MapWad
 from bspforge._errors import BspforgeError, located, printable
 from bspforge._notice import Notice
@@ -36,6 +35,8 @@ class Sources:
             self._homes |= {entry.marker: path for part in file.wads for entry in part.maps}
         self.file = files[0]
         for file in files[1:]:
+            from bspforge._doom.combine import merge_wads
+
             earlier, later = self.file.wads[0].wad, file.wads[0].wad
             with located(printable("+".join(paths))):
                 self.file.wads = [MapWad(Wad(earlier.kind, merge_wads(earlier.lumps, later.lumps)))]
