@@ -10,6 +10,7 @@
 #include "nodes/guards.hpp"
 #include "reject/matrix.hpp"
 #include "search/refiner.hpp"
+#include "text/bind.hpp"
 
 namespace nb = nanobind;
 using namespace nb::literals;
@@ -141,6 +142,7 @@ bool is_symmetric(Column<uint8_t> bits, size_t size) {
 NB_MODULE(_core, m) {
   using namespace bspforge;
 
+  text::bind(m);
   nb::exception<Unbuildable>(m, "UnbuildableError");
   m.def("has_avx2", &has_avx2);
   m.def("is_symmetric", &is_symmetric, "bits"_a, "size"_a, Unlocked());

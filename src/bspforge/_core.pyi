@@ -154,3 +154,25 @@ class Pool:
     def refine(self, refiner: Refiner, round: Round, avx2: bool) -> None: ...
     def regrow(self, refiner: Refiner, finish: Finish) -> Job: ...
     def close(self) -> None: ...
+
+@final
+class TextKey:
+    def __init__(self, name: str, kind: int, need: int, word: int, value: int) -> None: ...
+
+@final
+class TextBlock:
+    def __init__(self, name: str, keys: Sequence[TextKey]) -> None: ...
+
+@final
+class TextFault:
+    kind: int
+    subject: tuple[int, int]
+    found: tuple[int, int]
+    block: int
+    record: int
+    key: int
+
+def scan_text(
+    text: bytes | memoryview, schema: Sequence[TextBlock], most_records: int
+) -> tuple[list[tuple[bytes, bytes]], list[bytes], TextFault | None]:
+    """Each kind of block's rows and spans, and the strings; or a fault (core/text/scanner.hpp)."""

@@ -52,6 +52,10 @@ class Table:
         rows = struct.iter_unpack(f"{offset}x{code}{rest}x", self.data)
         return [text.partition(b"\0")[0].upper() for (text,) in rows]
 
+    def place(self, number: int) -> str:
+        """What an error about a record starts with, where its number is not enough to find it."""
+        return ""
+
     def record(self, number: int) -> bytes:
         return bytes(self.data[number * self.layout.size : (number + 1) * self.layout.size])
 
