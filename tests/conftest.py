@@ -7,12 +7,13 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-pytest.register_assert_rewrite("judge")
+pytest.register_assert_rewrite("judge", "port_judge")
 
 import bspforge  # noqa: E402
 from bspforge._cli import zennode as zennode_command  # noqa: E402
 from judge import Built  # noqa: E402
 from mapkit import maps_in, pack_wad, read_wad  # noqa: E402
+from port_judge import PortMap  # noqa: E402
 
 hypothesis.settings.register_profile(
     "quick",
@@ -52,7 +53,9 @@ def forge(tmp_path_factory):
         path.write_bytes(pack_wad(drawing if isinstance(drawing, list) else drawing.lumps()))
         report = bspforge.build(path, options=bspforge.BuildOptions(**options))
         (lumps,) = maps_in(read_wad(path)).values()
-        built = Built(lumps)
+        built = (
+            Built(lumps) if report.maps[0].new.node_format in ("vanilla", None) else PortMap(lumps)
+        )
         built.report = report.maps[0]
         built.notices = {notice.kind: notice for notice in built.report.notices}
         built.wad = read_wad(path)

@@ -7,7 +7,9 @@ from types import SimpleNamespace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import dataclass_transform
+    from typing import TypeVar, dataclass_transform
+
+    R = TypeVar("R", bound="Record")
 else:
 
     def dataclass_transform(**_):
@@ -34,3 +36,7 @@ class Record(SimpleNamespace):
 
     def __reduce__(self) -> tuple[object, ...]:
         return SimpleNamespace.__new__, (type(self),), vars(self)
+
+
+def changed(record: "R", **values: object) -> "R":
+    return type(record)(**vars(record) | values)

@@ -16,7 +16,9 @@ def why_unbuilt(entry: MapEntry, wanted: str) -> str | None:
     if entry.format == "doom64":
         return "Doom 64's maps are not built"
     if entry.format == "udmf" and wanted != "auto" and not FORMATS[wanted].closed:
-        return f"a UDMF map needs GL nodes, not {FORMATS[wanted].title} format; use --format=auto"
+        return (
+            f"a UDMF map needs GL nodes, as --format=auto gives, not {FORMATS[wanted].title} format"
+        )
     return None
 
 

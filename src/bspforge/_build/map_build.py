@@ -63,7 +63,9 @@ class MapBuild:
             if readers:
                 self.draft.note("big-blockmap", f"BLOCKMAP is too big for vanilla; it {readers}")
             return lump
-        text = f"its BLOCKMAP does not fit the {VANILLA_BLOCKMAP_BYTES:,} bytes that vanilla reaches"
+        text = (
+            f"its BLOCKMAP does not fit the {VANILLA_BLOCKMAP_BYTES:,} bytes that vanilla reaches"
+        )
         if self._options.big_blockmap:
             text = "its lines cross too many blocks for any BLOCKMAP"
         if self._options.format == "vanilla":
@@ -92,7 +94,7 @@ class MapBuild:
     def finish(self) -> tuple[dict[str, bytes | None], MapReport]:
         """The lumps that change, with None for those that go, and the report on them."""
         built = self.job.result()
-        old: dict[str, Buffer] = {name: lump.data for name, lump in self.entry.lumps.items()}
+        old = self.entry.contents()
         lumps = self._new_lumps(built, old)
         new = old | {name: data or b"" for name, data in lumps.items()}
         return lumps, MapReport(

@@ -30,7 +30,12 @@ class RejectPolicy:
         old = entry.data("REJECT")
         self.outcome = "zero" if options.reject == "zero" else "exact"
         has_options = rej and rej.options_for(entry.name)
-        if self._is_text and not has_options and options.reject != "exact" and (options.reject == "zero" or not old):
+        if (
+            self._is_text
+            and not has_options
+            and options.reject != "exact"
+            and (options.reject == "zero" or not old)
+        ):
             self.outcome = "none"  # ports take that for a zero one
             return
         if len(draft.level.sectors) > _MOST_SECTORS:
@@ -54,7 +59,9 @@ class RejectPolicy:
             self.outcome, self.rmb = "kept", None
 
     def _keep(self, entry: MapEntry) -> str:
-        if not entry.data("REJECT") and (self._is_text or len(self._draft.level.sectors) > _MOST_SECTORS):
+        if not entry.data("REJECT") and (
+            self._is_text or len(self._draft.level.sectors) > _MOST_SECTORS
+        ):
             return "none"
         if "REJECT" not in entry.lumps:
             self._draft.note("reject-missing", "there is no REJECT to keep, so it gets a zero one")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from bspforge import _core
+from bspforge._build.format_policy import why_unbuilt
 from bspforge._build.machine import usable_cores
 from bspforge._build.map_build import MapBuild
 from bspforge._build.options import BuildOptions
@@ -20,18 +21,17 @@ OnBest = Callable[[BestSoFar], object]
 
 _POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
 _MOST_SEARCH_THREADS = 16  # each may hold a table of 40 MB
-_UNBUILT_FORMATS = {"udmf": "UDMF", "doom64": "Doom 64"}
 
 
-def _buildable(maps: list[MapEntry], named: bool) -> tuple[list[MapEntry], list[Notice]]:
-    usable = [entry for entry in maps if entry.format not in _UNBUILT_FORMATS]
+def _buildable(maps: list[MapEntry], options: BuildOptions) -> tuple[list[MapEntry], list[Notice]]:
+    usable = [entry for entry in maps if not why_unbuilt(entry, options.format)]
     notices = []
     for entry in maps:
-        if other := _UNBUILT_FORMATS.get(entry.format):
-            text = f"{entry.name}: only Doom and Hexen formats are built, and this is {other}"
-            if named or not usable:
-                raise BspforgeError(text)
-            notices.append(Notice(kind="map-skipped", message=f"{text}; it is left as it is"))
+        if reason := why_unbuilt(entry, options.format):
+            if options.maps is not None or not usable:
+                raise BspforgeError(f"{entry.name}: {reason}")
+            text = f"{entry.name}: {reason}; it is left as it is"
+            notices.append(Notice(kind="map-skipped", message=text))
     return usable, notices
 
 
@@ -69,7 +69,7 @@ class Run:
         if options.effort == "best":
             self.threads = min(self.threads, _MOST_SEARCH_THREADS)
         self.builds: list[MapBuild] = []
-        self.lumps: list[dict[str, bytes]] = []
+        self.lumps: list[dict[str, bytes | None]] = []
         self.reports: list[MapReport] = []
         self.notices: list[Notice] = []
         with located(printable("+".join(sources.paths))):
@@ -79,7 +79,7 @@ class Run:
                 and not options.pack_sidedefs
             ):
                 return
-            maps, self.notices = _buildable(maps, named=options.maps is not None)
+            maps, self.notices = _buildable(maps, options)
         sidecars = Sidecars(sources, options)
         self.notices += _container_notices(sources, maps, options)
         self.notices += [*sidecars.notices, *_idle_flags(options)]
@@ -104,7 +104,10 @@ class Run:
     @contextmanager
     def _working_on(self, entry: MapEntry) -> Iterator[None]:
         with located(printable(self._sources.path_of(entry))), located(entry.place):
-            yield
+            try:
+                yield
+            except _core.UnbuildableError as error:
+                raise BspforgeError(str(error)) from None
 
     def _await(self, build: MapBuild, *, shown: bool) -> None:
         while not build.wait(_POLL_SECONDS):
@@ -147,7 +150,7 @@ class Run:
             from bspforge._build.blockmap_page import blockmap_page
 
             maps = zip(self.builds, self.lumps, strict=True)
-            shown = [(build.draft, lumps["BLOCKMAP"]) for build, lumps in maps]
+            shown = [(build.draft, lump) for build, lumps in maps if (lump := lumps["BLOCKMAP"])]
             yield (
                 os.fspath(self._options.blockmap_html),
                 blockmap_page(os.path.basename(output), shown, self._options.blockmap_zero),

@@ -13,6 +13,7 @@ from bspforge._doom.stored_tree import count_splits, encode_tree
 from bspforge._doom.table import Table
 from bspforge._edit.draft import Draft
 from bspforge._edit.effects import SEG_SPECIALS
+from bspforge._record import changed
 
 
 class TreeBuild:
@@ -26,7 +27,7 @@ class TreeBuild:
         self._draft, self._pool = draft, pool
         self._policy = FormatPolicy(draft, options.format, nodes=options.nodes == "build")
         if self._policy.format.extended:
-            options = BuildOptions(**vars(options) | {"ignore_rounding": True})
+            options = changed(options, ignore_rounding=True)
         self.options = options
         self.thrifty = False
         self.seconds = 0.0

@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def _partition(partition: tuple[int, ...] | None) -> str:
+def _partition(partition: tuple[float, ...] | None) -> str:
     return f"{partition[:2]} along {partition[2:]}" if partition else "a subsector"
 
 

@@ -5,7 +5,16 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from bspforge._build.report import BestSoFar, BuildReport
-from bspforge._cli.rows import HEADINGS, USUAL_ROWS, Row, applied, format_line, rows_of, summary, total_rows
+from bspforge._cli.rows import (
+    HEADINGS,
+    USUAL_ROWS,
+    Row,
+    applied,
+    format_line,
+    rows_of,
+    summary,
+    total_rows,
+)
 from bspforge._record import Record
 
 

@@ -56,6 +56,9 @@ class MapEntry:
     def sector_count(self) -> int:
         return len(self.data("SECTORS")) // 26
 
+    def contents(self) -> dict[str, Buffer]:
+        return {name: lump.data for name, lump in self.lumps.items()}
+
     def data(self, name: str) -> Buffer:
         """A lump's bytes; none if it is absent."""
         return self.lumps[name].data if name in self.lumps else b""

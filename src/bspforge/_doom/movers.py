@@ -35,6 +35,8 @@ class _Sectors:
 
 def movable_sectors(level: Level) -> set[int]:
     everything = set(range(len(level.sectors)))
+    if level.format == "udmf":  # it has more ways to name and shape a sector than are read
+        return everything
     kinds, backs = level.linedefs.column("special"), level.sectors_on("back")
     movable = {i for i, tag in enumerate(level.sectors.column("tag")) if tag}
     if level.format == "hexen":

@@ -93,7 +93,10 @@ FORMATS = {
             extended=False,
         ),
         *_twins(
-            "xnod", "znod", "the ZDoom family, PrBoom+, dsda-doom, Woof, Crispy Doom and Eternity", "H"
+            "xnod",
+            "znod",
+            "the ZDoom family, PrBoom+, dsda-doom, Woof, Crispy Doom and Eternity",
+            "H",
         ),
         *_twins("xgln", "zgln", _GL_PORTS, "H", closed=True),
         *_twins("xgl2", "zgl2", _GL_PORTS, "I", closed=True),

@@ -9,7 +9,7 @@ Fixed = tuple[int, int]  # 16.16
 
 _START_LINE, _EXPLICIT_LINE = 1, 5
 
-# Each kind of anchor with its start spots. Hexen's spots are monsters in Doom, so ZDoom has its own.
+# Each kind of anchor with its start spots. Hexen's are monsters in Doom, so ZDoom has its own.
 _SPOTS = {3000: (3001, 3002), 9300: (9301, 9302, 9303)}
 
 
@@ -46,7 +46,7 @@ def find_polyobjects(level: Level) -> Iterator[tuple[list[int], list[Fixed]]]:
     points = [(x << scale, y << scale) for x, y in zip(*level.coordinates(), strict=True)]
     starts, ends = ([points[v] for v in level.linedefs.column(end)] for end in ("start", "end"))
     leaving = {start: i for i, start in enumerate(starts)}
-    members = defaultdict(list)
+    members: dict[int, list[int]] = defaultdict(list)
     for i, special in enumerate(level.linedefs.column("special")):
         if special not in (_START_LINE, _EXPLICIT_LINE):
             continue

@@ -79,7 +79,10 @@ def encode_tree(
     if not form.extended:
         added = Table("", formats.VERTEX, vertices).repacked(formats.WHOLE_VERTEX)
         lumps = {name: bytes(rows) for name, rows in parts.items()}
-        return lumps | {"NODES": form.signature + lumps["NODES"], "VERTEXES": bytes(own.data) + added}
+        return lumps | {
+            "NODES": form.signature + lumps["NODES"],
+            "VERTEXES": bytes(own.data) + added,
+        }
     body = [_COUNT.pack(len(own))]
     layouts = formats.VERTEX, form.subsector, form.seg, form.node
     for layout, rows in zip(layouts, (vertices, *parts.values()), strict=True):

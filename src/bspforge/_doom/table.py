@@ -22,7 +22,7 @@ class Layout:
 class Table:
     """Records in their stored form, so that whatever is not changed stays byte for byte."""
 
-    def __init__(self, lump: str, layout: Layout, data: Buffer) -> None:
+    def __init__(self, lump: str, layout: Layout, data: Buffer | bytearray) -> None:
         if len(data) % layout.size:
             raise BspforgeError(
                 f"{lump} ends inside {layout.record} {len(data) // layout.size}: "
@@ -51,6 +51,16 @@ class Table:
         rest = self.layout.size - offset - struct.calcsize(code)
         rows = struct.iter_unpack(f"{offset}x{code}{rest}x", self.data)
         return [text.partition(b"\0")[0].upper() for (text,) in rows]
+
+    def repacked(self, layout: Layout) -> bytearray:
+        """The records in another layout. Its fields are cut down, or filled up with zeros."""
+        source, step = bytes(self.data), self.layout.size
+        rows = bytearray(len(self) * layout.size)
+        for field in layout.fields.keys() & self.layout.fields.keys():
+            (old, old_code), (new, new_code) = self.layout.fields[field], layout.fields[field]
+            for byte in range(min(struct.calcsize(old_code), struct.calcsize(new_code))):
+                rows[new + byte :: layout.size] = source[old + byte :: step]
+        return rows
 
     def place(self, number: int) -> str:
         """What an error about a record starts with, where its number is not enough to find it."""

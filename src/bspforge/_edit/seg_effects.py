@@ -30,7 +30,9 @@ def _keep_sectors(segs: Table, subsectors: Table, borrowers: set[int]) -> None:
                 segs.set(own, **{field: a})
 
 
-def apply_seg_effects(draft: Draft, form: NodeFormat, rows: bytes, subsectors: bytes, own_angles: bool) -> bytes:
+def apply_seg_effects(
+    draft: Draft, form: NodeFormat, rows: bytes, subsectors: bytes, own_angles: bool
+) -> bytes:
     """Takes and returns the core's rows."""
     lines = draft.level.linedefs
     kinds = lines.column("special")

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from bspforge._doom.level import Level
 from bspforge._doom.maps import LUMP_ORDER, MapEntry, load_maps
+from bspforge._doom.node_formats import IS_SUBSECTOR
 from bspforge._doom.reject import reject_size
 from bspforge._doom.sector_table import Rows, members, unpack
-from bspforge._errors import BspforgeError, located, printable
-from bspforge._doom.node_formats import IS_SUBSECTOR
 from bspforge._doom.stored_tree import find_tree
+from bspforge._errors import BspforgeError, located, printable
 from bspforge._inspect.tree import Partition, Tree
 from bspforge._record import Record
 
@@ -50,7 +50,7 @@ class MapDifference(Record):
     now_visible: Pairs | None = None
 
 
-def _agreement(first: Partition | None, second: Partition | None) -> int:
+def _agreement(first: Partition | None, second: Partition | None) -> float:
     """Positive if they are one line in one direction, negative if in opposite ones, else 0."""
     if not first or not second:
         return 0
@@ -81,14 +81,14 @@ def _gained(old: Rows, new: Rows) -> Pairs:
 
 
 def _tree(path: str, entry: MapEntry) -> Tree:
-    with located(printable(path)), located(entry.name):
+    with located(printable(path)), located(entry.place):
         return Tree(entry)
 
 
 def _sector_count(path: str, entry: MapEntry) -> int:
     if entry.format != "udmf" or not entry.data("REJECT"):
         return entry.sector_count
-    with located(printable(path)), located(entry.name):
+    with located(printable(path)), located(entry.place):
         return len(Level(entry).sectors)
 
 
@@ -98,9 +98,7 @@ def _compare(paths: Sequence[str], first: MapEntry, second: MapEntry) -> MapDiff
     if all(find_tree(entry.contents()) for entry in both):
         nodes = tuple(_compare_trees(*map(_tree, paths, both)))
     count, other_count = map(_sector_count, paths, both)
-    if count == other_count > 0 and all(
-        len(e.data("REJECT")) >= reject_size(count) for e in both
-    ):
+    if count == other_count > 0 and all(len(e.data("REJECT")) >= reject_size(count) for e in both):
         old, new = (unpack(entry.data("REJECT"), count) for entry in both)
         hidden, visible = _gained(old, new), _gained(new, old)
     names = dict.fromkeys([*LUMP_ORDER, *first.lumps, *second.lumps])

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator, Sequence
 
 from bspforge._doom.maps import load_maps
-from bspforge._errors import located, printable
 from bspforge._doom.node_formats import IS_SUBSECTOR
 from bspforge._doom.stored_tree import find_tree
+from bspforge._errors import located, printable
 from bspforge._inspect.tree import Tree
 from bspforge._record import Record
 
@@ -68,11 +68,9 @@ def trees_of(
 ) -> Iterator[tuple[str, Tree]]:
     entries = load_maps(source, maps)
     if maps is None:  # those that are not built are passed over, unless that is all of them
-        entries = [
-            e for e in entries if find_tree(e.contents())
-        ] or entries
+        entries = [e for e in entries if find_tree(e.contents())] or entries
     for entry in entries:
-        with located(printable(os.fspath(source))), located(entry.name):
+        with located(printable(os.fspath(source))), located(entry.place):
             tree = Tree(entry)
         yield entry.name, tree
 
