@@ -1,5 +1,7 @@
 """Random maps whose true shape is known."""
 
+import cmath
+import dataclasses
 import itertools
 import math
 import random
@@ -15,7 +17,7 @@ seeds = strategies.integers(0, 2**32).map(random.Random)
 class Patchwork:
     """A sheared, jittered grid of triangles, each given to a sector or to the void."""
 
-    def __init__(self, rng, size=6, void=0.3, sectors=12):
+    def __init__(self, rng, size=6, void=0.3, sectors=12, inner_lines=True):
         self.rng = rng
         step = rng.choice([6, 24, 64, 250])
         jitter = rng.choice([0, 1, step // 5])  # without any, many lines are collinear
@@ -50,7 +52,7 @@ class Patchwork:
         }
         for (a, b), front in right_of.items():
             back = right_of.get((b, a))
-            wanted = front != back or rng.random() < 0.05
+            wanted = front != back or (rng.random() < 0.05 and inner_lines)
             if wanted and (back is None or (a < b) == (sum(a + b) % 2 == 0)):
                 line = self.drawing.line(a, b, front, back)
                 if rng.random() < 0.03:
@@ -103,6 +105,15 @@ def scribble(rng):
         a, b = ((rng.randint(low, high), rng.randint(low, high)) for _ in "ab")
         drawing.line(a, b, rng.choice([None, 0, 1, 2, 3]), rng.choice([None, None, 0, 1, 2, 3]))
     return drawing
+
+
+def turned(drawing, degrees):
+    """The same map in UDMF, centred and turned, with three decimals as editors write them."""
+    centre = complex(*drawing.vertices[0])
+    turn = cmath.rect(1, math.radians(degrees))
+    points = ((complex(*vertex) - centre) * turn + 0.25 for vertex in drawing.vertices)
+    vertices = [(round(p.real, 3), round(p.imag, 3)) for p in points]
+    return dataclasses.replace(drawing, udmf=True, hexen=False, vertices=vertices)
 
 
 def pillars():

@@ -71,17 +71,17 @@ CASES = {
         lambda: room(fences(16_400, lambda i: ((i // 128, i % 128), (i // 128 + 1, i % 128))))
     ),
     "E2M3: its lines cross too often": lambda: room(fences(1200, weave)),
-    "E2M3: its BLOCKMAP of 235 by 235 blocks": (
+    "E2M3: its BLOCKMAP does not fit": (
         lambda: room(lambda d: d.room(rectangle(29_900, 29_900, 30_000, 30_000)))
     ),
-    "E2M3: its lines cross too many blocks": (
+    "E2M3: its BLOCKMAP does not fit the 65,536 bytes": (
         lambda: room(fences(9000, lambda i: ((-32000, i), (32000, i))))
     ),
-    "MAP01: only Doom and Hexen formats are built, and this is UDMF": (
+    "MAP01: a UDMF map needs GL nodes": (
         lambda: pack_wad([("MAP01", b""), ("TEXTMAP", b""), ("ENDMAP", b"")])
     ),
     "MAP01: the ENDMAP lump is missing": lambda: pack_wad([("MAP01", b""), ("TEXTMAP", b"")]),
-    "this is Doom 64": lambda: room(LEAFS=b""),
+    "Doom 64's maps are not built": lambda: room(LEAFS=b""),
 }
 
 
@@ -90,7 +90,7 @@ def test_the_message_names_the_fault(tmp_path, message):
     path = tmp_path / "bad.wad"
     path.write_bytes(data := CASES[message]())
     with pytest.raises(bspforge.BspforgeError, match=f"bad.wad: .*{message}"):
-        bspforge.build(path)
+        bspforge.build(path, options=bspforge.BuildOptions(format="vanilla"))
     assert os.listdir(tmp_path) == ["bad.wad"]
     assert path.read_bytes() == data
 

@@ -163,7 +163,7 @@ def test_past_64_scrollers(zennode, forge):
     assert forge(built.wad).lumps["LINEDEFS"] == built.lumps["LINEDEFS"]
     safe = forge(drawing)
     assert (speed(safe, 0), list(safe.notices)) == (1, ["scrollers"])
-    assert "32,769 linedefs" in zennode(marked(0, special=48, tag=40_000), status=1)
+    assert "40,006 linedefs" in zennode(marked(0, special=48, tag=40_000), status=1)
 
 
 @pytest.mark.parametrize("switches", ["", "-n3"])

@@ -1,0 +1,94 @@
+"""A polyobject rests in one subsector."""
+
+import itertools
+import math
+import random
+
+import pytest
+from hypothesis import given, strategies
+
+import port_judge
+from mapkit import Drawing, rectangle
+from port_judge import PortMap
+from random_maps import seeds
+
+
+def add_polyobject(drawing, number, spot, size, things=(9300, 9301), explicit=False):
+    """It is drawn in a room of its own, far to the south."""
+    x, y = 400 * number, -5000
+    home = drawing.room(rectangle(x - 150, y - 150, x + 150, y + 150))
+    lines = drawing.loop(rectangle(x - size, y - 8, x + size, y + 8)[::-1], home)
+    for line in lines if explicit else lines[:1]:
+        line.special, line.tag = 5 if explicit else 1, number
+    drawing.things += [(x, y, number, things[0]), (*spot, number, things[1])]
+
+
+def hall(rng, **kind):
+    """Crooked pillars, around a clearing at the origin."""
+    drawing = Drawing(**kind)
+    sector = drawing.room(rectangle(-900, -900, 900, 900))
+    for x, y in itertools.product(range(-720, 721, 240), repeat=2):
+        if x or y:
+            angles = (rng.random() + math.tau * k / 3 for k in range(3))
+            drawing.loop(
+                [(x + int(50 * math.cos(a)), y + int(50 * math.sin(a))) for a in angles], sector
+            )
+    return drawing
+
+
+def subsectors_under(built, half_width, half_height):
+    built = PortMap(built.lumps)
+    steps = [k / 10.01 for k in range(-10, 11)]
+    return {built.subsector_at((s * half_width, t * half_height)) for s in steps for t in steps}
+
+
+options = strategies.fixed_dictionaries(
+    {
+        "effort": strategies.sampled_from(["fast", "normal"]),
+        "goal": strategies.sampled_from(["balanced", "segs", "depth"]),
+        "format": strategies.sampled_from(["auto", "xgln"]),
+    }
+)
+
+
+@given(seeds, options)
+def test_no_partition_crosses_one_in_an_open_hall(forge, rng, chosen):
+    drawing = hall(rng, **{rng.choice(["hexen", "udmf"]): True})
+    things = rng.choice([(3000, 3001), (3000, 3002), (9300, 9301), (9300, 9303)])
+    add_polyobject(drawing, 7, (0, 0), 120, things, explicit=rng.random() < 0.5)
+    built = forge(drawing, **chosen)
+    assert len(subsectors_under(built, 120, 8)) == 1
+    assert built.report.effects == {"polyobjects kept whole": 1}
+    port_judge.check(PortMap(built.lumps))
+
+
+@given(seeds, options)
+def test_a_convex_room_drawn_for_one_stays_whole(forge, rng, chosen):
+    drawing = hall(rng, hexen=True)
+    drawing.loop(rectangle(-140, -140, 140, 140), drawing.sector(), 0)
+    add_polyobject(drawing, 1, (20, 50), 30)
+    assert len(subsectors_under(forge(drawing, **chosen), 140, 140)) == 1
+
+
+def test_the_search_leaves_it_whole_too(forge):
+    drawing = hall(random.Random(1), hexen=True)
+    add_polyobject(drawing, 1, (0, 0), 120)
+    assert len(subsectors_under(forge(drawing, effort="best", width=2), 120, 8)) == 1
+
+
+@pytest.mark.parametrize("things", [(9300, 3001), (9301, 9301), (9300, 9300)])
+def test_without_anchor_and_spot_there_is_none(forge, things):
+    drawing = hall(random.Random(1), hexen=True)
+    add_polyobject(drawing, 1, (0, 0), 120, things)
+    built = forge(drawing, effort="fast", goal="depth")
+    assert not built.report.effects
+    assert len(subsectors_under(built, 120, 8)) > 1
+
+
+@given(seeds)
+def test_one_may_rest_anywhere(forge, rng):
+    drawing = hall(rng, hexen=True)
+    for number in range(1, 6):
+        spot = [rng.choice([rng.randint(-900, 900), 32_767, -32_768]) for _ in "xy"]
+        add_polyobject(drawing, number, spot, rng.randint(0, 140))
+    port_judge.check(PortMap(forge(drawing, format="xgln").lumps), sound=False)
