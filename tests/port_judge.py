@@ -164,9 +164,12 @@ class PortMap:
 
     def subsector_at(self, point):
         at = self.root
-        while not at & SUBSECTOR:
+        for _ in self.nodes:
+            if at & SUBSECTOR:
+                break
             x, y, dx, dy = self.nodes[at][:4]
             at = self.nodes[at][13 if dx * (point[1] - y) >= dy * (point[0] - x) else 12]
+        assert at & SUBSECTOR, "the tree has a loop"
         return at & ~SUBSECTOR
 
     def sector_at(self, point):
@@ -365,6 +368,7 @@ def check_tiling(built, tolerance=TOLERANCE, samples=300):
     assert built.gl
     c = built.columns
     sectors, areas = c.sector[c.firsts], c.areas()
+    _every(sectors >= 0, "subsectors without a sector")
     sides = c.side_sector >= 0
     start, end, owner = c.side_start[sides], c.side_end[sides], c.side_sector[sides]
     expected = np.bincount(owner, _cross(end, start) / 2, built.sector_count)
