@@ -50,7 +50,8 @@ class Numbers {
 
 Point from_fixed(int32_t x, int32_t y) {
   constexpr int kLost = 16 - kFractionBits;
-  return {x >> kLost, y >> kLost};
+  const auto round = [](int32_t v) { return (v >> kLost) + (v >> (kLost - 1) & 1); };
+  return {round(x), round(y)};
 }
 
 // What Python asks of a linedef; the same as in src/bspforge/_edit/draft.py.

@@ -391,7 +391,9 @@ def check_tiling(built, tolerance=TOLERANCE, samples=300):
             to_point = point - c.start[segs]
             beyond = _cross(deltas[segs], to_point)
             on_edge |= (abs(beyond) < tolerance * lengths[segs]).any()
-            if areas[number] > 0 and (beyond[lengths[segs] > tolerance] < 0).all():
+            # By winding: rounding turns a short seg too much to trust its line far away.
+            above, ends_above = to_point[:, 1] < 0, to_point[:, 1] < deltas[segs][:, 1]
+            if ((above != ends_above) & ((beyond > 0) == ends_above)).sum() % 2:
                 holders.append(int(number))
         if not on_edge:
             around = _sectors_around(c, point)

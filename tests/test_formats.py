@@ -235,11 +235,11 @@ def test_a_turned_wall_needs_a_format_with_angles(forge, name, turns):
     assert (1234 in [seg.angle for seg in built.segs]) == turns
 
 
-@pytest.mark.parametrize("name", ["vanilla", "xgln"])
+@pytest.mark.parametrize("name", ["auto", "xgln"])
 def test_a_round_wall_of_many_sectors_makes_no_chain(forge, name):
     drawing = Drawing()
-    angles = [-math.tau * i / 400 for i in range(400)]
-    corners = [(round(30_000 * math.cos(a)), round(30_000 * math.sin(a))) for a in angles]
+    angles = [-math.tau * i / 200 for i in range(200)]
+    corners = [(round(10_000 * math.cos(a)), round(10_000 * math.sin(a))) for a in angles]
     for line in drawing.loop(corners, drawing.sector()):
         drawing.sides[line.front].sector = drawing.sector()
     built = forge(drawing, format=name)

@@ -33,7 +33,7 @@ CHAIN = (0, 0, 0, 1, LEAF, LEAF | 1), (9, 0, 1, 1, LEAF | 2, 0), (5, 0, 0, 1, LE
 
 def test_info(wad, cli):
     (even,), (chain,) = bspforge.info(wad("a.wad", *EVEN)), bspforge.info(wad("b.wad", *CHAIN))
-    assert list(vars(even).values()) == ["MAP01", 2, 2, 1, 1, 1, 1, 3, 4, 4]
+    assert list(vars(even).values()) == ["MAP01", 2, 2, 1, 1, 1, 1, 3, 4, 4, "vanilla"]
     assert (chain.max_depth, chain.mean_depth, chain.merit, chain.balance) == (3, 2.25, 0, 0)
     assert json.loads(cli("info", "a.wad", "--json").stdout) == {"maps": [vars(even)]}
     assert cli("info", "a.wad").stdout.splitlines()[1].split()[:3] == ["MAP01", "2", "2.00"]

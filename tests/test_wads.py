@@ -75,8 +75,8 @@ def test_only_the_named_maps_are_built(build):
     assert lumps[11:17] == sample("E1M2")
 
 
-def test_udmf_is_kept_with_a_notice(build):
-    lumps, report = build(sample() + UDMF)
+def test_udmf_is_kept_with_a_notice_where_only_vanilla_will_do(build):
+    lumps, report = build(sample() + UDMF, format="vanilla")
     assert lumps[11:] == UDMF
     assert [notice.kind for notice in report.notices] == ["map-skipped"]
 
@@ -109,6 +109,7 @@ def test_the_report_counts_what_was_written(build):
         "sidedefs": len(built.side_sectors),
         "sectors": built.sector_count,
         "things": 4,
+        "node_format": "vanilla",
         "blockmap_bytes": len(built.lumps["BLOCKMAP"]),
         "reject_percent": pytest.approx(100 * built.hidden().mean()),
     }

@@ -113,6 +113,7 @@ class Drawing:
         for n in self.lines:
             keys = {"v1": n.start, "v2": n.end, "sidefront": n.front, "sideback": n.back}
             keys = {key: i for key, i in keys.items() if i != NO_SIDE or key[0] == "v"}
+            keys.setdefault("sidefront", -1)
             rare = {"blocking": n.flags & BLOCKING > 0, "twosided": n.flags & TWO_SIDED > 0}
             rare |= {"special": n.special, "arg0": n.tag}
             yield "linedef", keys | {key: value for key, value in rare.items() if value}

@@ -21,10 +21,13 @@ struct Linedef {
   bool blocks_sight;
   bool collides = true;          // it belongs in the blockmap
   bool precious = false;         // it is split only as a last resort
-  bool guard = false;            // it has no sides, and is only there not to be split
   uint8_t drawn = kBothSides;    // the sides that get segs, of those that have a sector
   uint8_t shaping = kBothSides;  // those that the tree must respect, drawn or not
+  // A guard has no sides, and is only there not to be split; see nodes/guards.hpp.
+  int32_t guarded = kNone;  // the sector that it lies in
+  bool fence = false;       // it is part of an outline, and can be stored as a partition
 
+  bool is_guard() const { return guarded != kNone; }
   bool has_length() const { return line.delta != Point{}; }
   uint8_t sides() const { return (sector[0] != kNone) * kFront | (sector[1] != kNone) * kBack; }
   bool has_sides() const { return sides() != 0; }

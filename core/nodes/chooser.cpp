@@ -50,7 +50,7 @@ void Chooser::gather(Edges edges, size_t limit) {
               float(edge.b.y), weight,          segs + kPreciousSplits * int32_t(edge.precious)};
     total += segs;
     total_weight += weight;
-    if (edge.settled) continue;
+    if (edge.settled || !segs) continue;
     if (int32_t(edge.carrier) != carrier) {
       // Every so many edges offer their carrier, so one that carries many is likely to be tried.
       credit += std::min(limit, edges.size());
@@ -145,12 +145,13 @@ Chooser::Ranking Chooser::pick(int depth, std::span<Line> best) const {
     best[at] = candidate.line;
     if (at > 0) continue;
     ranking.skew = std::abs(skew);
-    ranking.splits = block.split[i % kLanes] > 0;
+    ranking.split_cost = block.split[i % kLanes];
   }
   return ranking;
 }
 
-size_t Chooser::rank(Edges edges, int depth, std::span<Line> best, size_t pairs, uint64_t seed) {
+Chooser::Ranking Chooser::choose(Edges edges, int depth, std::span<Line> best, size_t pairs,
+                                 uint64_t seed) {
   // A sample may hold no partition although the whole set does.
   for (size_t limit = taste_.candidates;; limit = edges.size()) {
     gather(edges, limit);
@@ -159,23 +160,33 @@ size_t Chooser::rank(Edges edges, int depth, std::span<Line> best, size_t pairs,
     const size_t carriers = count_;
     if (ranking.skew > kLopsided && edges.size() >= kEdgesForAxisCuts) add_axis_cuts(edges);
     // Where one partition is wanted and a linedef splits nothing, pairs have little to offer.
-    if (pairs && ranking.found && (ranking.splits || best.size() > 1))
+    if (pairs && ranking.found && (ranking.split_cost || best.size() > 1))
       add_pairs(edges, pairs, seed);
     if (count_ > carriers) {
       tally(carriers);
-      return pick(depth, best).found;
+      return pick(depth, best);
     }
-    if (ranking.found) return ranking.found;
+    if (ranking.found) return ranking;
     if (limit >= edges.size()) break;
   }
   // The tally cannot see a dent shallower than its margin.
   for (size_t i = 0; i < count_; ++i) {
     context_.pool.throw_if_closed();
-    if (!separates(edges, candidates_[i].line)) continue;
+    if (!separates(edges, candidates_[i].line, soup_.map)) continue;
     best[0] = candidates_[i].line;
-    return 1;
+    return {.found = 1};
   }
-  return 0;
+  return {};
+}
+
+size_t Chooser::rank(Edges edges, int depth, std::span<Line> best, size_t pairs, uint64_t seed) {
+  const Ranking ranking = choose(edges, depth, best, pairs, seed);
+  if (ranking.split_cost < kPreciousSplits) return ranking.found;
+  // Where every partition would cut a polyobject, it gets a subsector without a wall.
+  const std::optional<Line> fence = fence_for(edges, soup_.map);
+  if (!fence) return ranking.found;
+  best[0] = *fence;
+  return 1;
 }
 
 }  // namespace bspforge

@@ -50,7 +50,7 @@ class Chooser {
   struct Ranking {
     size_t found = 0;
     float skew = 0;  // of the best
-    bool splits = false;
+    int32_t split_cost = 0;
   };
 
   void gather(Edges edges, size_t limit);
@@ -59,6 +59,7 @@ class Chooser {
   void reserve(size_t more);
   void add(const Carrier& carrier);
   void tally(size_t first_candidate);
+  Ranking choose(Edges edges, int depth, std::span<Line> best, size_t pairs, uint64_t seed);
   Ranking pick(int depth, std::span<Line> best) const;
 
   const Soup& soup_;

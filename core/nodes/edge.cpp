@@ -1,5 +1,7 @@
 #include "nodes/edge.hpp"
 
+#include "nodes/sides.hpp"
+
 namespace bspforge {
 namespace {
 
@@ -11,11 +13,16 @@ constexpr uint8_t kGuard = 4;
 // Tells which sides of a partition an edge reaches; none if it lies along it.
 class Classifier {
  public:
-  explicit Classifier(const Line& line)
-      : from_(to_vec(line.from)), delta_(to_vec(line.delta)), margin_(margin_of(line)) {}
+  Classifier(const Line& line, const Map& map)
+      : line_(line),
+        map_(map),
+        from_(to_vec(line.from)),
+        delta_(to_vec(line.delta)),
+        margin_(margin_of(line)),
+        fractional_(map.grain != kUnit) {}
 
   uint8_t reach(const Edge& edge) const {
-    const double a = side(edge.a), b = side(edge.b);
+    const double a = side(edge.a, edge), b = side(edge.b, edge);
     return uint8_t((std::max(a, b) > margin_) | (std::min(a, b) < -margin_) << 1);
   }
 
@@ -28,19 +35,29 @@ class Classifier {
     return (edge.b.x - edge.a.x) * delta_.x + (edge.b.y - edge.a.y) * delta_.y > 0;
   }
 
-  double side(Vec p) const { return (p.x - from_.x) * delta_.y - (p.y - from_.y) * delta_.x; }
+  double side(Vec end, const Edge& edge) const {
+    const double distance = (end.x - from_.x) * delta_.y - (end.y - from_.y) * delta_.x;
+    if (!fractional_ || std::abs(distance) > margin_) return distance;
+    return 2 * margin_ * fine_side(line_, end, map_.linedefs[edge.side >> 1].line);
+  }
 
  private:
-  Vec from_, delta_;
-  double margin_;
+  const Line line_;
+  const Map& map_;
+  const Vec from_, delta_;
+  const double margin_;
+  const bool fractional_;
 };
+
+// What it guards is in front of its linedef.
+uint8_t guarded_side(const Edge& guard) { return guard.side & 1 ? kBack : kFront; }
 
 bool is_near(Vec p, Vec q) { return std::abs(p.x - q.x) < 1 && std::abs(p.y - q.y) < 1; }
 
 std::vector<uint8_t> shaping_sides(const Map& map) {
   std::vector<uint8_t> sides;
   for (const Linedef& linedef : map.linedefs) {
-    sides.push_back(linedef.guard ? kGuard : linedef.sides() & linedef.shaping);
+    sides.push_back(linedef.is_guard() ? kGuard : linedef.sides() & linedef.shaping);
   }
   return sides;
 }
@@ -71,21 +88,19 @@ Soup::Soup(const Map& source, std::span<const uint8_t> sides) : map(source) {
   std::ranges::stable_sort(entries, {}, &Entry::track);  // guards come last in the map, and here
 
   edges.reserve(entries.size());
-  bool carrier_is_storable = false;
   for (size_t i = 0; i < entries.size(); ++i) {
     const Side side = entries[i].side;
     const Line line = map.line_of(side);
-    const bool storable = is_on_grain(line.from, map.grain) && is_on_grain(line.delta, map.grain);
-    if (i == 0 || entries[i].track != entries[i - 1].track || (storable && !carrier_is_storable)) {
-      carrier_is_storable = storable;
+    if (i == 0 || entries[i].track != entries[i - 1].track) {
       carriers.emplace_back(line);
-    } else if (storable && dot(line.delta, line.delta) >
-                               dot(carriers.back().line.delta, carriers.back().line.delta)) {
+    } else if (sides[side >> 1] != kGuard &&
+               dot(line.delta, line.delta) >
+                   dot(carriers.back().line.delta, carriers.back().line.delta)) {
       carriers.back() = Carrier(line);  // the engine's side test is finer for a longer partition
     }
     const uint8_t own = sides[side >> 1] & kBothSides, wanted = side & 1 ? swapped(own) : own;
     edges.push_back({to_vec(line.from), to_vec(line.to()), side, uint32_t(carriers.size() - 1),
-                     map.linedefs[side >> 1].precious, wanted, !storable});
+                     map.linedefs[side >> 1].precious, wanted, 0});
   }
 }
 
@@ -95,7 +110,7 @@ Division Divider::operator()(Edges edges, const Line& partition, int depth) {
   if (buffer.size() < 2 * edges.size()) buffer.resize(2 * edges.size());
   Edge *const front = buffer.data(), *const back = front + edges.size();
 
-  const Classifier classifier(partition);
+  const Classifier classifier(partition, map_);
   Division result;
   Edge *f = front, *b = back;
   for (const Edge& edge : edges) {
@@ -105,7 +120,7 @@ Division Divider::operator()(Edges edges, const Line& partition, int depth) {
     *f = *b = edge;
     if (reach == kBothSides) {
       const Vec at = map_.linedefs[edge.side >> 1].line.crossing(partition);
-      const bool starts_in_front = classifier.side(edge.a) > 0;
+      const bool starts_in_front = classifier.side(edge.a, edge) > 0;
       (starts_in_front ? f : b)->b = (starts_in_front ? b : f)->a = at;
       const int segs = count_sides(edge.sides);
       result.splits += segs;
@@ -117,8 +132,9 @@ Division Divider::operator()(Edges edges, const Line& partition, int depth) {
       f->settled = b->settled = 1;
       f->sides = edge.sides & forward;
       b->sides = edge.sides & ~forward;
-      f += f->sides != 0;
-      b += b->sides != 0;
+      const uint32_t kept = edge.sides ? edge.sides : guarded_side(edge);
+      f += (kept & forward) != 0;
+      b += (kept & ~forward) != 0;
       continue;
     }
     f += reach & 1;
@@ -128,8 +144,22 @@ Division Divider::operator()(Edges edges, const Line& partition, int depth) {
   return result;
 }
 
-bool separates(Edges edges, const Line& partition) {
-  const Classifier classifier(partition);
+std::optional<Line> fence_for(Edges edges, const Map& map) {
+  for (const Edge& guard : edges) {
+    if (guard.sides || guard.settled) continue;
+    const Line& line = map.linedefs[guard.side >> 1].line;
+    if (!map.linedefs[guard.side >> 1].fence) continue;
+    const auto is_outside = [classifier = Classifier(line, map)](const Edge& edge) {
+      const uint8_t reach = classifier.reach(edge);
+      return edge.sides && (reach ? reach : classifier.faces(edge)) & kBack;
+    };
+    if (std::ranges::any_of(edges, is_outside)) return line;
+  }
+  return std::nullopt;
+}
+
+bool separates(Edges edges, const Line& partition, const Map& map) {
+  const Classifier classifier(partition, map);
   uint8_t reached = 0;
   for (const Edge& edge : edges) {
     if (!edge.sides) continue;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -10,13 +11,6 @@
 namespace bspforge {
 
 inline int count_sides(uint8_t sides) { return (sides + 1) >> 1; }
-
-// A point is on a line while Line::side is within this. A whole vertex is on a whole line or at
-// least 1e-5 from it, so for those it is exact; it absorbs the last bits of computed crossings.
-inline double margin_of(const Line& line) {
-  const Vec delta = to_vec(line.delta);
-  return (std::abs(delta.x) + std::abs(delta.y)) * 0x1p-28;
-}
 
 // A piece of a linedef. It stands for the segs of both sides until a partition runs along it, which
 // saves a third of the work. Its ends are never rounded.
@@ -90,7 +84,10 @@ class Divider {
   std::vector<std::vector<Edge>> buffers_;
 };
 
+// A fence with segs outside it. Unlike other partitions, it may have none inside.
+std::optional<Line> fence_for(Edges edges, const Map& map);
+
 // Whether the partition leaves segs on both of its sides.
-bool separates(Edges edges, const Line& partition);
+bool separates(Edges edges, const Line& partition, const Map& map);
 
 }  // namespace bspforge

@@ -1,5 +1,6 @@
 #include "nodes/guards.hpp"
 
+#include <map>
 #include <set>
 
 #include "survey/faces.hpp"
@@ -32,11 +33,9 @@ Point centre_of(std::span<const Point> points) {
   return {int32_t(x / std::ssize(points)), int32_t(y / std::ssize(points))};
 }
 
-// The corners of the face around a point, if it is convex and has no island.
+// The corners of the face beside a side, if it is convex and has no island.
 std::vector<Point> convex_room(const Map& map, const Stars& stars, const LineIndex& index,
-                               Point at) {
-  const Side first = side_to_the_west(map, index, at);
-  if (first == kNone) return {};
+                               Side first) {
   std::set<Side> walls;
   std::vector<Point> corners;
   Box box;
@@ -63,13 +62,15 @@ void add_guards(Map& map, std::span<const std::vector<Point>> polyobjects) {
   if (polyobjects.empty()) return;
   const Stars stars(map);
   const LineIndex index(map);
-  std::set<std::vector<Point>> hulls;
+  std::map<std::vector<Point>, int32_t> hulls;  // with their sectors
   for (const std::vector<Point>& points : polyobjects) {
     if (points.empty()) continue;
-    const std::vector<Point> room = convex_room(map, stars, index, centre_of(points));
-    hulls.insert(hull_of(room.empty() ? points : room));
+    const Side wall = side_to_the_west(map, index, centre_of(points));
+    if (wall == kNone || map.sector_of(wall) == kNone) continue;
+    const std::vector<Point> room = convex_room(map, stars, index, wall);
+    hulls[hull_of(room.empty() ? points : room)] = map.sector_of(wall);
   }
-  const auto guard = [&](Point a, Point b) {
+  const auto guard = [&](Point a, Point b, int32_t sector, bool fence) {
     if (a == b) return;
     map.linedefs.push_back({.line = {a, b - a},
                             .vertex = {kNone, kNone},
@@ -77,14 +78,15 @@ void add_guards(Map& map, std::span<const std::vector<Point>> polyobjects) {
                             .blocks_sight = false,
                             .collides = false,
                             .precious = true,
-                            .guard = true});
+                            .guarded = sector,
+                            .fence = fence});
   };
-  for (const std::vector<Point>& hull : hulls) {
+  for (const auto& [hull, sector] : hulls) {
     for (size_t i = 0; i < hull.size(); ++i) {
       const Point a = hull[i], b = hull[(i + 1) % hull.size()], c = hull[(i + 2) % hull.size()];
-      guard(a, b);
+      guard(a, b, sector, is_on_grain(a, map.grain) && is_on_grain(b, map.grain));
       // A cut from corner to corner crosses no edge, but it does cross one of these.
-      guard(centre_of(std::array{a, b}), centre_of(std::array{b, c}));
+      guard(centre_of(std::array{a, b}), centre_of(std::array{b, c}), sector, false);
     }
   }
 }

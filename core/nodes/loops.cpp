@@ -114,7 +114,7 @@ void Loops::finish(Tree& tree, const Pool& pool) const {
   numbers.reserve(stretches_.size() / 2);
   for (Side side = 0; side < 2 * map_.linedef_count(); ++side) {
     const Linedef& linedef = map_.linedefs[side >> 1];
-    if (!linedef.guard)
+    if (!linedef.is_guard())
       numbers.try_emplace(key_of(map_.line_of(side).from), linedef.vertex[side & 1]);
   }
   const auto vertex = [&](Side side, Point at) {

@@ -27,19 +27,20 @@ bool should_face_about(const Map& map, const Line& partition, const Division& di
 }
 
 // A level or upright line through the middle of some edges, if it parts them.
-std::optional<Line> bisector_of(Edges edges, int32_t grain) {
+std::optional<Line> bisector_of(Edges edges, const Map& map) {
   Box box;
   std::vector<Point> middles;
   for (const Edge& edge : edges) {
     if (!edge.sides) continue;
-    middles.push_back(truncated({(edge.a.x + edge.b.x) / 2, (edge.a.y + edge.b.y) / 2}, grain));
+    middles.push_back(truncated({(edge.a.x + edge.b.x) / 2, (edge.a.y + edge.b.y) / 2}, map.grain));
     box.add(middles.back());
   }
   const bool wide = box.high.x - box.low.x > box.high.y - box.low.y;
   std::ranges::sort(middles, {}, [&](Point p) { return std::pair(wide ? p.x : p.y, p); });
   const Line line{middles[middles.size() / 2], (wide ? Point{0, 64} : Point{64, 0}) * kUnit};
-  const auto is_cut = [&](const Edge& edge) { return separates({&edge, 1}, line); };
-  if (!separates(edges, line) || size_t(std::ranges::count_if(edges, is_cut)) > edges.size() / 8) {
+  const auto is_cut = [&](const Edge& edge) { return separates({&edge, 1}, line, map); };
+  if (!separates(edges, line, map) ||
+      size_t(std::ranges::count_if(edges, is_cut)) > edges.size() / 8) {
     return std::nullopt;
   }
   return line;
@@ -64,9 +65,8 @@ class Grower {
   }
 
   Tree grow(Edges edges) {
-    Box box;
-    for (const Linedef& linedef : map_.linedefs) box.add(box_of(linedef.line));
-    if (!branch(edges, finish_.closed ? polygon_of(box) : Polygon{}, true)) {
+    for (const Linedef& linedef : map_.linedefs) bounds_.add(box_of(linedef.line));
+    if (!branch(edges, finish_.closed ? polygon_of(bounds_) : Polygon{}, true)) {
       throw Unbuildable("it has no side that gets a seg");
     }
     if (finish_.closed) loops_.finish(tree_, pool_);
@@ -87,8 +87,8 @@ class Grower {
     Line partition = planned ? *step_++ : Line{};
     if (is_leaf(partition)) {
       collect_pieces(map_, edges, home_, grain_, pieces_);
-      const auto bisector = is_motley() ? bisector_of(edges, map_.grain) : std::nullopt;
-      if (!bisector) return leaf(cell);
+      const auto bisector = is_motley() ? bisector_of(edges, map_) : std::nullopt;
+      if (!bisector) return guarded_leaf(edges, cell);
       check_depth(int(path_.size()), edges[0].a);
       partition = *bisector;
       planned = false;
@@ -110,6 +110,26 @@ class Grower {
       changes += pieces_[i].sector != pieces_[0].home || pieces_[i].home != pieces_[0].home;
     }
     return changes > kMostOffcuts;
+  }
+
+  // An engine skips a subsector whose box is out of view, and with it any polyobject inside.
+  std::optional<Branch> guarded_leaf(Edges edges, const Polygon& cell) {
+    const auto guard = std::ranges::find_if(edges, [](const Edge& edge) { return !edge.sides; });
+    if (guard == edges.end()) return leaf(cell);
+    if (pieces_.empty()) {
+      const Linedef& linedef = map_.linedefs[guard->side >> 1];
+      pieces_.push_back({kNone, linedef.line, {}, {}, linedef.guarded, linedef.guarded, true});
+    }
+    Polygon floor = polygon_of(bounds_);
+    for (const Line& line : path_) floor = clipped(floor, line);
+    for (const Piece& piece : pieces_) {
+      if (piece.side != kNone) floor = clipped(floor, piece.line);
+    }
+    std::optional<Branch> result = pieces_[0].side == kNone ? one_home(pieces_, floor) : leaf(cell);
+    for (const Corner& corner : floor) {
+      if (result) result->box.add(nearest(corner.at));
+    }
+    return result;
   }
 
   std::optional<Branch> leaf(Polygon floor) {
@@ -230,6 +250,7 @@ class Grower {
   const Pool& pool_;
   Divider divide_;
   Loops loops_;
+  Box bounds_;  // of the map
   int32_t subsector_count_ = 0;
   Plan::const_iterator step_;
   std::vector<Side> witness_;  // for each sector, one of its sides

@@ -29,7 +29,8 @@ uint64_t fingerprint(Edges edges) {
 class Deepener {
  public:
   Deepener(const Soup& soup, const Attempt& attempt, const Context& context)
-      : attempt_(attempt),
+      : map_(soup.map),
+        attempt_(attempt),
         prices_(attempt.strategy.prices),
         chooser_(soup, attempt.strategy.taste, context),
         divide_(soup.map),
@@ -99,7 +100,8 @@ class Deepener {
   void recall(Edges edges, int depth, Plan& plan) {
     Line line = slot(fingerprint(edges)).best;
     // Checked, so that not even two sets with one fingerprint could make a wrong tree.
-    if ((is_leaf(line) || !separates(edges, line)) && !chooser_.rank(edges, depth, {&line, 1}))
+    if ((is_leaf(line) || !separates(edges, line, map_)) &&
+        !chooser_.rank(edges, depth, {&line, 1}))
       line = {};
     plan.push_back(line);
     if (is_leaf(line)) return;
@@ -126,7 +128,8 @@ class Deepener {
     }
     const Entry known = slot(key);
     if (known.level >= level || prices_.is_trivial(known.cost) || is_spent()) return known.cost;
-    if (!separates(edges, known.best)) return known.cost;  // another set with this fingerprint
+    if (!separates(edges, known.best, map_))
+      return known.cost;  // another set with this fingerprint
     store(key, look_ahead(edges, depth, level, known), level);
     return slot(key).cost;
   }
@@ -150,6 +153,7 @@ class Deepener {
     return {choices[0].line, cost_under(edges, choices[0].line, depth, level)};
   }
 
+  const Map& map_;
   const Attempt& attempt_;
   const Prices& prices_;
   Chooser chooser_;
