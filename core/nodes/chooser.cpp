@@ -16,6 +16,11 @@ constexpr size_t kPairsPerTask = 1 << 16;
 constexpr float kLopsided = 0.6f;
 constexpr size_t kEdgesForAxisCuts = 32, kMostAxisCuts = 64;
 
+// Peeling a large spiral only puts off the cuts that it needs, and each peel costs a pass over all
+// of it. So past this many edges for each level that Taste::deep allows, a partition must take a
+// fair bite.
+constexpr size_t kPeelableEdgesPerLevel = 40;
+
 }  // namespace
 
 void Chooser::add(const Carrier& carrier) {
@@ -117,7 +122,7 @@ void Chooser::tally(size_t first_candidate) {
   context_.pool.for_ranges(blocks, kPairsPerTask / (kLanes * edge_count_) + 1, run);
 }
 
-Chooser::Ranking Chooser::pick(int depth, std::span<Line> best) const {
+Chooser::Ranking Chooser::pick(int depth, std::span<Line> best, bool may_peel) const {
   const float urgency = float(1 + std::max(0, depth - taste_.deep));
   const float balance = taste_.balance * urgency * std::sqrt(float(segs_)) +
                         taste_.level * float(segs_) - taste_.peel;
@@ -133,6 +138,7 @@ Chooser::Ranking Chooser::pick(int depth, std::span<Line> best) const {
     const float skew = float(front - back) * per_weight;
     const float score = float(block.split[i % kLanes]) + skew * skew * balance -
                         (candidate.along ? taste_.along * float(candidate.along) : -taste_.detour);
+    if (!may_peel && std::abs(skew) > kLopsided) continue;
     if (found == best.size() && score >= scores[found - 1]) continue;
     // Many lines through vertex pairs part the edges alike; one of them is enough.
     if (!candidate.along && std::find(scores, scores + found, score) != scores + found) continue;
@@ -156,7 +162,7 @@ Chooser::Ranking Chooser::choose(Edges edges, int depth, std::span<Line> best, s
   for (size_t limit = taste_.candidates;; limit = edges.size()) {
     gather(edges, limit);
     tally(0);
-    const Ranking ranking = pick(depth, best);
+    const Ranking ranking = pick(depth, best, true);
     const size_t carriers = count_;
     if (ranking.skew > kLopsided && edges.size() >= kEdgesForAxisCuts) add_axis_cuts(edges);
     // Where one partition is wanted and a linedef splits nothing, pairs have little to offer.
@@ -164,7 +170,10 @@ Chooser::Ranking Chooser::choose(Edges edges, int depth, std::span<Line> best, s
       add_pairs(edges, pairs, seed);
     if (count_ > carriers) {
       tally(carriers);
-      return pick(depth, best);
+      if (edges.size() > kPeelableEdgesPerLevel * size_t(taste_.deep)) {
+        if (const Ranking bold = pick(depth, best, false); bold.found) return bold;
+      }
+      return pick(depth, best, true);
     }
     if (ranking.found) return ranking;
     if (limit >= edges.size()) break;

@@ -60,7 +60,7 @@ class Chooser {
   void add(const Carrier& carrier);
   void tally(size_t first_candidate);
   Ranking choose(Edges edges, int depth, std::span<Line> best, size_t pairs, uint64_t seed);
-  Ranking pick(int depth, std::span<Line> best) const;
+  Ranking pick(int depth, std::span<Line> best, bool may_peel) const;
 
   const Soup& soup_;
   const Taste& taste_;

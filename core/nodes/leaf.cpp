@@ -22,11 +22,13 @@ bool in_line(const Piece& a, const Piece& b) {
 
 // The line across the ends of a bent run, unless overlapping lines put other pieces behind it.
 std::optional<Line> chord_of(const std::vector<Piece>& run, const std::vector<Piece>& all,
-                             int32_t grain) {
+                             int32_t grain, double slack) {
   const Line chord{run.front().from, run.back().to - run.front().from};
   if (in_line(run.front(), run.back()) || chord.delta == Point{}) return std::nullopt;
   if (!is_on_grain(chord.from, grain) || !is_on_grain(chord.delta, grain)) return std::nullopt;
-  const double rounding = 1.5 * length(chord.delta) * kUnit * grain;
+  const bool rounded = run.front().line.side(chord.from) || run.back().line.side(chord.to());
+  if (rounded && slack == 0) return std::nullopt;
+  const double rounding = slack * length(chord.delta) * kUnit * kUnit;
   const auto behind = [&](const Piece& piece) {
     return piece.home != run[0].home &&
            std::min(chord.side(piece.from), chord.side(piece.to)) < -rounding;
@@ -36,6 +38,15 @@ std::optional<Line> chord_of(const std::vector<Piece>& run, const std::vector<Pi
   };
   if (std::ranges::any_of(all, behind) || std::ranges::any_of(run, in_front)) return std::nullopt;
   return chord;
+}
+
+bool clockwise(const Piece& a, const Piece& b) {
+  if (const auto order = compare_angles(a.line.delta, b.line.delta); order != 0) return order > 0;
+  const auto key = [](const Piece& p) {
+    return std::tuple(points_up(p.line.delta) ? p.from.y : -p.from.y,
+                      p.line.delta.x > 0 ? p.from.x : -p.from.x, p.side);
+  };
+  return key(a) < key(b);
 }
 
 // Groups neighbours for which `together` holds.
@@ -51,15 +62,6 @@ std::vector<Offcut> runs_of(const std::vector<Piece>& pieces, Together together)
 }
 
 }  // namespace
-
-bool clockwise(const Piece& a, const Piece& b) {
-  if (const auto order = compare_angles(a.line.delta, b.line.delta); order != 0) return order > 0;
-  const auto key = [](const Piece& p) {
-    return std::tuple(points_up(p.line.delta) ? p.from.y : -p.from.y,
-                      p.line.delta.x > 0 ? p.from.x : -p.from.x, p.side);
-  };
-  return key(a) < key(b);
-}
 
 void collect_pieces(const Map& map, Edges edges, std::span<const int32_t> home, int32_t grain,
                     std::vector<Piece>& pieces) {
@@ -85,7 +87,7 @@ void mix_sectors(const Map& map, std::vector<Piece>& pieces) {
   }
 }
 
-std::vector<Offcut> cut_off_other_homes(std::vector<Piece>& pieces, int32_t grain) {
+std::vector<Offcut> cut_off_other_homes(std::vector<Piece>& pieces, int32_t grain, double slack) {
   const auto same_home = [](const Piece& a, const Piece& b) { return a.home == b.home; };
   const auto change = std::adjacent_find(pieces.begin(), pieces.end(), std::not_fn(same_home));
   if (change == pieces.end()) return {};
@@ -99,7 +101,7 @@ std::vector<Offcut> cut_off_other_homes(std::vector<Piece>& pieces, int32_t grai
   std::vector<Offcut> offcuts;
   for (Offcut& run : runs) {
     if (run.pieces[0].home == kept) continue;
-    if (const std::optional<Line> chord = chord_of(run.pieces, pieces, grain)) {
+    if (const std::optional<Line> chord = chord_of(run.pieces, pieces, grain, slack)) {
       offcuts.push_back({*chord, std::move(run.pieces)});
     } else {
       std::ranges::move(runs_of(run.pieces, in_line), std::back_inserter(offcuts));
@@ -117,6 +119,23 @@ std::vector<Offcut> cut_off_strangers(std::vector<Piece>& pieces) {
   return runs_of(strangers, [](const Piece& a, const Piece& b) {
     return a.sector == b.sector && in_line(a, b);
   });
+}
+
+std::vector<Offcut> cut_off_overlaps(std::vector<Piece>& pieces) {
+  std::ranges::sort(pieces, clockwise);
+  std::vector<Piece> kept;
+  std::vector<Offcut> offcuts;
+  for (const Piece& piece : pieces) {
+    if (!piece.is_drawn()) continue;
+    if (kept.empty() || !in_line(kept.back(), piece) ||
+        dot(piece.from - kept.back().to, piece.line.delta) >= 0) {
+      kept.push_back(piece);
+    } else {
+      offcuts.push_back({piece.line, {piece}});
+    }
+  }
+  pieces = std::move(kept);
+  return offcuts;
 }
 
 }  // namespace bspforge

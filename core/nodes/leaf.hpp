@@ -24,9 +24,6 @@ struct Piece {
   bool is_drawn() const { return !hidden && !is_crumb(); }
 };
 
-// The order of pieces around a convex leaf.
-bool clockwise(const Piece& a, const Piece& b);
-
 // The segs of a leaf, clockwise, with their ends rounded to `grain`.
 void collect_pieces(const Map& map, Edges edges, std::span<const int32_t> home, int32_t grain,
                     std::vector<Piece>& pieces);
@@ -40,11 +37,16 @@ struct Offcut {
 };
 
 // If the pieces belong in several sectors, which takes an unclosed one, removes each run of
-// neighbours but those of the longest, behind the chord that spans it. Chords keep to `grain`.
-std::vector<Offcut> cut_off_other_homes(std::vector<Piece>& pieces, int32_t grain);
+// neighbours but those of the longest, behind the chord that spans it. Chords keep to `grain`, and
+// pieces may pass them by `slack` units.
+std::vector<Offcut> cut_off_other_homes(std::vector<Piece>& pieces, int32_t grain, double slack);
 
 // Removes the pieces that name another sector than their home. Each goes behind its own line, where
 // the leaf has no area: it is drawn as its sidedef says, but no thing is ever found in it.
 std::vector<Offcut> cut_off_strangers(std::vector<Piece>& pieces);
+
+// Sorts the drawn pieces clockwise, and removes each that overlaps the one before: a loop has room
+// for only one of them.
+std::vector<Offcut> cut_off_overlaps(std::vector<Piece>& pieces);
 
 }  // namespace bspforge

@@ -18,10 +18,7 @@ uint64_t key_of(Point p) { return uint64_t(uint32_t(p.x)) << 32 | uint32_t(p.y);
 
 }  // namespace
 
-Box Loops::add(const Polygon& floor, std::vector<Piece> pieces) {
-  const Piece lead = pieces[0];
-  std::erase_if(pieces, [](const Piece& piece) { return !piece.is_drawn(); });
-  std::ranges::sort(pieces, clockwise);
+Box Loops::add(const Polygon& floor, std::span<const Piece> pieces, const Piece& lead) {
   // Both go round in the order of their directions, which is exact.
   const auto earlier = [](const Line& a, const Line& b) {
     return compare_angles(a.delta, b.delta) > 0;
@@ -44,8 +41,8 @@ Box Loops::add(const Polygon& floor, std::vector<Piece> pieces) {
 
   for (size_t i = 0; i < loop.size(); ++i) loop[i].to = loop[(i + 1) % loop.size()].from;
   std::erase_if(loop, [](const Stretch& s) { return s.from == s.to; });
-  if (lead.is_drawn()) {
-    std::ranges::rotate(loop, std::ranges::find(loop, lead.side, &Stretch::side));
+  if (!pieces.empty()) {
+    std::ranges::rotate(loop, std::ranges::find(loop, pieces[0].side, &Stretch::side));
   } else {
     const Point at = loop.empty() ? lead.from : loop[0].from;
     loop.insert(loop.begin(), {at, at, lead.line, lead.side});

@@ -11,9 +11,9 @@ class Loops {
  public:
   explicit Loops(const Map& map) : map_(map) {}
 
-  // Adds a subsector, with minisegs where its floor has no drawn piece. The first piece names its
-  // sector, and stays first. Returns the loop's box.
-  Box add(const Polygon& floor, std::vector<Piece> pieces);
+  // Adds a subsector, with minisegs where its floor has none of the pieces, which are clockwise.
+  // Without any, `lead` gets a seg of no length to name the sector. Returns the loop's box.
+  Box add(const Polygon& floor, std::span<const Piece> pieces, const Piece& lead);
 
   // Gives the tree its vertices, segs, partners and subsectors.
   void finish(Tree& tree, const Pool& pool) const;

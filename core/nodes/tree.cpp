@@ -136,7 +136,8 @@ class Grower {
     if (is_speck()) return std::nullopt;
     for (const Piece& piece : pieces_) floor = clipped(floor, piece.line);
     mix_sectors(map_, pieces_);
-    std::vector<Offcut> offcuts = cut_off_other_homes(pieces_, map_.grain);
+    std::vector<Offcut> offcuts =
+        cut_off_other_homes(pieces_, map_.grain, finish_.fractional ? 0 : 1.5);
     Polygon rest = floor;
     for (const Offcut& offcut : offcuts) rest = clipped(rest, offcut.partition);
     std::optional<Branch> result = one_home(pieces_, rest);
@@ -184,16 +185,26 @@ class Grower {
     return result;
   }
 
-  Branch subsector(const std::vector<Piece>& pieces, const Polygon& floor) {
-    const int32_t child = Tree::kSubsector | subsector_count_++;
-    if (finish_.closed) return {child, loops_.add(floor, pieces)};
+  Branch loop(const Polygon& floor, const std::vector<Piece>& pieces, const Piece& lead) {
+    return {Tree::kSubsector | subsector_count_++, loops_.add(floor, pieces, lead)};
+  }
+
+  std::optional<Branch> subsector(std::vector<Piece>& pieces, const Polygon& floor) {
+    if (finish_.closed) {
+      const Piece lead = pieces[0];
+      const std::vector<Offcut> offcuts = cut_off_overlaps(pieces);
+      std::optional<Branch> result = loop(floor, pieces, lead);
+      for (const Offcut& offcut : offcuts)
+        result = attach(offcut, loop({}, offcut.pieces, lead), result);
+      return result;
+    }
     const size_t first = tree_.segs.size();
     Box box;
     for (const Piece& piece : pieces) {
       if (piece.is_drawn() || &piece == &pieces[0]) add_seg(piece, box);
     }
     tree_.subsectors.push_back({int32_t(tree_.segs.size() - first), int32_t(first)});
-    return {child, box};
+    return Branch{Tree::kSubsector | subsector_count_++, box};
   }
 
   void add_seg(const Piece& piece, Box& box) {
