@@ -42,7 +42,7 @@ Box Loops::add(const Polygon& floor, std::span<const Piece> pieces, const Piece&
   for (size_t i = 0; i < loop.size(); ++i) loop[i].to = loop[(i + 1) % loop.size()].from;
   std::erase_if(loop, [](const Stretch& s) { return s.from == s.to; });
   if (!pieces.empty()) {
-    std::ranges::rotate(loop, std::ranges::find(loop, pieces[0].side, &Stretch::side));
+    std::rotate(loop.begin(), std::ranges::find(loop, pieces[0].side, &Stretch::side), loop.end());
   } else {
     const Point at = loop.empty() ? lead.from : loop[0].from;
     loop.insert(loop.begin(), {at, at, lead.line, lead.side});

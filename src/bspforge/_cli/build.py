@@ -76,7 +76,12 @@ def _takes(field: str) -> dict[str, object]:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("sources", metavar="IN.wad", nargs="+", help="several are merged, and need -o")
+    add(
+        "sources",
+        metavar="IN.wad",
+        nargs="+",
+        help="a WAD or PK3; several WADs are merged, and need -o",
+    )
     add("-o", "--output", metavar="OUT.wad", help="where to write (default: in place)")
     add_maps(parser, "build only these; the others are copied")
     add_json(parser)
