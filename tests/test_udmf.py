@@ -1,5 +1,8 @@
 """Building UDMF maps. test_udmf_reader.py has their text."""
 
+import cmath
+import math
+
 import pytest
 
 import bspforge
@@ -82,3 +85,13 @@ def test_the_search_works_between_whole_coordinates(forge):
     best = forge(drawing, effort="best", width=2, goal="segs", time=1)
     port_judge.check(best)
     assert best.report.new.subsectors
+
+
+@pytest.mark.parametrize("walls", [900, 6000])
+def test_a_fine_curve_with_dents_from_rounding_is_halved(forge, walls):
+    drawing = Drawing(udmf=True)
+    points = (cmath.rect(10, -math.tau * i / walls) for i in range(walls))
+    drawing.room([(round(p.real, 3), round(p.imag, 3)) for p in points])
+    built = forge(drawing)
+    assert built.depth() < 50
+    port_judge.check(built)

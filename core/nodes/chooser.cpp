@@ -21,6 +21,9 @@ constexpr size_t kEdgesForAxisCuts = 32, kMostAxisCuts = 64;
 // fair bite.
 constexpr size_t kPeelableEdgesPerLevel = 40;
 
+// To show that edges are convex takes the square of their number.
+constexpr size_t kLargestLeaf = 1000;
+
 }  // namespace
 
 void Chooser::add(const Carrier& carrier) {
@@ -156,6 +159,15 @@ Chooser::Ranking Chooser::pick(int depth, std::span<Line> best, bool may_peel) c
   return ranking;
 }
 
+Chooser::Ranking Chooser::pick_axis_cut(Edges edges, int depth, std::span<Line> best) {
+  const size_t carriers = count_;
+  add_axis_cuts(edges);
+  tally(carriers);
+  const Ranking ranking = pick(depth, best, false);
+  count_ = carriers;
+  return ranking;
+}
+
 Chooser::Ranking Chooser::choose(Edges edges, int depth, std::span<Line> best, size_t pairs,
                                  uint64_t seed) {
   // A sample may hold no partition although the whole set does.
@@ -176,13 +188,20 @@ Chooser::Ranking Chooser::choose(Edges edges, int depth, std::span<Line> best, s
       return pick(depth, best, true);
     }
     if (ranking.found) return ranking;
+    if (edges.size() > kLargestLeaf) {
+      if (const Ranking halving = pick_axis_cut(edges, depth, best); halving.found) return halving;
+    }
     if (limit >= edges.size()) break;
   }
   // The tally cannot see a dent shallower than its margin.
   for (size_t i = 0; i < count_; ++i) {
     context_.pool.throw_if_closed();
     if (!separates(edges, candidates_[i].line, soup_.map)) continue;
-    best[0] = candidates_[i].line;
+    const Line dent = candidates_[i].line;
+    if (edges.size() >= kEdgesForAxisCuts) {  // there may be many, as along a fractional curve
+      if (const Ranking halving = pick_axis_cut(edges, depth, best); halving.found) return halving;
+    }
+    best[0] = dent;
     return {.found = 1};
   }
   return {};

@@ -60,6 +60,7 @@ class Chooser {
   void add(const Carrier& carrier);
   void tally(size_t first_candidate);
   Ranking choose(Edges edges, int depth, std::span<Line> best, size_t pairs, uint64_t seed);
+  Ranking pick_axis_cut(Edges edges, int depth, std::span<Line> best);
   Ranking pick(int depth, std::span<Line> best, bool may_peel) const;
 
   const Soup& soup_;
