@@ -185,6 +185,7 @@ NB_MODULE(_core, m) {
       .def_prop_ro("segs", [](const Built& b) { return to_bytes(b.tree.segs); })
       .def_prop_ro("subsectors", [](const Built& b) { return to_bytes(b.tree.subsectors); })
       .def_prop_ro("nodes", [](const Built& b) { return to_bytes(b.tree.nodes); })
+      .def_prop_ro("cut_guards", [](const Built& b) { return to_bytes(b.tree.cut_guards); })
       .def_prop_ro("blockmap", [](const Built& b) { return to_bytes(b.blockmap); })
       .def_prop_ro("reject", [](const Built& b) { return to_bytes(b.reject.hidden); })
       .def_prop_ro("barred", [](const Built& b) { return to_bytes(b.reject.barred); })

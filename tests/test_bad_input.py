@@ -81,6 +81,9 @@ CASES = {
         lambda: pack_wad([("MAP01", b""), ("TEXTMAP", b""), ("ENDMAP", b"")])
     ),
     "MAP01: the ENDMAP lump is missing": lambda: pack_wad([("MAP01", b""), ("TEXTMAP", b"")]),
+    "MAP02: the ENDMAP lump is missing": (
+        lambda: pack_wad([("MAP02", b""), ("TEXTMAP", b""), *Drawing(udmf=True).lumps("MAP03")])
+    ),
     "Doom 64's maps are not built": lambda: room(LEAFS=b""),
 }
 

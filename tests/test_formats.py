@@ -146,6 +146,8 @@ def test_a_damaged_tree_is_named_by_info_and_replaced_by_build(tmp_path, nodes, 
     (path := tmp_path / "a.wad").write_bytes(with_nodes(nodes))
     with pytest.raises(bspforge.BspforgeError, match=f"a.wad: MAP01: {message}"):
         bspforge.info(path)
+    (kept,) = bspforge.build(path, options=bspforge.BuildOptions(nodes="keep")).maps
+    assert any(message in notice.message for notice in kept.notices)
     (built,) = bspforge.build(path).maps
     assert (built.old.segs, built.new.segs) == (None, 8)
 

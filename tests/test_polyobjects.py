@@ -58,7 +58,8 @@ def test_no_partition_crosses_one_in_an_open_hall(forge, rng, chosen):
     add_polyobject(drawing, 7, (0, 0), 120, things, explicit=rng.random() < 0.5)
     built = forge(drawing, **chosen)
     assert len(subsectors_under(built, 120, 8)) == 1
-    assert built.report.effects == {"polyobjects kept whole": 1}
+    assert built.report.effects == {"polyobjects guarded": 1}
+    assert "polyobject-cut" not in built.notices
     port_judge.check(PortMap(built.lumps))
 
 
@@ -83,6 +84,14 @@ def test_without_anchor_and_spot_there_is_none(forge, things):
     built = forge(drawing, effort="fast", goal="depth")
     assert not built.report.effects
     assert len(subsectors_under(built, 120, 8)) > 1
+
+
+def test_one_that_rests_across_a_line_is_reported(forge):
+    drawing = Drawing(hexen=True)
+    drawing.room([(-200, -200), (-200, 0), (-250, 200), (50, 200), (50, -200), (0, -100)])
+    drawing.room(rectangle(50, -200, 300, 200))
+    add_polyobject(drawing, 1, (0, 0), 120)
+    assert forge(drawing).notices["polyobject-cut"].position[0] == 50
 
 
 @given(seeds)

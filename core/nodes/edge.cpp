@@ -158,6 +158,10 @@ std::optional<Line> fence_for(Edges edges, const Map& map) {
   return std::nullopt;
 }
 
+bool is_cut(const Edge& edge, const Line& partition, const Map& map) {
+  return Classifier(partition, map).reach(edge) == kBothSides;
+}
+
 bool separates(Edges edges, const Line& partition, const Map& map) {
   const Classifier classifier(partition, map);
   uint8_t reached = 0;

@@ -87,6 +87,8 @@ class Divider {
 // A fence with segs outside it. Unlike other partitions, it may have none inside.
 std::optional<Line> fence_for(Edges edges, const Map& map);
 
+bool is_cut(const Edge& edge, const Line& partition, const Map& map);
+
 // Whether the partition leaves segs on both of its sides.
 bool separates(Edges edges, const Line& partition, const Map& map);
 

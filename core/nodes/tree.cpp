@@ -38,9 +38,9 @@ std::optional<Line> bisector_of(Edges edges, const Map& map) {
   const bool wide = box.high.x - box.low.x > box.high.y - box.low.y;
   std::ranges::sort(middles, {}, [&](Point p) { return std::pair(wide ? p.x : p.y, p); });
   const Line line{middles[middles.size() / 2], (wide ? Point{0, 64} : Point{64, 0}) * kUnit};
-  const auto is_cut = [&](const Edge& edge) { return separates({&edge, 1}, line, map); };
+  const auto splits = [&](const Edge& edge) { return is_cut(edge, line, map); };
   if (!separates(edges, line, map) ||
-      size_t(std::ranges::count_if(edges, is_cut)) > edges.size() / 8) {
+      size_t(std::ranges::count_if(edges, splits)) > edges.size() / 8) {
     return std::nullopt;
   }
   return line;
@@ -94,6 +94,7 @@ class Grower {
       planned = false;
     }
     const Division division = divide_(edges, partition, int(path_.size()));
+    if (division.precious) note_cut_guards(edges, partition);
     path_.push_back(partition);
     const auto front = branch(division.halves[0], clipped(cell, path_.back()), planned);
     path_.back() = partition.reversed();
@@ -102,6 +103,15 @@ class Grower {
     if (should_face_about(map_, partition, division))
       return node(partition.reversed(), back, front);
     return node(partition, front, back);
+  }
+
+  void note_cut_guards(Edges edges, const Line& partition) {
+    for (const Edge& edge : edges) {
+      if (edge.sides || !is_cut(edge, partition, map_)) continue;
+      const Linedef& guard = map_.linedefs[edge.side >> 1];
+      tree_.cut_guards.push_back(
+          {guard.guarded, in_units(nearest(guard.line.crossing(partition)))});
+    }
   }
 
   bool is_motley() const {

@@ -30,7 +30,12 @@ struct Tree {
     std::array<Bounds, 2> bounds;
     std::array<int32_t, 2> children;  // a node's number, or kSubsector | a subsector's
   };
+  struct CutGuard {
+    int32_t sector;
+    Point at;  // in map units
+  };
 
+  std::vector<CutGuard> cut_guards;
   std::vector<Point> vertices;  // the added ones, numbered after the map's own
   std::vector<Seg> segs;
   std::vector<Subsector> subsectors;

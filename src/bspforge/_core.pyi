@@ -97,6 +97,7 @@ class Built:
     segs: bytes
     subsectors: bytes
     nodes: bytes
+    cut_guards: bytes
     blockmap: bytes
     reject: bytes
     barred: bytes

@@ -1,6 +1,7 @@
 """Which format a map's tree is stored in."""
 
 from bspforge import _core
+from bspforge._build.options import BuildOptions
 from bspforge._doom.limits import UNSIGNED_RECORDS, VANILLA_RECORDS
 from bspforge._doom.maps import MapEntry
 from bspforge._doom.node_formats import FORMATS, VANILLA, NodeFormat
@@ -12,7 +13,8 @@ _AFTER_VANILLA = ("xnod", "xgl2")
 _FOR_UDMF = ("xgln", "xgl2", "xgl3")
 
 
-def why_unbuilt(entry: MapEntry, wanted: str) -> str | None:
+def why_unbuilt(entry: MapEntry, options: BuildOptions) -> str | None:
+    wanted = options.format
     if entry.format == "doom64":
         return "Doom 64's maps are not built"
     if entry.format == "udmf" and wanted != "auto" and not FORMATS[wanted].closed:

@@ -5,6 +5,8 @@ from bspforge._build.options import BuildOptions
 from bspforge._edit.draft import DOUBLE, PRECIOUS, Draft
 from bspforge._edit.effects import TAG_NO_SEGS, apply_effects
 
+_NOT_FOR_UDMF = ("pack_sidedefs", "merge_lines", "skip_shut_backs", "blockmap_html", "big_blockmap")
+
 
 def effects_apply(draft: Draft, options: BuildOptions) -> bool:
     return options.effects != "none" and draft.level.format == "doom"
@@ -13,9 +15,9 @@ def effects_apply(draft: Draft, options: BuildOptions) -> bool:
 def run_geometry_pass(draft: Draft, options: BuildOptions, pool: _core.Pool) -> None:
     level = draft.level
     editable = level.format != "udmf"
-    if not editable and (options.pack_sidedefs or options.merge_lines != "none"):
-        flag = "--pack-sidedefs" if options.pack_sidedefs else "--merge-lines"
-        draft.note("option-ignored", f"{flag} has no effect, as TEXTMAP is left as it is")
+    for field in () if editable else _NOT_FOR_UDMF:
+        if getattr(options, field) != getattr(BuildOptions, field):
+            draft.note("option-ignored", f"--{field.replace('_', '-')} does not apply to UDMF")
     with_blockmap = editable and options.blockmap == "build"
     if effects_apply(draft, options):
         apply_effects(draft, safe=options.effects == "safe")
@@ -55,4 +57,4 @@ def run_geometry_pass(draft: Draft, options: BuildOptions, pool: _core.Pool) -> 
         for lines, corners in find_polyobjects(level):
             draft.mark(lines, PRECIOUS)
             draft.polyobjects.append(corners)
-            draft.count("polyobjects kept whole")
+            draft.count("polyobjects guarded")

@@ -16,7 +16,7 @@ from bspforge._doom.blockmap import encode_blockmap
 from bspforge._doom.level import Level
 from bspforge._doom.limits import VANILLA_BLOCKMAP_BYTES
 from bspforge._doom.maps import BUILT_LUMPS, MapEntry
-from bspforge._doom.stored_tree import find_tree
+from bspforge._doom.stored_tree import read_tree
 from bspforge._edit.draft import Draft
 from bspforge._errors import BspforgeError
 from bspforge._notice import abridged
@@ -74,6 +74,15 @@ class MapBuild:
         self.draft.note("empty-blockmap", f"{text}, so it is left empty for ports to build{hint}")
         return b""
 
+    def _check_kept_tree(self, old: dict[str, Buffer]) -> None:
+        try:
+            kept = read_tree(old).format
+        except BspforgeError as error:
+            self.draft.note("lump-missing", f"{error}, and nodes were not to be built")
+            return
+        if self._options.format not in ("auto", kept.name):
+            self.draft.note("node-format", f"the kept nodes are in {kept.title} format")
+
     def _new_lumps(self, built: _core.Built, old: dict[str, Buffer]) -> dict[str, bytes | None]:
         options, is_text = self._options, self.entry.format == "udmf"
         lumps: dict[str, bytes | None] = {}
@@ -82,9 +91,8 @@ class MapBuild:
             lumps |= self.draft.level.edited_lumps()
         if options.nodes == "build":
             lumps |= self.tree.lumps()
-        elif not find_tree(old):
-            name = "ZNODES" if is_text else "SEGS"
-            self.draft.note("lump-missing", f"{name} is empty and was not to be built")
+        else:
+            self._check_kept_tree(old)
         if options.blockmap == "build":
             lumps["BLOCKMAP"] = None if is_text else self._blockmap(built.blockmap)
         elif not is_text and not old.get("BLOCKMAP"):

@@ -24,10 +24,10 @@ _MOST_SEARCH_THREADS = 16  # each may hold a table of 40 MB
 
 
 def _buildable(maps: list[MapEntry], options: BuildOptions) -> tuple[list[MapEntry], list[Notice]]:
-    usable = [entry for entry in maps if not why_unbuilt(entry, options.format)]
+    usable = [entry for entry in maps if not why_unbuilt(entry, options)]
     notices = []
     for entry in maps:
-        if reason := why_unbuilt(entry, options.format):
+        if reason := why_unbuilt(entry, options):
             if options.maps is not None or not usable:
                 raise BspforgeError(f"{entry.name}: {reason}")
             text = f"{entry.name}: {reason}; it is left as it is"

@@ -1,5 +1,7 @@
 """One map's tree: from the first one found to the lumps of the one that is kept."""
 
+import struct
+
 from bspforge import _core
 from bspforge._build import recipe
 from bspforge._build.format_policy import FormatPolicy
@@ -13,6 +15,7 @@ from bspforge._doom.stored_tree import count_splits, encode_tree
 from bspforge._doom.table import Table
 from bspforge._edit.draft import Draft
 from bspforge._edit.effects import SEG_SPECIALS
+from bspforge._notice import placed
 from bspforge._record import changed
 
 
@@ -81,6 +84,10 @@ class TreeBuild:
 
     def lumps(self) -> dict[str, bytes]:
         tree, level = self._final(), self._draft.level
+        cut = {sector: (x, y) for sector, x, y in struct.iter_unpack("3i", tree.cut_guards)}
+        for sector, at in cut.items():
+            text = f"a polyobject in sector {sector} rests across a line, so its subsector is cut"
+            self._draft.notices.append(placed("polyobject-cut", text, at))
         form, segs = self._policy.format, tree.segs
         if effects_apply(self._draft, self.options) and not SEG_SPECIALS.isdisjoint(
             level.linedefs.column("special")

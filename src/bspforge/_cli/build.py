@@ -62,7 +62,7 @@ _FLAGS = {
 
 def _takes(field: str) -> dict[str, object]:
     if field in CHOICES:
-        return {"choices": CHOICES[field]}
+        return {"choices": CHOICES[field], "type": str.lower}
     if field in RANGES:
         return {"type": int, "metavar": "N"}
     if field == "time":

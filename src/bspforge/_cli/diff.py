@@ -29,12 +29,13 @@ def _lines(found: "bspforge.MapDifference") -> Iterator[str]:
     if not found.lumps:
         return
     if not found.nodes:
-        yield "nodes match" if found.nodes == () else "nodes are not in vanilla's format in both"
+        yield "nodes match" if found.nodes == () else "one or both have no nodes"
     for place in found.nodes or ():
         ours, theirs = _partition(place.first), _partition(place.second)
         yield f"nodes differ at {place.path or 'the root'}: {ours} against {theirs}"
     if found.now_hidden is None or found.now_visible is None:
-        yield "a reject is absent or of another size"
+        if "REJECT" in found.lumps:
+            yield "a reject is absent or of another size"
     elif not found.now_hidden and not found.now_visible:
         yield "rejects match"
     for verb, pairs in (("no longer sees", found.now_hidden), ("now sees", found.now_visible)):

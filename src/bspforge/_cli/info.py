@@ -39,11 +39,12 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json({"maps": maps})
         return 0
-    print(f"{'Map':<8}", *(f"{heading:>8}" for heading in _COLUMNS.values()))
+    print(f"{'Map':<8}", *(f"{heading:>8}" for heading in _COLUMNS.values()), "Format")
     for described in maps:
         values = (getattr(described, field) for field in _COLUMNS)
         print(
             f"{described.name:<8}",
             *(f"{v:8.2f}" if isinstance(v, float) else f"{v:8,}" for v in values),
+            described.node_format,
         )
     return 0

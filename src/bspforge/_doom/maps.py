@@ -81,10 +81,12 @@ def _end_of_binary_map(names: list[str], marker: int) -> int | None:
 
 
 def _end_of_text_map(names: list[str], marker: int) -> int:
-    try:
-        return names.index("ENDMAP", marker) + 1
-    except ValueError:
-        raise BspforgeError(f"{printable(names[marker])}: the ENDMAP lump is missing") from None
+    for i in range(marker + 2, len(names)):
+        if names[i] == "ENDMAP":
+            return i + 1
+        if names[i] in ("TEXTMAP", "LINEDEFS"):  # the next map's
+            break
+    raise BspforgeError(f"{printable(names[marker])}: the ENDMAP lump is missing")
 
 
 def find_maps(lumps: list[Lump]) -> list[MapEntry]:
@@ -145,6 +147,8 @@ class MapFile:
         from bspforge._doom.pk3_wads import read_wads, wad_entries
 
         entries = wad_entries(pk3)
+        if not entries and (deep := next((e for e in pk3.entries if "/MAPS/" in e.name), None)):
+            self.skipped.append(f"{deep.place} is inside another folder")
         if wanted is not None:
             self._unread = [name for name in entries.values() if name and name not in wanted]
         for entry, wad in read_wads(pk3, entries, wanted):
