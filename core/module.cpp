@@ -11,6 +11,7 @@
 #include "reject/matrix.hpp"
 #include "search/refiner.hpp"
 #include "text/bind.hpp"
+#include "views/bind.hpp"
 
 namespace nb = nanobind;
 using namespace nb::literals;
@@ -144,6 +145,7 @@ NB_MODULE(_core, m) {
   using namespace bspforge;
 
   text::bind(m);
+  views::bind(m);
   nb::exception<Unbuildable>(m, "UnbuildableError");
   m.def("has_avx2", &has_avx2);
   m.def("is_symmetric", &is_symmetric, "bits"_a, "size"_a, Unlocked());

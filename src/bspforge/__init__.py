@@ -7,6 +7,9 @@ if TYPE_CHECKING:
     from bspforge._build.options import BuildOptions
     from bspforge._build.pipeline import build
     from bspforge._build.report import BestSoFar, BuildReport, Figures, MapReport
+    from bspforge._check.options import CheckOptions
+    from bspforge._check.pipeline import check
+    from bspforge._check.report import CheckReport, Finding, Limit, MapCheck, View
     from bspforge._errors import BspforgeError
     from bspforge._inspect.compare import MapDifference, TreeDifference, diff
     from bspforge._inspect.describe import TreeInfo, info
@@ -19,13 +22,20 @@ __all__ = [
     "BspforgeError",
     "BuildOptions",
     "BuildReport",
+    "CheckOptions",
+    "CheckReport",
     "Figures",
+    "Finding",
+    "Limit",
+    "MapCheck",
     "MapDifference",
     "MapReport",
     "Notice",
     "TreeDifference",
     "TreeInfo",
+    "View",
     "build",
+    "check",
     "diff",
     "info",
 ]
@@ -40,6 +50,9 @@ _MODULES = {
     "MapReport": "_build.report",
     "Notice": "_notice",
     "build": "_build.pipeline",
+    "CheckOptions": "_check.options",
+    **dict.fromkeys(("CheckReport", "Finding", "Limit", "MapCheck", "View"), "_check.report"),
+    "check": "_check.pipeline",
     "MapDifference": "_inspect.compare",
     "TreeDifference": "_inspect.compare",
     "diff": "_inspect.compare",

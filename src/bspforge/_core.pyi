@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
-from typing import final
+from typing import TypeAlias, final
 
 class UnbuildableError(Exception): ...
 
@@ -177,3 +177,49 @@ def scan_text(
     text: bytes | memoryview, schema: Sequence[TextBlock], most_records: int
 ) -> tuple[list[tuple[bytes, bytes]], list[bytes], TextFault | None]:
     """Each kind of block's rows and spans, and the strings; or a fault (core/text/scanner.hpp)."""
+
+# core/views/bind.cpp
+
+# x, y, eye, angle in 256ths of a turn, whether doors are open, and the four counts
+ViewRow: TypeAlias = tuple[int, int, int, int, int, list[int]]
+
+def sectors_at(map: Map, points: Sequence[tuple[int, int]]) -> list[int]:
+    """By the lines around each point, whatever the tree says; -1 in the void."""
+
+@final
+class Surfaces: ...
+
+def make_surfaces(
+    map: Map,
+    vertices: bytes,
+    faces: bytes,
+    shut: bytes,
+    open: bytes,
+    eye: int,
+    height: int,
+    stored_drawsegs: int,
+) -> Surfaces: ...
+
+@final
+class Scene: ...
+
+def make_scene(surfaces: Surfaces, segs: bytes, subsectors: bytes, nodes: bytes) -> Scene: ...
+def look(surfaces: Surfaces, scene: Scene, x: int, y: int, angle: int, open: bool) -> ViewRow: ...
+
+@final
+class Sweep:
+    grid: tuple[int, int, int, int]
+    heat: bytes
+    views: int
+    overflowing: int
+    worst: list[list[ViewRow]]
+
+@final
+class Sweeping:
+    def wait(self, seconds: float) -> bool: ...
+    def progress(self) -> float: ...
+    def result(self) -> Sweep: ...
+
+def start_sweep(
+    pool: Pool, surfaces: Surfaces, scene: Scene, step: int, limits: Sequence[int]
+) -> Sweeping: ...

@@ -2,6 +2,15 @@
 
 import argparse
 
+from bspforge._doom.games import GAMES, VIEW_LIMITS
+from bspforge._record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    Options = TypeVar("Options", bound=Record)
+
 
 def map_names(text: str) -> list[str]:
     if not (names := text.replace(",", " ").split()):
@@ -15,3 +24,34 @@ def add_maps(parser: argparse.ArgumentParser, help: str = "only these maps") -> 
 
 def add_json(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
+
+
+def limits(text: str) -> dict[str, int]:
+    pairs = (pair.lower().replace("-", "_").split("=") for pair in text.split(","))
+    return {name.strip(): int(value) for name, value in pairs}
+
+
+def add_game(parser: argparse._ActionsContainer) -> None:
+    add = parser.add_argument
+    add(
+        "--game",
+        choices=GAMES,
+        type=str.lower,
+        help="whose limits apply (default: hexen for its format, else doom)",
+    )
+    add(
+        "--limits",
+        type=limits,
+        metavar="NAME=N,...",
+        help=f"other values for {', '.join(VIEW_LIMITS)}",
+    )
+
+
+def typed_options(kind: "type[Options]", arguments: argparse.Namespace) -> "Options":
+    fields = kind.__annotations__
+    typed = {k: value for k, value in vars(arguments).items() if k in fields and value is not None}
+    try:
+        return kind(**typed)
+    except ValueError as error:
+        field, _, rest = str(error).partition(" ")
+        raise SystemExit(arguments.parser.error(f"--{field.replace('_', '-')} {rest}")) from None

@@ -4,7 +4,7 @@ import argparse
 
 from bspforge._build.options import CHOICES, ORIGIN_SEARCHES, RANGES, BuildOptions
 from bspforge._build.pipeline import build, check_usage
-from bspforge._cli.arguments import add_json, add_maps
+from bspforge._cli.arguments import add_json, add_maps, typed_options
 from bspforge._cli.display import Style, choose_display, print_json
 from bspforge._cli.rows import ROWS, USUAL_ROWS
 
@@ -103,18 +103,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    typed = {
-        name: value
-        for name, value in vars(arguments).items()
-        if name in BuildOptions.__annotations__ and value is not None
-    }
+    options = typed_options(BuildOptions, arguments)
     try:
-        options = BuildOptions(**typed)
         check_usage(arguments.sources, arguments.output, options)
     except ValueError as error:
-        field, _, rest = str(error).partition(" ")
-        is_flag = field in BuildOptions.__annotations__
-        arguments.parser.error(f"--{field.replace('_', '-')} {rest}" if is_flag else str(error))
+        arguments.parser.error(str(error))
     if arguments.json:
         print_json(build(arguments.sources, arguments.output, options))
         return 0

@@ -1,4 +1,4 @@
-"""Showing a build to a pipe, and choosing the way to show it."""
+"""Showing a report to a pipe, and choosing the way to show it."""
 
 import sys
 from collections.abc import Callable, Collection, Sequence
@@ -22,6 +22,7 @@ class Style(Record):
     """Attributes:
     colours: One of rich's colour systems. "auto" suits the terminal; any other is forced.
     table: Tables even in a pipe.
+    task: The progress bar's label.
     """
 
     rows: Collection[str] = USUAL_ROWS
@@ -30,6 +31,12 @@ class Style(Record):
     colours: str | None = "auto"
     progress: bool = True
     table: bool = False
+    task: str = "Building"
+
+
+def load_style(load: float) -> str:
+    """For a share of a limit."""
+    return "bold red" if load > 1 else "yellow" if load >= 0.9 else ""
 
 
 def columns(label: str, cells: Sequence[str]) -> list[str]:
@@ -80,6 +87,13 @@ class Display:
         print("".join(columns(title, HEADINGS)))
         for row in rows:
             print("".join(columns(f"  {row.label}", row.cells())).rstrip())
+
+    def heading(self, text: str) -> None:
+        print(text.rstrip())
+
+    def line(self, *parts: tuple[str, str]) -> None:
+        """Each part is a text and its style."""
+        print("".join(text for text, _ in parts))
 
     def warning(self, text: str) -> None:
         print(end="", flush=True)  # keeps the order where both streams go to one log

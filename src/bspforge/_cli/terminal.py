@@ -9,20 +9,14 @@ from rich.console import Console
 from rich.text import Text
 
 from bspforge._build.report import BestSoFar
-from bspforge._cli.display import Display, Style, columns
+from bspforge._cli.display import Display, Style, columns, load_style
 from bspforge._cli.rows import HEADINGS, Row
-
-NEAR_LIMIT = 0.9
-
-
-def _colour(load: float) -> str:
-    return "bold red" if load > 1 else "yellow" if load >= NEAR_LIMIT else ""
 
 
 class TerminalDisplay(Display):
     def __init__(self, style: Style) -> None:
         super().__init__(style)
-        self._label = "Building"
+        self._label = style.task
         colours = None if style.colours == "auto" and os.environ.get("NO_COLOR") else style.colours
         self._out, self._errors = (
             Console(color_system=colours, no_color=False, soft_wrap=True, stderr=stderr)  # type: ignore[arg-type]
@@ -37,7 +31,7 @@ class TerminalDisplay(Display):
         from rich.progress import Progress
 
         with Progress(console=self._out, transient=True, auto_refresh=False) as bar:
-            task = bar.add_task("Building", total=1)
+            task = bar.add_task(self._label, total=1)
             yield lambda done: bar.update(
                 task, completed=done, description=self._label, refresh=True
             )
@@ -46,15 +40,25 @@ class TerminalDisplay(Display):
         counts = f"{best.splits:,} splits, {best.subsectors:,} subsectors"
         self._label = f"Best: {counts}, depth {best.mean_depth:.2f}"
 
+    def heading(self, text: str) -> None:
+        blue = "#1d3fa8" if self._out.color_system == "truecolor" else "blue"
+        self._out.print(Text(text, f"bold white on {blue}"))
+
+    def line(self, *parts: tuple[str, str]) -> None:
+        self._out.print(Text.assemble(*parts))
+
     def table(self, title: str, rows: list[Row]) -> None:
-        heading = (
-            "bold white on #1d3fa8"
-            if self._out.color_system == "truecolor"
-            else "bold white on blue"
-        )
-        lines = [Text("".join(columns(title, HEADINGS)), heading)]
+        self.heading("".join(columns(title, HEADINGS)))
+        lines = []
         for row in rows:
-            styles = "", _colour(row.old_load), _colour(row.load), "", _colour(row.load), "dim"
+            styles = (
+                "",
+                load_style(row.old_load),
+                load_style(row.load),
+                "",
+                load_style(row.load),
+                "dim",
+            )
             lines.append(
                 Text.assemble(*zip(columns(f"  {row.label}", row.cells()), styles, strict=True))
             )

@@ -7,7 +7,7 @@ from bspforge._doom.table import Layout, Table
 from bspforge._errors import BspforgeError, printable
 
 NO_SIDEDEF = 0xFFFF  # in the binary formats
-TWO_SIDED = 4  # a linedef flag
+IMPASSABLE, TWO_SIDED = 1, 4  # linedef flags
 
 _VERTEX = Layout("vertex", x="h", y="h")
 _SIDEDEF = Layout("sidedef", x="h", y="h", upper="8s", lower="8s", middle="8s", sector="H")

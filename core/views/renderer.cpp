@@ -1,0 +1,237 @@
+#include "views/renderer.hpp"
+
+namespace bspforge::views {
+namespace {
+
+constexpr int kRowBits = 12;
+
+// A level edge of a wall on the screen: its row, column by column.
+struct Rim {
+  uint32_t row, step;
+
+  Rim(Fixed height, Fixed scale, Fixed scale_step)
+      : row(minus(kRows / 2 << kRowBits, times(height >> 4, scale))),
+        step(minus(0, times(scale_step, height >> 4))) {}
+
+  int32_t rounded_up(int32_t columns) const {
+    return int32_t(row + step * columns + (1 << kRowBits) - 1) >> kRowBits;
+  }
+  int32_t rounded_down(int32_t columns) const { return int32_t(row + step * columns) >> kRowBits; }
+};
+
+}  // namespace
+
+// What is the same for all of a seg's drawsegs.
+struct Renderer::Wall {
+  Angle normal;
+  Fixed distance;                            // of its line
+  Fixed top, bottom, back_top, back_bottom;  // from the eye
+  bool solid, ends_ceiling, ends_floor, has_upper, has_lower;
+  int32_t openings;  // for each column
+};
+
+Renderer::Renderer(const Surfaces& surfaces)
+    : surfaces_(surfaces), lens_(surfaces.lens), places_(4 * surfaces.sectors[kShut].size()) {
+  for (size_t i = 0; i < surfaces.sectors[kShut].size(); ++i) {
+    is_door_.push_back(surfaces.sectors[kShut][i] != surfaces.sectors[kOpen][i]);
+  }
+}
+
+void Renderer::begin(const View& view) {
+  constexpr int32_t kScreenEdges = 2;
+  sectors_ = surfaces_.sectors[view.doors].data();
+  frame_.view = view;
+  frame_.counts = {0, 0, frame_.solid_segs = kScreenEdges, 0};
+  frame_.met_door = false;
+  frame_.solid = {};
+  frame_.above.fill(-1);
+  frame_.below.fill(kRows);
+  frame_.planes.clear();
+}
+
+void Renderer::resume(const Frame& frame) {
+  sectors_ = surfaces_.sectors[frame.view.doors].data();
+  frame_ = frame;
+  for (size_t i = 0; i < frame.planes.size(); ++i) places_[frame.planes[i].kind] = int32_t(i);
+}
+
+Angle Renderer::bearing(Position p) const {
+  return lens_.bearing(minus(p.x, frame_.view.at.x), minus(p.y, frame_.view.at.y));
+}
+
+// The columns between two bearings that are less than half a turn apart.
+Renderer::Span Renderer::project(Angle left, Angle right) const {
+  const Angle width = left - right, half = lens_.half_field();
+  const Angle from_right_edge = left - frame_.view.angle + half;
+  const Angle from_left_edge = half - (right - frame_.view.angle);
+  for (Angle reach : {from_right_edge, from_left_edge}) {
+    if (reach > 2 * half && reach - 2 * half >= width) return {0, 0};
+  }
+  return {lens_.column(std::min(from_right_edge, 2 * half) - half),
+          lens_.column(half - std::min(from_left_edge, 2 * half))};
+}
+
+bool Renderer::may_show(const Scene::Bounds& box) const {
+  const Position at = frame_.view.at;
+  const bool west = at.x <= box.left, east = !west && at.x >= box.right;
+  const bool north = at.y >= box.top, south = !north && at.y <= box.bottom;
+  if (!(west || east || north || south)) return true;
+  // The two corners that bound its outline.
+  const Angle left = bearing({north || (east && !south) ? box.right : box.left,
+                              west || (north && !east) ? box.top : box.bottom});
+  const Angle right = bearing({south || (east && !north) ? box.right : box.left,
+                               east || (north && !west) ? box.top : box.bottom});
+  if (left - right >= kHalf) return true;
+  const Span span = project(left, right);
+  return frame_.solid.next_gap(span.first) < span.stop;
+}
+
+int32_t Renderer::find_plane(int32_t kind) {
+  int32_t& place = places_[kind];
+  if (size_t(place) < frame_.planes.size() && frame_.planes[place].kind == kind) return place;
+  ++frame_.counts[kVisplanes];
+  frame_.planes.push_back({kind, {}});
+  return place = int32_t(frame_.planes.size() - 1);
+}
+
+void Renderer::visit(const Scene& scene, const Scene::Subsector& subsector) {
+  const Sector& sector = sectors_[subsector.sector];
+  const Fixed eye = frame_.view.eye;
+  frame_.met_door |= is_door_[subsector.sector];
+  const int32_t floor = sector.floor * kOne < eye ? find_plane(sector.floor_plane) : kNone;
+  const int32_t ceiling =
+      sector.ceiling * kOne > eye || sector.sky ? find_plane(sector.ceiling_plane) : kNone;
+  floor_ = floor == kNone ? nullptr : &frame_.planes[floor].used;
+  ceiling_ = ceiling == kNone ? nullptr : &frame_.planes[ceiling].used;
+  for (int32_t i = 0; i < subsector.count; ++i) add_seg(scene.segs[subsector.first + i], sector);
+  frame_.counts[kSolidSegs] = std::max(frame_.counts[kSolidSegs], frame_.solid_segs);
+}
+
+void Renderer::add_seg(const Scene::Seg& seg, const Sector& front) {
+  const Angle left = bearing(seg.from), right = bearing(seg.to);
+  if (left - right >= kHalf) return;
+  const auto [first, stop] = project(left, right);
+  Columns& solid = frame_.solid;
+  int32_t x = solid.next_gap(first);
+  if (x >= stop) return;
+
+  const Sector* back = seg.face.behind == kNone ? nullptr : &sectors_[seg.face.behind];
+  if (back) {
+    frame_.met_door |= is_door_[seg.face.behind];
+    const bool flush =
+        back->floor == front.floor && back->ceiling == front.ceiling && front.floor < front.ceiling;
+    const bool alike =
+        back->floor_look == front.floor_look && back->ceiling_look == front.ceiling_look;
+    if (flush && alike && !(seg.face.marks & Face::kMiddle)) return;
+  }
+  const Wall wall = wall_of(seg, left, front, back);
+  int32_t runs_met = x > first || first == 0 || solid.has(first - 1);
+  while (x < stop) {
+    const int32_t run = solid.next_member(x);
+    add_drawseg(wall, {x, std::min(run, stop)});
+    runs_met += run <= stop;
+    x = solid.next_gap(run);
+  }
+  if (!wall.solid) return;
+  solid.add(first, stop);
+  // When runs join, the engine's list shrinks by one entry too few.
+  frame_.solid_segs += runs_met == 0 ? 1 : std::min(0, 2 - runs_met);
+}
+
+Renderer::Wall Renderer::wall_of(const Scene::Seg& seg, Angle left, const Sector& front,
+                                 const Sector* back) const {
+  const View& view = frame_.view;
+  const Angle obliqueness = std::min(magnitude(Fixed(seg.normal - left)), kQuarter);
+  const Fixed reach = lens_.distance(minus(seg.from.x, view.at.x), minus(seg.from.y, view.at.y));
+  const auto from_eye = [&](int32_t height) { return minus(height * kOne, view.eye); };
+  Wall wall{seg.normal,
+            times(reach, lens_.sine(kQuarter - obliqueness)),
+            from_eye(front.ceiling),
+            from_eye(front.floor),
+            0,
+            0,
+            true,
+            ceiling_ != nullptr,
+            floor_ != nullptr,
+            false,
+            false,
+            0};
+  if (!back) return wall;
+
+  wall.back_top = from_eye(back->ceiling);
+  wall.back_bottom = from_eye(back->floor);
+  if (front.sky && back->sky) wall.top = wall.back_top;  // no wall hangs between two skies
+  const bool shut_above = back->ceiling <= front.floor, shut_below = back->floor >= front.ceiling;
+  wall.solid = shut_above || shut_below;
+  wall.ends_ceiling &=
+      wall.solid || wall.back_top != wall.top || back->ceiling_look != front.ceiling_look;
+  wall.ends_floor &=
+      wall.solid || back->floor != front.floor || back->floor_look != front.floor_look;
+  wall.has_upper = wall.back_top < wall.top && seg.face.marks & Face::kUpper;
+  wall.has_lower = wall.back_bottom > wall.bottom && seg.face.marks & Face::kLower;
+
+  // The clipping is saved wherever the wall could hide a part of a sprite or of its own grille.
+  const bool grille = seg.face.marks & Face::kMiddle;
+  const bool hides_above = front.ceiling < back->ceiling || wall.back_top < 0;
+  const bool hides_below = front.floor > back->floor || wall.back_bottom > 0;
+  wall.openings =
+      grille + (!shut_below && (grille || hides_above)) + (!shut_above && (grille || hides_below));
+  return wall;
+}
+
+// A visplane has one stretch of rows in each column, so a second one takes a new visplane.
+Columns* Renderer::claim(Columns*& plane, Columns& spare, Span span) {
+  if (plane->next_member(span.first) >= span.stop) return plane;
+  ++frame_.counts[kVisplanes];
+  spare = {};
+  return plane = &spare;
+}
+
+void Renderer::add_drawseg(const Wall& wall, Span span) {
+  if (++frame_.counts[kDrawsegs] > surfaces_.stored_drawsegs) return;
+  frame_.counts[kOpenings] += wall.openings * (span.stop - span.first);
+
+  const auto scale_at = [&](int32_t column) {
+    const Angle ray = lens_.ray(column) + kQuarter;
+    const Fixed near = kColumns / 2 * lens_.sine(ray + frame_.view.angle - wall.normal);
+    const Fixed far = times(wall.distance, lens_.sine(ray));
+    return far > near >> 16 ? std::clamp(over(near, far), 256, 64 * kOne) : 64 * kOne;
+  };
+  const int32_t last = span.stop - 1;
+  const Fixed scale = scale_at(span.first);
+  const Fixed step = last > span.first ? (scale_at(last) - scale) / (last - span.first) : 0;
+  const Rim top(wall.top, scale, step), bottom(wall.bottom, scale, step);
+  const Rim lintel(wall.back_top, scale, step), sill(wall.back_bottom, scale, step);
+
+  Columns* ceiling = wall.ends_ceiling ? claim(ceiling_, spare_ceiling_, span) : nullptr;
+  Columns* floor = wall.ends_floor ? claim(floor_, spare_floor_, span) : nullptr;
+  for (int32_t start = span.first; start < span.stop; start = (start | 63) + 1) {
+    const int32_t count = std::min(span.stop, (start | 63) + 1) - start;
+    uint64_t ceiling_shows = 0, floor_shows = 0;
+    for (int32_t k = 0; k < count; ++k) {
+      const int32_t x = start + k, gone = x - span.first;
+      int32_t above = frame_.above[x], below = frame_.below[x];
+      const int32_t high = std::max(top.rounded_up(gone), above + 1);
+      const int32_t low = std::min(bottom.rounded_down(gone), below - 1);
+      ceiling_shows |= uint64_t{std::min(high, below) > above + 1} << k;
+      floor_shows |= uint64_t{std::max(low, above) < below - 1} << k;
+      if (wall.solid) continue;
+      if (wall.has_upper) {
+        above = std::max(std::min(lintel.rounded_down(gone), below - 1), high - 1);
+      } else if (wall.ends_ceiling) {
+        above = high - 1;
+      }
+      above = frame_.above[x] = int16_t(above);
+      if (wall.has_lower) {
+        below = std::min(std::max(sill.rounded_up(gone), above + 1), low + 1);
+      } else if (wall.ends_floor) {
+        below = low + 1;
+      }
+      frame_.below[x] = int16_t(below);
+    }
+    if (ceiling) ceiling->add_bits(start, ceiling_shows);
+    if (floor) floor->add_bits(start, floor_shows);
+  }
+}
+
+}  // namespace bspforge::views

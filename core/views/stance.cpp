@@ -1,0 +1,60 @@
+#include "views/stance.hpp"
+
+namespace bspforge::views {
+namespace {
+
+constexpr int32_t kRadius = 16, kStep = 24, kBrow = 4;
+
+Point to_point(Position p) { return {p.x >> (16 - kFractionBits), p.y >> (16 - kFractionBits)}; }
+
+Fixed eye_in(const Surfaces& surfaces, const Sector& sector) {
+  return std::max(std::min(sector.floor + surfaces.eye, sector.ceiling - kBrow), -32768) * kOne;
+}
+
+bool crosses(const Line& line, const Box& box) {
+  const auto [low, high] =
+      std::minmax({line.side(box.low), line.side(box.high), line.side(Point{box.low.x, box.high.y}),
+                   line.side(Point{box.high.x, box.low.y})});
+  return low < 0 && high > 0;
+}
+
+}  // namespace
+
+Fixed eye_at(const Surfaces& surfaces, const Scene& scene, Position at, Doors doors) {
+  return eye_in(surfaces, surfaces.sectors[doors][scene.subsector_at(at).sector]);
+}
+
+std::optional<Fixed> stance_at(const Surfaces& surfaces, const Scene& scene, Position at,
+                               Doors doors) {
+  const std::vector<Sector>& sectors = surfaces.sectors[doors];
+  const Scene::Subsector& subsector = scene.subsector_at(at);
+  const Sector& own = sectors[subsector.sector];
+  if (!own.reachable) return std::nullopt;
+  const Point centre = to_point(at);
+  for (const Scene::Seg& seg : std::span(scene.segs).subspan(subsector.first, subsector.count)) {
+    const Line line{to_point(seg.from), to_point(seg.to) - to_point(seg.from)};
+    if (seg.face.behind == kNone && line.side(centre) < 0) return std::nullopt;  // in the void
+  }
+
+  const Point reach{kRadius * kUnit - 1, kRadius * kUnit - 1};
+  const Box body{centre - reach, centre + reach};
+  int32_t floor = own.floor, ceiling = own.ceiling;
+  bool blocked = false;
+  surfaces.index.search([&](const Box& box) { return !blocked && body.touches(box); },
+                        [&](int32_t number) {
+                          const Linedef& linedef = surfaces.map.linedefs[number];
+                          if (!crosses(linedef.line, body)) return;
+                          blocked = linedef.sides() != kBothSides ||
+                                    surfaces.faces[2 * number].marks & Face::kImpassable;
+                          if (blocked) return;
+                          for (int32_t sector : linedef.sector) {
+                            floor = std::max(floor, sectors[sector].floor);
+                            ceiling = std::min(ceiling, sectors[sector].ceiling);
+                          }
+                        });
+  if (blocked || floor > own.floor + kStep || ceiling - floor < surfaces.height)
+    return std::nullopt;
+  return eye_in(surfaces, own);
+}
+
+}  // namespace bspforge::views

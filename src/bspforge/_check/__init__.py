@@ -1,0 +1,1 @@
+"""Checking maps against the engine: views, limits and faults."""

@@ -1,0 +1,67 @@
+"""A whole check: read the file, examine its maps, write the page."""
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import closing
+
+from bspforge import _core
+from bspforge._archive import files
+from bspforge._build.machine import usable_cores
+from bspforge._check.examination import Examination
+from bspforge._check.options import CheckOptions
+from bspforge._check.report import CheckReport
+from bspforge._check.subject import Subject
+from bspforge._doom.maps import load_maps
+from bspforge._errors import BspforgeError, located, printable
+
+_POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
+
+
+def _check_target(source: str, target: str | os.PathLike[str] | None) -> None:
+    if target is not None:
+        with located(printable(path := os.fspath(target))):
+            files.check_writable(path)
+            if files.same_file(path, source):
+                raise BspforgeError("this would replace the file that is checked")
+
+
+def check(
+    source: str | os.PathLike[str],
+    options: CheckOptions | None = None,
+    *,
+    progress: Callable[[float], object] | None = None,
+) -> CheckReport:
+    """Check a file's maps against the engine's limits, and find their faults.
+
+    Args:
+        source: A WAD or PK3.
+        options: None means the defaults.
+        progress: Called now and then, on the calling thread, with the share done from 0 to 1.
+            An exception from it cancels the check.
+
+    Raises:
+        BspforgeError: The file or a map cannot be read, or the page cannot be written.
+    """
+    started, path = time.perf_counter(), os.fspath(source)
+    options = options or CheckOptions()
+    _check_target(path, options.html)
+    entries = load_maps(path, options.maps)
+    examined: list[Examination] = []
+    with closing(_core.Pool(options.threads or usable_cores())) as pool:
+        for done, entry in enumerate(entries):
+            with located(printable(path)), located(entry.place):
+                examined.append(Examination(Subject(entry, options.game, pool), options))
+            sweep = examined[-1].sweep
+            while sweep and not sweep.task.wait(_POLL_SECONDS):
+                if progress:
+                    progress((done + sweep.task.progress()) / len(entries))
+    if progress:
+        progress(1.0)
+    maps = tuple(examination.result() for examination in examined)
+    return CheckReport(
+        source=path,
+        passed=all(checked.passed for checked in maps),
+        maps=maps,
+        seconds=time.perf_counter() - started,
+    )

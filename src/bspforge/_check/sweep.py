@@ -1,0 +1,90 @@
+"""A map's views: what the renderer uses in each, and which are the worst."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bspforge import _core
+from bspforge._check.heat import Heat
+from bspforge._check.options import CheckOptions
+from bspforge._check.report import Finding, Limit, View, error, limit
+from bspforge._check.subject import Subject
+from bspforge._doom import node_formats
+from bspforge._doom.games import VIEW_LIMITS
+from bspforge._doom.stored_tree import read_tree
+from bspforge._edit.draft import Draft
+from bspforge._views.surfaces import in_order, make_surfaces, step_for
+
+_ANGLES = 256
+_CONSEQUENCES = {
+    "visplanes": "the game exits",
+    "drawsegs": "far walls vanish",
+    "solid_segs": "the game may crash",
+    "openings": "the game may crash",
+}
+
+
+def _view(row: "_core.ViewRow") -> View:
+    x, y, eye, angle, doors, counts = row
+    used = dict(zip(VIEW_LIMITS, counts, strict=True))
+    return View(
+        x=x, y=y, eye=eye, angle=angle * 360 / _ANGLES, doors=("shut", "open")[doors], **used
+    )
+
+
+class ViewSweep:
+    """Starts when it is made. The subject must have a tree in vanilla's format."""
+
+    def __init__(self, subject: Subject, options: CheckOptions) -> None:
+        level, stored = subject.level, read_tree(subject.entry.contents())
+        self._limits = {**subject.game.limits, **(options.limits or {})}
+        self._step = step_for(level, options.step)
+        surfaces = make_surfaces(
+            level,
+            Draft(level).core_map(),
+            subject.game,
+            self._limits,
+            everywhere=options.everywhere,
+        )
+        scene = _core.make_scene(
+            surfaces,
+            segs=bytes(stored.segs.repacked(node_formats.SEG)),
+            subsectors=bytes(stored.wide_subsectors().data),
+            nodes=bytes(stored.wide_nodes().data),
+        )
+        self.task = _core.start_sweep(
+            subject.pool, surfaces, scene, self._step, in_order(self._limits)
+        )
+        self.asked = tuple(
+            _view(
+                _core.look(surfaces, scene, x, y, round(angle * _ANGLES / 360) % _ANGLES, is_open)
+            )
+            for x, y, angle in options.views
+            for is_open in (False, True)
+        )
+
+    def worst(self) -> dict[str, tuple[View, ...]]:
+        rows = zip(VIEW_LIMITS, self.task.result().worst, strict=True)
+        return {name: tuple(map(_view, views)) for name, views in rows}
+
+    def limits(self) -> Iterator[Limit]:
+        for name, views in self.worst().items():
+            yield limit(name, getattr(views[0], name) if views else 0, self._limits[name])
+
+    def findings(self) -> Iterator[Finding]:
+        for name, views in self.worst().items():
+            most, words = self._limits[name], name.replace("_", " ")
+            for view in views:
+                if (used := getattr(view, name)) > most:
+                    text = (
+                        f"{_CONSEQUENCES[name]}: {used:,} of {most:,} {words} with doors "
+                        f"{view.doors}, facing {view.angle:.1f} degrees"
+                    )
+                    yield error(f"{name.replace('_', '-')}-overflow", text, (view.x, view.y))
+
+    def heat(self) -> Heat:
+        sweep = self.task.result()
+        x, y, columns, rows = sweep.grid
+        cells = np.frombuffer(sweep.heat, np.uint16).reshape(rows, columns, len(VIEW_LIMITS))
+        peaks = {name: cells[..., i] for i, name in enumerate(VIEW_LIMITS)}
+        return Heat(x=x, y=y, step=self._step, peaks=peaks)

@@ -1,0 +1,97 @@
+"""A stored tree of any format as arrays, with every reference checked."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bspforge._doom import node_formats
+from bspforge._doom.level import Level
+from bspforge._doom.maps import MapEntry
+from bspforge._doom.node_formats import IS_SUBSECTOR
+from bspforge._errors import BspforgeError
+from bspforge._inspect.tree import Tree
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+
+def vertices_of(level: Level) -> Floats:
+    """A row of x and y for each."""
+    points: Floats = np.array(level.coordinates(), float).T
+    return points / 65536 if level.format == "udmf" else points
+
+
+def _require(holds: NDArray[np.bool_], record: str, complaint: str) -> None:
+    if not holds.all():
+        raise BspforgeError(f"{record} {holds.argmin()} {complaint}")
+
+
+class TreeArrays:
+    """Raises BspforgeError if an engine could not walk it.
+
+    Attributes:
+        vertices: The map's own, and then the added ones.
+        start, end, linedef, back, angle: For each seg. A miniseg's linedef is -1.
+        first, count, sector: For each subsector.
+        partitions: A row of x, y, dx and dy for each node.
+        boxes: For each node and child: top, bottom, left, right.
+        children: For each node, the right and the left one. A subsector's has IS_SUBSECTOR set.
+    """
+
+    def __init__(self, entry: MapEntry, level: Level) -> None:
+        tree = Tree(entry)
+        stored = tree.stored
+        self.format, self.root = stored.format, tree.root
+        self.vertices = vertices_of(level)
+        if self.format.extended:
+            if stored.own_vertices > len(self.vertices):
+                raise BspforgeError(f"its nodes are for a map of {stored.own_vertices:,} vertices")
+            added = np.frombuffer(stored.added.data, "<i4").reshape(-1, 2) / 65536
+            self.vertices = np.vstack([self.vertices[: stored.own_vertices], added])
+
+        segs = np.frombuffer(stored.segs.repacked(node_formats.SEG), "<u4").reshape(-1, 6)
+        self.start, self.end, self.angle, self.linedef, self.back, _ = segs.astype(np.int64).T
+        subsectors = np.frombuffer(stored.wide_subsectors().data, "<u4").reshape(-1, 2)
+        self.count, self.first = subsectors.astype(np.int64).T
+        if not len(self.count):
+            raise BspforgeError("it has no subsector")
+        _require(self.count > 0, "subsector", "has no seg")
+        _require(self.first + self.count <= len(segs), "subsector", "runs past the last seg")
+        if self.count.sum() > 2 * len(segs):
+            raise BspforgeError("its subsectors share their segs many times over")
+        if self.format.closed:
+            self.linedef[self.linedef == self.format.miniseg] = -1
+            self.end = np.roll(self.start, -1)
+            self.end[self.first + self.count - 1] = self.start[self.first]
+        self.sector = self._checked_sectors(level)[self.first]
+        _require(self.sector >= 0, "subsector", "starts with a miniseg")
+
+        self.partitions: Floats = np.array(tree.partitions, float).reshape(-1, 4)
+        self.children: Ints = np.array(tree.children, np.int64).reshape(-1, 2)
+        words = np.frombuffer(stored.wide_nodes().data, "<i2").reshape(
+            -1, node_formats.NODE.size // 2
+        )
+        self.boxes: Ints = words[:, 8:24:2].astype(np.int64).reshape(-1, 2, 4)
+
+    def _checked_sectors(self, level: Level) -> Ints:
+        """Each seg's, or -1 for a miniseg."""
+        last = np.maximum(self.start, self.end)
+        _require(last < len(self.vertices), "seg", "names a vertex that does not exist")
+        _require(self.linedef < len(level.linedefs), "seg", "names a linedef that does not exist")
+        _require(self.back <= 1, "seg", "is on neither side of its linedef")
+        sides = [
+            [-1 if n is None else n for n in level.sectors_on(s)] + [-1] for s in ("front", "back")
+        ]
+        sectors: Ints = np.array(sides, np.int64)[self.back, self.linedef]
+        _require((sectors >= 0) | (self.linedef < 0), "seg", "is on a side that has no sidedef")
+        return sectors
+
+    def subsectors_at(self, points: Floats) -> Ints:
+        """Where an engine finds each point."""
+        found = np.full(len(points), self.root, np.int64)
+        pending = np.flatnonzero(found < IS_SUBSECTOR)
+        while len(pending):
+            x, y, dx, dy = self.partitions[found[pending]].T
+            behind = dx * (points[pending, 1] - y) >= dy * (points[pending, 0] - x)
+            found[pending] = self.children[found[pending], behind.astype(int)]
+            pending = pending[found[pending] < IS_SUBSECTOR]
+        return found - IS_SUBSECTOR

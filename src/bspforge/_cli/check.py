@@ -1,0 +1,54 @@
+"""Find where vanilla's renderer overflows, how near each limit a map is, and its faults.
+
+The exit status is 1 if there is an error or an overflow.
+"""
+
+import argparse
+
+import bspforge
+from bspforge._cli.arguments import add_game, add_json, add_maps, typed_options
+from bspforge._cli.display import Style, choose_display, print_json
+
+SUMMARY = "show where vanilla will crash, and other faults"
+
+
+def view(text: str) -> tuple[int, int, float]:
+    x, y, angle = text.split(",")
+    return int(x), int(y), float(angle)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", metavar="WAD", help="a WAD or PK3")
+    add_maps(parser)
+    add_json(parser)
+    add("--html", metavar="FILE", help="write a page with the map, heat maps and findings")
+    add_game(parser)
+    add("--no-limits", action="store_true", help="only find faults, for a map made for ports")
+    add("--step", type=int, metavar="UNITS", help="between the places swept (default: 32)")
+    add("--everywhere", action="store_true", help="also sweep sectors that seem out of reach")
+    add(
+        "--view",
+        dest="views",
+        type=view,
+        action="append",
+        metavar="X,Y,DEGREES",
+        help="also count this view",
+    )
+    add("--threads", type=int, metavar="N", help="default: every core")
+    add("--color", choices=("auto", "always", "never"), default="auto")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from bspforge._cli.check_text import show_check
+
+    options = typed_options(bspforge.CheckOptions, arguments)
+    if arguments.json:
+        print_json(report := bspforge.check(arguments.source, options))
+        return int(not report.passed)
+    colours = {"auto": "auto", "always": "standard"}.get(arguments.color)
+    display = choose_display(Style(colours=colours, task="Checking"))
+    with display.progress() as progress:
+        report = bspforge.check(arguments.source, options, progress=progress)
+    show_check(report, display)
+    return int(not report.passed)

@@ -1,0 +1,1 @@
+"""A level as vanilla's renderer and player meet it."""
