@@ -26,8 +26,11 @@ class Columns {
     }
   }
 
-  // The low bits of `bits` stand for x and the columns after it, within x's word.
-  void add_bits(int32_t x, uint64_t bits) { words_[x >> 6] |= bits << (x & 63); }
+  // The bits stand for x and the seven columns after it.
+  void add_bits(int32_t x, uint8_t bits) {
+    words_[x >> 6] |= uint64_t{bits} << (x & 63);
+    words_[(x >> 6) + 1] |= uint64_t{bits} >> 1 >> (~x & 63);
+  }
 
  private:
   int32_t next(int32_t x, uint64_t flip) const {
@@ -38,7 +41,7 @@ class Columns {
     return kColumns;
   }
 
-  std::array<uint64_t, kColumns / 64> words_{};
+  std::array<uint64_t, kColumns / 64 + 1> words_{};  // the last stays empty
 };
 
 }  // namespace bspforge::views

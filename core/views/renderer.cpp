@@ -1,25 +1,6 @@
 #include "views/renderer.hpp"
 
 namespace bspforge::views {
-namespace {
-
-constexpr int kRowBits = 12;
-
-// A level edge of a wall on the screen: its row, column by column.
-struct Rim {
-  uint32_t row, step;
-
-  Rim(Fixed height, Fixed scale, Fixed scale_step)
-      : row(minus(kRows / 2 << kRowBits, times(height >> 4, scale))),
-        step(minus(0, times(scale_step, height >> 4))) {}
-
-  int32_t rounded_up(int32_t columns) const {
-    return int32_t(row + step * columns + (1 << kRowBits) - 1) >> kRowBits;
-  }
-  int32_t rounded_down(int32_t columns) const { return int32_t(row + step * columns) >> kRowBits; }
-};
-
-}  // namespace
 
 // What is the same for all of a seg's drawsegs.
 struct Renderer::Wall {
@@ -44,8 +25,8 @@ void Renderer::begin(const View& view) {
   frame_.counts = {0, 0, frame_.solid_segs = kScreenEdges, 0};
   frame_.met_door = false;
   frame_.solid = {};
-  frame_.above.fill(-1);
-  frame_.below.fill(kRows);
+  frame_.clipping.above.fill(-1);
+  frame_.clipping.below.fill(kRows);
   frame_.planes.clear();
 }
 
@@ -200,38 +181,12 @@ void Renderer::add_drawseg(const Wall& wall, Span span) {
   const int32_t last = span.stop - 1;
   const Fixed scale = scale_at(span.first);
   const Fixed step = last > span.first ? (scale_at(last) - scale) / (last - span.first) : 0;
-  const Rim top(wall.top, scale, step), bottom(wall.bottom, scale, step);
-  const Rim lintel(wall.back_top, scale, step), sill(wall.back_bottom, scale, step);
-
   Columns* ceiling = wall.ends_ceiling ? claim(ceiling_, spare_ceiling_, span) : nullptr;
   Columns* floor = wall.ends_floor ? claim(floor_, spare_floor_, span) : nullptr;
-  for (int32_t start = span.first; start < span.stop; start = (start | 63) + 1) {
-    const int32_t count = std::min(span.stop, (start | 63) + 1) - start;
-    uint64_t ceiling_shows = 0, floor_shows = 0;
-    for (int32_t k = 0; k < count; ++k) {
-      const int32_t x = start + k, gone = x - span.first;
-      int32_t above = frame_.above[x], below = frame_.below[x];
-      const int32_t high = std::max(top.rounded_up(gone), above + 1);
-      const int32_t low = std::min(bottom.rounded_down(gone), below - 1);
-      ceiling_shows |= uint64_t{std::min(high, below) > above + 1} << k;
-      floor_shows |= uint64_t{std::max(low, above) < below - 1} << k;
-      if (wall.solid) continue;
-      if (wall.has_upper) {
-        above = std::max(std::min(lintel.rounded_down(gone), below - 1), high - 1);
-      } else if (wall.ends_ceiling) {
-        above = high - 1;
-      }
-      above = frame_.above[x] = int16_t(above);
-      if (wall.has_lower) {
-        below = std::min(std::max(sill.rounded_up(gone), above + 1), low + 1);
-      } else if (wall.ends_floor) {
-        below = low + 1;
-      }
-      frame_.below[x] = int16_t(below);
-    }
-    if (ceiling) ceiling->add_bits(start, ceiling_shows);
-    if (floor) floor->add_bits(start, floor_shows);
-  }
+  const auto rim = [&](Fixed height, bool up) { return Rim(height, scale, step, up); };
+  frame_.clipping.add({span.first, span.stop, rim(wall.top, true), rim(wall.bottom, false),
+                       rim(wall.back_top, false), rim(wall.back_bottom, true), wall.has_upper,
+                       wall.has_lower, ceiling, floor});
 }
 
 }  // namespace bspforge::views

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "views/columns.hpp"
+#include "views/clipping.hpp"
 #include "views/scene.hpp"
 
 namespace bspforge::views {
@@ -33,7 +33,7 @@ struct Frame {
   int32_t solid_segs;  // in the engine's list now; `counts` has the most so far
   bool met_door;
   Columns solid;
-  std::array<int16_t, kColumns> above, below;  // the last row that is covered, from either end
+  Clipping clipping;
   std::vector<Plane> planes;
 };
 

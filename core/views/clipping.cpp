@@ -1,0 +1,108 @@
+#include "views/clipping.hpp"
+
+#include <algorithm>
+
+#if defined(BSPFORGE_X86)
+#include <emmintrin.h>
+#endif
+
+namespace bspforge::views {
+namespace {
+
+void add_singly(Clipping& clipping, const Drawseg& d) {
+  for (int32_t x = d.first, gone = 0; x < d.stop; ++x, ++gone) {
+    int16_t &above = clipping.above[x], &below = clipping.below[x];
+    const int32_t high = std::max(d.top.at(gone), above + 1);
+    const int32_t low = std::min(d.bottom.at(gone), below - 1);
+    if (d.ceiling) d.ceiling->add_bits(x, std::min<int32_t>(high, below) > above + 1);
+    if (d.floor) d.floor->add_bits(x, std::max<int32_t>(low, above) < below - 1);
+    if (d.has_upper) {
+      above = int16_t(std::max(std::min(d.lintel.at(gone), below - 1), high - 1));
+    } else if (d.ceiling) {
+      above = int16_t(high - 1);
+    }
+    if (d.has_lower) {
+      below = int16_t(std::min(std::max(d.sill.at(gone), above + 1), low + 1));
+    } else if (d.floor) {
+      below = int16_t(low + 1);
+    }
+  }
+}
+
+#if defined(BSPFORGE_X86)
+
+// A rim in eight columns at once.
+class Rows {
+ public:
+  explicit Rows(const Rim& rim)
+      : left_(_mm_setr_epi32(rim.row, rim.row + rim.step, rim.row + 2 * rim.step,
+                             rim.row + 3 * rim.step)),
+        step_(_mm_set1_epi32(4 * rim.step)) {}
+
+  __m128i next() {
+    const __m128i left = left_, right = _mm_add_epi32(left, step_);
+    left_ = _mm_add_epi32(right, step_);
+    return _mm_packs_epi32(_mm_srai_epi32(left, Rim::kBits), _mm_srai_epi32(right, Rim::kBits));
+  }
+
+ private:
+  __m128i left_, step_;
+};
+
+// The same in SSE2, which every such processor has. Its rows saturate where the engine's wrap.
+void add_by_eights(Clipping& clipping, const Drawseg& d) {
+  Rows top(d.top), bottom(d.bottom), lintel(d.lintel), sill(d.sill);
+  const __m128i one = _mm_set1_epi16(1), lanes = _mm_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7);
+  for (int32_t x = d.first; x < d.stop; x += Clipping::kLanes) {
+    const __m128i inside = _mm_cmplt_epi16(lanes, _mm_set1_epi16(int16_t(d.stop - x)));
+    const auto bits = [&](__m128i shows) {
+      return uint8_t(_mm_movemask_epi8(_mm_packs_epi16(_mm_and_si128(shows, inside), shows)));
+    };
+    const auto store = [&](int16_t& to, __m128i old, __m128i rows) {
+      _mm_storeu_si128(reinterpret_cast<__m128i*>(&to),
+                       _mm_or_si128(_mm_and_si128(inside, rows), _mm_andnot_si128(inside, old)));
+    };
+    const __m128i above = _mm_loadu_si128(reinterpret_cast<const __m128i*>(&clipping.above[x]));
+    const __m128i below = _mm_loadu_si128(reinterpret_cast<const __m128i*>(&clipping.below[x]));
+    const __m128i first_free = _mm_adds_epi16(above, one), last_free = _mm_subs_epi16(below, one);
+    const __m128i high = _mm_max_epi16(top.next(), first_free);
+    const __m128i low = _mm_min_epi16(bottom.next(), last_free);
+    __m128i new_above = above;
+    if (d.ceiling)
+      d.ceiling->add_bits(x, bits(_mm_cmpgt_epi16(_mm_min_epi16(high, below), first_free)));
+    if (d.floor) d.floor->add_bits(x, bits(_mm_cmplt_epi16(_mm_max_epi16(low, above), last_free)));
+    if (d.has_upper || d.ceiling) {
+      new_above = _mm_subs_epi16(high, one);
+      if (d.has_upper)
+        new_above = _mm_max_epi16(_mm_min_epi16(lintel.next(), last_free), new_above);
+      store(clipping.above[x], above, new_above);
+    }
+    if (d.has_lower || d.floor) {
+      __m128i new_below = _mm_adds_epi16(low, one);
+      if (d.has_lower)
+        new_below =
+            _mm_min_epi16(_mm_max_epi16(sill.next(), _mm_adds_epi16(new_above, one)), new_below);
+      store(clipping.below[x], below, new_below);
+    }
+  }
+}
+
+bool stays_in_16_bits(const Rim& rim, int32_t columns) {
+  const int64_t start = int32_t(rim.row), end = start + int64_t{int32_t(rim.step)} * columns;
+  return std::max(std::abs(start), std::abs(end)) < 32'000 << Rim::kBits;
+}
+
+#endif
+
+}  // namespace
+
+void Clipping::add(const Drawseg& d) {
+#if defined(BSPFORGE_X86)
+  const auto is_tame = [&](const Rim& rim) { return stays_in_16_bits(rim, d.stop - d.first); };
+  if (is_tame(d.top) && is_tame(d.bottom) && is_tame(d.lintel) && is_tame(d.sill))
+    return add_by_eights(*this, d);
+#endif
+  add_singly(*this, d);
+}
+
+}  // namespace bspforge::views
