@@ -9,6 +9,7 @@
 #include "job.hpp"
 #include "nodes/guards.hpp"
 #include "reject/matrix.hpp"
+#include "relief/bind.hpp"
 #include "search/refiner.hpp"
 #include "text/bind.hpp"
 #include "views/bind.hpp"
@@ -146,6 +147,7 @@ NB_MODULE(_core, m) {
 
   text::bind(m);
   views::bind(m);
+  relief::bind(m);
   nb::exception<Unbuildable>(m, "UnbuildableError");
   m.def("has_avx2", &has_avx2);
   m.def("is_symmetric", &is_symmetric, "bits"_a, "size"_a, Unlocked());

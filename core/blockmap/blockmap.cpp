@@ -66,8 +66,8 @@ Layout lay_out(const Colliders& colliders, Point shift, const BlockmapRecipe& re
     if (tails[block] != block) is_tail[tails[block]] = true;
   }
 
-  std::vector<int32_t> words{origin.x, origin.y, size.x, size.y};
-  words.resize(kHeaderWords + grid.size());
+  std::vector<int32_t> words(kHeaderWords + grid.size());
+  std::ranges::copy(std::array{origin.x, origin.y, size.x, size.y}, words.begin());
   int32_t first_end = kNone;
   // A tail's leading zero stands inside the longer list, where it names line 0 once more.
   const auto append = [&](size_t block) {

@@ -162,16 +162,16 @@ bool is_cut(const Edge& edge, const Line& partition, const Map& map) {
   return Classifier(partition, map).reach(edge) == kBothSides;
 }
 
-bool separates(Edges edges, const Line& partition, const Map& map) {
+uint8_t sides_reached(Edges edges, const Line& partition, const Map& map) {
   const Classifier classifier(partition, map);
   uint8_t reached = 0;
   for (const Edge& edge : edges) {
     if (!edge.sides) continue;
     const uint8_t reach = classifier.reach(edge);
     reached |= reach ? reach : classifier.faces(edge);
-    if (reached == kBothSides) return true;
+    if (reached == kBothSides) break;
   }
-  return false;
+  return reached;
 }
 
 }  // namespace bspforge

@@ -89,7 +89,11 @@ std::optional<Line> fence_for(Edges edges, const Map& map);
 
 bool is_cut(const Edge& edge, const Line& partition, const Map& map);
 
-// Whether the partition leaves segs on both of its sides.
-bool separates(Edges edges, const Line& partition, const Map& map);
+// The sides of the partition on which it leaves segs.
+uint8_t sides_reached(Edges edges, const Line& partition, const Map& map);
+
+inline bool separates(Edges edges, const Line& partition, const Map& map) {
+  return sides_reached(edges, partition, map) == kBothSides;
+}
 
 }  // namespace bspforge

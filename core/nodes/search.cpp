@@ -136,6 +136,8 @@ Plan plan_set(Search& search, Edges edges, int depth) {
   return plan;
 }
 
+}  // namespace
+
 int64_t price(Edges edges, const Line*& step, const Prices& prices, Divider& divide, int depth) {
   const Line& partition = *step++;
   if (is_leaf(partition)) return 0;
@@ -144,8 +146,6 @@ int64_t price(Edges edges, const Line*& step, const Prices& prices, Divider& div
   for (Edges half : division.halves) cost += price(half, step, prices, divide, depth + 1);
   return cost;
 }
-
-}  // namespace
 
 void check_depth(int depth, Vec near) {
   if (depth <= kDeepest) return;

@@ -12,6 +12,12 @@ using Plan = std::vector<Line>;
 
 inline bool is_leaf(const Line& step) { return step.delta == Point{}; }
 
+// The step after the subtree that starts at one.
+inline const Line* end_of(const Line* step) {
+  for (int open = 1; open; ++step) open += is_leaf(*step) ? -1 : 1;
+  return step;
+}
+
 // Throws Unbuildable past a depth that any engine's stack, and ours, has room for.
 void check_depth(int depth, Vec near);
 
@@ -33,6 +39,9 @@ struct Prices {
            division.traffic * visit / kUsualTraffic;
   }
 };
+
+// What the subtree that starts at `step` costs. Moves `step` past it.
+int64_t price(Edges edges, const Line*& step, const Prices& prices, Divider& divide, int depth);
 
 struct Strategy {
   Taste taste;

@@ -48,27 +48,21 @@ std::optional<Line> bisector_of(Edges edges, const Map& map) {
 
 class Grower {
  public:
-  Grower(const Map& map, const Plan& plan, std::span<const int32_t> home, const Finish& finish,
-         const Pool& pool)
-      : map_(map),
-        home_(home),
-        finish_(finish),
-        grain_(finish.fractional ? 1 : kUnit),
+  Grower(const Soil& soil, const Plan& plan, const Pool& pool, Growth* growth)
+      : soil_(soil),
+        map_(soil.map),
+        finish_(soil.finish),
+        grain_(finish_.fractional ? 1 : kUnit),
         pool_(pool),
-        divide_(map),
-        loops_(map),
-        step_(plan.begin()),
-        witness_(map.sector_count, kNone) {
-    for (Side side = 2 * map.linedef_count(); side-- > 0;) {
-      if (map.is_drawn(side)) witness_[map.sector_of(side)] = side;
-    }
+        divide_(map_),
+        loops_(map_),
+        plan_(plan),
+        growth_(growth) {
+    if (growth) growth->assign(plan.size(), std::nullopt);
   }
 
   Tree grow(Edges edges) {
-    for (const Linedef& linedef : map_.linedefs) bounds_.add(box_of(linedef.line));
-    if (!branch(edges, finish_.closed ? polygon_of(bounds_) : Polygon{}, true)) {
-      throw Unbuildable("it has no side that gets a seg");
-    }
+    branch(edges, finish_.closed ? polygon_of(soil_.bounds) : Polygon{}, true);
     if (finish_.closed) loops_.finish(tree_, pool_);
     return std::move(tree_);
   }
@@ -84,14 +78,21 @@ class Grower {
   // Only a closed tree needs the `cell`, which is otherwise empty.
   std::optional<Branch> branch(Edges edges, const Polygon& cell, bool planned) {
     pool_.throw_if_closed();
-    Line partition = planned ? *step_++ : Line{};
-    if (is_leaf(partition)) {
-      collect_pieces(map_, edges, home_, grain_, pieces_);
+    if (!planned) return divided(edges, cell, {});
+    const size_t step = next_step_++;
+    const std::optional<Branch> result = divided(edges, cell, plan_[step]);
+    if (growth_ && result) (*growth_)[step] = result->child;
+    return result;
+  }
+
+  std::optional<Branch> divided(Edges edges, const Polygon& cell, Line partition) {
+    const bool planned = !is_leaf(partition);
+    if (!planned) {
+      collect_pieces(map_, edges, soil_.home, grain_, pieces_);
       const auto bisector = is_motley() ? bisector_of(edges, map_) : std::nullopt;
       if (!bisector) return guarded_leaf(edges, cell);
       check_depth(int(path_.size()), edges[0].a);
       partition = *bisector;
-      planned = false;
     }
     const Division division = divide_(edges, partition, int(path_.size()));
     if (division.precious) note_cut_guards(edges, partition);
@@ -130,7 +131,7 @@ class Grower {
       const Linedef& linedef = map_.linedefs[guard->side >> 1];
       pieces_.push_back({kNone, linedef.line, {}, {}, linedef.guarded, linedef.guarded, true});
     }
-    Polygon floor = polygon_of(bounds_);
+    Polygon floor = polygon_of(soil_.bounds);
     for (const Line& line : path_) floor = clipped(floor, line);
     for (const Piece& piece : pieces_) {
       if (piece.side != kNone) floor = clipped(floor, piece.line);
@@ -181,10 +182,10 @@ class Grower {
     auto lead = std::ranges::find_if(
         pieces, [&](const Piece& p) { return names_home(p) && !p.is_crumb(); });
     if (lead == pieces.end()) lead = std::ranges::find_if(pieces, names_home);
-    if (lead == pieces.end() && witness_[home] != kNone) {
+    if (lead == pieces.end() && soil_.witness[home] != kNone) {
       // Borrow one, with no length to draw.
-      const Line line = map_.line_of(witness_[home]);
-      lead = pieces.insert(lead, {witness_[home], line, line.from, line.from, home, home});
+      const Line line = map_.line_of(soil_.witness[home]);
+      lead = pieces.insert(lead, {soil_.witness[home], line, line.from, line.from, home, home});
     }
     std::optional<Branch> result;
     if (lead != pieces.end()) {
@@ -264,18 +265,18 @@ class Grower {
     return Branch{int32_t(tree_.nodes.size() - 1), front->box, height};
   }
 
+  const Soil& soil_;
   const Map& map_;
-  std::span<const int32_t> home_;
   const Finish finish_;
   const int32_t grain_;  // of added vertices
   const Pool& pool_;
   Divider divide_;
   Loops loops_;
-  Box bounds_;  // of the map
   int32_t subsector_count_ = 0;
-  Plan::const_iterator step_;
-  std::vector<Side> witness_;  // for each sector, one of its sides
-  std::vector<Line> path_;     // the partitions above, each with the current region in front
+  const Plan& plan_;
+  size_t next_step_ = 0;
+  Growth* growth_;
+  std::vector<Line> path_;  // the partitions above, each with the current region in front
   std::vector<Piece> pieces_;
   std::unordered_map<uint64_t, int32_t> added_;
   Tree tree_;
@@ -283,9 +284,23 @@ class Grower {
 
 }  // namespace
 
+Soil::Soil(const Map& source, std::vector<int32_t> homes, const Finish& wanted)
+    : map(source), home(std::move(homes)), finish(wanted), witness(map.sector_count, kNone) {
+  for (Side side = 2 * map.linedef_count(); side-- > 0;) {
+    if (map.is_drawn(side)) witness[map.sector_of(side)] = side;
+    bounds.add(map.line_of(side).from);
+  }
+}
+
+Tree grow_tree(const Soil& soil, Edges edges, const Plan& plan, const Pool& pool, Growth* growth) {
+  return Grower(soil, plan, pool, growth).grow(edges);
+}
+
 Tree grow_tree(const Soup& soup, const Plan& plan, std::span<const int32_t> home,
                const Finish& finish, const Pool& pool) {
-  return Grower(soup.map, plan, home, finish, pool).grow(soup.edges);
+  Tree tree = grow_tree({soup.map, {home.begin(), home.end()}, finish}, soup.edges, plan, pool);
+  if (tree.subsectors.empty()) throw Unbuildable("it has no side that gets a seg");
+  return tree;
 }
 
 }  // namespace bspforge

@@ -49,7 +49,25 @@ struct Finish {
   bool own_angles;  // a seg's angle is that of its rounded ends
 };
 
-// `home` is Faces::home.
+// What all the trees of one map grow from.
+struct Soil {
+  const Map& map;
+  std::vector<int32_t> home;  // see Faces
+  Finish finish;
+  std::vector<Side> witness;  // for each sector, one of its sides
+  Box bounds;
+
+  Soil(const Map& source, std::vector<int32_t> homes, const Finish& wanted);
+};
+
+// For each step of a plan, the child that it became, if any.
+using Growth = std::vector<std::optional<int32_t>>;
+
+// The edges may be those of a subtree. The tree is empty if none of them gets a seg.
+Tree grow_tree(const Soil& soil, Edges edges, const Plan& plan, const Pool& pool,
+               Growth* growth = nullptr);
+
+// Of a whole map. Throws Unbuildable if it would be empty.
 Tree grow_tree(const Soup& soup, const Plan& plan, std::span<const int32_t> home,
                const Finish& finish, const Pool& pool);
 

@@ -92,6 +92,8 @@ class Deepener {
       const Division division = divide_(edges, choice.line, depth);
       choice.cost = prices_.of(division);
       for (Edges half : division.halves) choice.cost += learn(half, depth + 1, step);
+    } else if (attempt_.leaf_cost) {
+      choice.cost = attempt_.leaf_cost(edges);
     }
     store(fingerprint(edges), choice, 0);
     return choice.cost;
@@ -123,6 +125,8 @@ class Deepener {
       if (chooser_.rank(edges, depth, {&greedy.line, 1}, attempt_.breadth.greedy_pairs,
                         key ^ attempt_.seed)) {
         greedy.cost = cost_under(edges, greedy.line, depth, 0);
+      } else if (attempt_.leaf_cost) {
+        greedy.cost = attempt_.leaf_cost(edges);
       }
       store(key, greedy, 0);
     }

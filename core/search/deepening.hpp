@@ -17,8 +17,9 @@ struct Attempt {
   Strategy strategy;
   Breadth breadth;
   uint64_t seed;
-  int64_t work;                // it ends after dividing about this many edges
-  std::function<bool()> stop;  // or when this says so
+  int64_t work;                                  // it ends after dividing about this many edges
+  std::function<bool()> stop;                    // or when this says so
+  std::function<int64_t(Edges)> leaf_cost = {};  // on top of the strategy's prices
 };
 
 // Returns a plan that costs no more than `plan`.

@@ -1,30 +1,11 @@
 #include "search/refiner.hpp"
 
 #include "base/scramble.hpp"
+#include "search/parts.hpp"
 #include "search/split_free.hpp"
 
 namespace bspforge {
 namespace {
-
-// A stretch of a plan: a whole subtree with its edges, or one step above those, without.
-struct Part {
-  Plan plan;
-  std::vector<Edge> edges;
-  int depth;
-};
-
-void cut_up(Edges edges, const Line*& step, int depth, size_t most, Divider& divide,
-            std::vector<Part>& parts) {
-  const Line* first = step;
-  if (edges.size() <= most || is_leaf(*first)) {
-    for (int open = 1; open; ++step) open += is_leaf(*step) ? -1 : 1;
-    parts.push_back({{first, step}, {edges.begin(), edges.end()}, depth});
-    return;
-  }
-  parts.push_back({{*step++}, {}, depth});
-  for (Edges half : divide(edges, *first, depth).halves)
-    cut_up(half, step, depth + 1, most, divide, parts);
-}
 
 void measure(Edges edges, const Line*& step, int depth, Divider& divide, Shape& shape) {
   const Line& partition = *step++;
@@ -61,10 +42,7 @@ void Refiner::run(const Round& round, const Context& context) {
     if (!plan) return;
     plan_ = std::move(*plan);
   }
-  std::vector<Part> parts;
-  Divider divide(map_);
-  const Line* step = plan_.data();
-  cut_up(soup_.edges, step, 0, round.part_edges, divide, parts);
+  std::vector<Part> parts = cut_up(soup_, plan_, round.part_edges);
   const auto stop = [&] {
     context.pool.throw_if_closed();
     return halted_.load(std::memory_order_relaxed);
@@ -76,8 +54,7 @@ void Refiner::run(const Round& round, const Context& context) {
                           round.work_per_edge * int64_t(part.edges.size()), stop};
     part.plan = deepen(soup_, part.edges, part.depth, part.plan, attempt, context);
   });
-  plan_.clear();
-  for (const Part& part : parts) plan_.insert(plan_.end(), part.plan.begin(), part.plan.end());
+  plan_ = joined(parts);
 }
 
 bool Refiner::wait(double seconds) const {

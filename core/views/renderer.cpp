@@ -84,7 +84,10 @@ void Renderer::visit(const Scene& scene, const Scene::Subsector& subsector) {
       sector.ceiling * kOne > eye || sector.sky ? find_plane(sector.ceiling_plane) : kNone;
   floor_ = floor == kNone ? nullptr : &frame_.planes[floor].used;
   ceiling_ = ceiling == kNone ? nullptr : &frame_.planes[ceiling].used;
-  for (int32_t i = 0; i < subsector.count; ++i) add_seg(scene.segs[subsector.first + i], sector);
+  first_floor_ = floor_;
+  first_ceiling_ = ceiling_;
+  for (seg_ = subsector.first; seg_ < subsector.first + subsector.count; ++seg_)
+    add_seg(scene.segs[seg_], sector);
   frame_.counts[kSolidSegs] = std::max(frame_.counts[kSolidSegs], frame_.solid_segs);
 }
 
@@ -169,7 +172,15 @@ Columns* Renderer::claim(Columns*& plane, Columns& spare, Span span) {
 }
 
 void Renderer::add_drawseg(const Wall& wall, Span span) {
-  if (++frame_.counts[kDrawsegs] > surfaces_.stored_drawsegs) return;
+  const bool stored = ++frame_.counts[kDrawsegs] <= surfaces_.stored_drawsegs;
+  if (traces_) {
+    const auto clashes = [&](bool ends, const Columns* plane) {
+      return stored && ends && plane->next_member(span.first) < span.stop;
+    };
+    traces_->push_back({seg_, uint8_t(clashes(wall.ends_floor, first_floor_) |
+                                      clashes(wall.ends_ceiling, first_ceiling_) << 1)});
+  }
+  if (!stored) return;
   frame_.counts[kOpenings] += wall.openings * (span.stop - span.first);
 
   const auto scale_at = [&](int32_t column) {

@@ -42,8 +42,15 @@ class Renderer {
  public:
   explicit Renderer(const Surfaces& surfaces);
 
-  const Counts& count(const Scene& scene, const View& view) {
+  // A drawseg.
+  struct Trace {
+    int32_t seg;
+    uint8_t clashes;  // a bit each for its floor and ceiling: the first such visplane is in its way
+  };
+
+  const Counts& count(const Scene& scene, const View& view, std::vector<Trace>* traces = nullptr) {
     begin(view);
+    traces_ = traces;
     return walk(scene, [](int32_t) {});
   }
 
@@ -92,6 +99,9 @@ class Renderer {
   const Sector* sectors_ = nullptr;
   Frame frame_;
   Columns *floor_ = nullptr, *ceiling_ = nullptr;  // the current subsector's planes
+  const Columns *first_floor_ = nullptr, *first_ceiling_ = nullptr;
+  int32_t seg_ = 0;
+  std::vector<Trace>* traces_ = nullptr;
   Columns spare_floor_, spare_ceiling_;
   std::vector<int32_t> places_;  // for each kind of plane, where it may be among the frame's
   std::vector<bool> is_door_;

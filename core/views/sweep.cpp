@@ -8,11 +8,14 @@ namespace {
 constexpr int kAnglesPerPlace = 8, kTriesPerSide = 4;
 constexpr size_t kCellsPerTask = 256;
 
-// Peaks count as different places from this far apart. More are climbed than are reported, since
-// the highest sample is often not on the highest peak.
-constexpr int32_t kApart = 192;
-constexpr size_t kReported = 5, kClimbed = 16;
-constexpr int kClimbingViews = 400;
+// More peaks are climbed than are reported, since the highest sample is often not on the highest
+// peak; and many more where the verdict hangs on it.
+struct Pick {
+  size_t count;
+  int32_t apart;
+};
+constexpr Pick kReported{5, 192}, kUsual{12, 192}, kThorough{64, 48};
+constexpr int kClimbingViews = 250;
 
 Position position_in(const Grid& grid, size_t cell, int32_t x, int32_t y) {
   const auto fixed = [](int32_t units) { return std::min(units, 32767) * kOne; };
@@ -21,16 +24,16 @@ Position position_in(const Grid& grid, size_t cell, int32_t x, int32_t y) {
 }
 
 // The best samples of a resource that are far from any better one.
-std::vector<Sample> peaks_of(std::vector<Sample> samples, Resource resource, size_t most) {
+std::vector<Sample> peaks_of(std::vector<Sample> samples, Resource resource, Pick pick) {
   std::ranges::stable_sort(samples, std::greater(),
                            [&](const Sample& s) { return s.counts[resource]; });
   std::vector<Sample> peaks;
   for (const Sample& sample : samples) {
-    const auto is_near = [at = sample.view.at](const Sample& peak) {
-      return std::abs((peak.view.at.x >> 16) - (at.x >> 16)) < kApart &&
-             std::abs((peak.view.at.y >> 16) - (at.y >> 16)) < kApart;
+    const auto is_near = [&, at = sample.view.at](const Sample& peak) {
+      return std::abs((peak.view.at.x >> 16) - (at.x >> 16)) < pick.apart &&
+             std::abs((peak.view.at.y >> 16) - (at.y >> 16)) < pick.apart;
     };
-    if (peaks.size() == most) break;
+    if (peaks.size() == pick.count) break;
     if (std::ranges::none_of(peaks, is_near)) peaks.push_back(sample);
   }
   return peaks;
@@ -129,7 +132,7 @@ Sweep sweep(const Surfaces& surfaces, const Scene& scene, int32_t step, const Co
       }
     }
     for (int r = 0; r < kResources; ++r)
-      part.peaks[r] = peaks_of(std::move(part.peaks[r]), Resource(r), kClimbed);
+      part.peaks[r] = peaks_of(std::move(part.peaks[r]), Resource(r), kThorough);
     context.progress.advance(end - begin);
   });
 
@@ -141,8 +144,9 @@ Sweep sweep(const Surfaces& surfaces, const Scene& scene, int32_t step, const Co
     std::vector<Sample> peaks;
     for (const Part& part : parts)
       peaks.insert(peaks.end(), part.peaks[r].begin(), part.peaks[r].end());
-    peaks = peaks_of(std::move(peaks), Resource(r), kClimbed);
-    if (peaks.size() > kReported && 2 * peaks[0].counts[r] < limits[r]) peaks.resize(kReported);
+    peaks = peaks_of(std::move(peaks), Resource(r), kThorough);
+    const double load = peaks.empty() ? 0 : double(peaks[0].counts[r]) / limits[r];
+    if (load > 1 || load < 0.75) peaks = peaks_of(std::move(peaks), Resource(r), load > 1 ? kUsual : kReported);
     context.pool.for_each(peaks.size(), [&](size_t i) {
       context.pool.throw_if_closed();
       peaks[i] = climb(surfaces, scene, peaks[i], Resource(r), step);

@@ -223,3 +223,37 @@ class Sweeping:
 def start_sweep(
     pool: Pool, surfaces: Surfaces, scene: Scene, step: int, limits: Sequence[int]
 ) -> Sweeping: ...
+
+# core/relief/bind.cpp
+
+@final
+class Standing:
+    strain: float
+    views: int
+    overflowing: int
+    peaks: list[int]
+
+@final
+class Relieving:
+    def wait(self, seconds: float) -> bool: ...
+    def result(self) -> Standing: ...
+
+@final
+class Reliever:
+    def start(
+        self,
+        pool: Pool,
+        strategy: Strategy,
+        part_edges: int,
+        glimpses: int,
+        width: int,
+        work_per_edge: int,
+        seed: int,
+        avx2: bool,
+    ) -> Relieving: ...
+    def halt(self) -> None: ...
+    def refiner(self) -> Refiner: ...
+
+def make_reliever(
+    surfaces: Surfaces, refiner: Refiner, own_angles: bool, step: int, limits: Sequence[int]
+) -> Reliever: ...

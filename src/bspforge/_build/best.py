@@ -1,16 +1,10 @@
-"""`--effort best`: rounds of deeper search, shared out among a WAD's maps."""
-
-import time
-from collections.abc import Callable, Sequence
+"""`--effort best`: one map's rounds of deeper search."""
 
 from bspforge import _core
 from bspforge._build import weights
 from bspforge._build.machine import use_avx2
 from bspforge._build.map_build import MapBuild
 from bspforge._build.options import BuildOptions
-from bspforge._build.report import BestSoFar
-
-Watcher = Callable[[float, BestSoFar], object]  # first, the share done
 
 # The size of the subtrees that a round searches, and its work for each edge. Sizes alternate so
 # that no partition stays out of reach. After these, the last four repeat with twice the work.
@@ -19,7 +13,6 @@ _FIXED_ROUNDS = 4  # without a time limit
 _MOST_DOUBLINGS = 6
 _PATIENCE = 8  # rounds without gain, after which a map is done
 _SMALL_MAP = 700  # linedefs, up to which a tree without splits is looked for
-_POLL_SECONDS = 0.005
 
 
 def _round_size(number: int) -> tuple[int, int]:
@@ -30,7 +23,9 @@ def _round_size(number: int) -> tuple[int, int]:
     return size, work << min(doublings, _MOST_DOUBLINGS)
 
 
-class _MapSearch:
+class Deepening:
+    overflowing = None
+
     def __init__(self, build: MapBuild, options: BuildOptions, pool: _core.Pool) -> None:
         self.build, self._options, self._pool = build, build.tree.options, pool
         self._goal = "segs" if build.tree.thrifty else options.goal
@@ -54,6 +49,11 @@ class _MapSearch:
         if self._options.time is None:
             return self.rounds >= _FIXED_ROUNDS
         return self._idle_rounds >= _PATIENCE
+
+    @property
+    def share_done(self) -> float:
+        works = [work for _, work in _ROUNDS[:_FIXED_ROUNDS]]
+        return sum(works[: self.rounds]) / sum(works)
 
     def promise(self) -> tuple[int, float]:
         """Every map has its first rounds; after that, time goes where it has lately gained most."""
@@ -97,67 +97,3 @@ class _MapSearch:
     def hand_over(self, seconds: float) -> None:
         if self._score(self.shape) <= self._score(self._first):
             self.build.tree.regrow(self._refiner, self._goal, seconds)
-
-
-class Search:
-    def __init__(
-        self, builds: Sequence[MapBuild], options: BuildOptions, pool: _core.Pool, threads: int
-    ) -> None:
-        self._maps = [_MapSearch(build, options, pool) for build in builds]
-        self._threads = threads
-        self._started: dict[_MapSearch, float] = {}
-        self._spent = dict.fromkeys(self._maps, 0.0)
-
-    def _collect(self, seconds: float) -> None:
-        for search, since in list(self._started.items()):
-            if search.has_ended(seconds / len(self._started)):
-                del self._started[search]
-                self._spent[search] += time.perf_counter() - since
-                search.take_stock()
-
-    def _fill(self) -> None:
-        waiting = [
-            search for search in self._maps if not search.is_done and search not in self._started
-        ]
-        waiting.sort(key=_MapSearch.promise, reverse=True)
-        for search in waiting[: self._threads - len(self._started)]:
-            self._started[search] = time.perf_counter()  # first, as Ctrl-C may come in between
-            search.start()
-
-    def _share_done(self, began: float, deadline: float | None) -> float:
-        if deadline is not None:
-            return min((time.perf_counter() - began) / (deadline - began), 1)
-        done = sum(
-            m.build.weight * sum(work for _, work in _ROUNDS[: m.rounds]) for m in self._maps
-        )
-        whole = sum(work for _, work in _ROUNDS[:_FIXED_ROUNDS])
-        return done / (whole * sum(m.build.weight for m in self._maps))
-
-    def _best(self) -> BestSoFar:
-        shapes = [search.shape for search in self._maps]
-        return BestSoFar(
-            splits=sum(shape.splits for shape in shapes),
-            subsectors=sum(shape.subsectors for shape in shapes),
-            mean_depth=sum(shape.visits / shape.traffic for shape in shapes) / len(shapes),
-        )
-
-    def run(self, deadline: float | None, watch: Watcher) -> None:
-        """Until the deadline, on `time.perf_counter`'s clock, or until every map is done."""
-        began = shown = time.perf_counter()
-        while deadline is None or time.perf_counter() < deadline:
-            self._fill()
-            if not self._started:
-                return
-            self._collect(_POLL_SECONDS)
-            if time.perf_counter() >= shown:
-                shown = time.perf_counter() + 0.1
-                watch(self._share_done(began, deadline), self._best())
-
-    def finish(self) -> None:
-        """Stop, and have each map grow the best tree found."""
-        for search in self._maps:
-            search.halt()
-        while self._started:
-            self._collect(_POLL_SECONDS)
-        for search in self._maps:
-            search.hand_over(self._spent[search])

@@ -1,8 +1,9 @@
 """Everything that steers a build."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from bspforge._doom.games import check_game
 from bspforge._doom.node_formats import FORMATS
 from bspforge._record import Record
 
@@ -18,7 +19,7 @@ CHOICES = {
     "nodes": ("build", "keep"),
     "format": ("auto", *FORMATS),
     "effort": ("normal", "fast", "best"),
-    "goal": ("balanced", "segs", "subsectors", "depth"),
+    "goal": ("balanced", "segs", "subsectors", "depth", "vanilla"),
     "seg_angles": ("linedef", "seg"),
     "blockmap": ("build", "keep"),
     "blockmap_sharing": ("equal", "subsets", "none"),
@@ -53,7 +54,9 @@ class BuildOptions(Record):
     nodes: "Literal['build', 'keep']" = "build"
     format: str = "auto"
     effort: "Literal['fast', 'normal', 'best']" = "normal"
-    goal: "Literal['balanced', 'segs', 'subsectors', 'depth']" = "balanced"
+    goal: "Literal['balanced', 'segs', 'subsectors', 'depth', 'vanilla']" = "balanced"
+    game: str | None = None
+    limits: Mapping[str, int] | None = None
     time: float | None = None
     width: int = 8
     lookahead: int = 100
@@ -78,6 +81,10 @@ class BuildOptions(Record):
     rej: bool | str | os.PathLike[str] = False
 
     def _validate(self) -> None:
+        check_game(self.game, self.limits)
+        for name in ("game", "limits"):
+            if getattr(self, name) and self.goal != "vanilla":
+                raise ValueError(f"{name} needs the goal 'vanilla'")
         for name, choices in CHOICES.items():
             if (value := getattr(self, name)) not in choices:
                 raise ValueError(f"{name} must be one of {choices}, not {value!r}")
@@ -90,8 +97,8 @@ class BuildOptions(Record):
             raise ValueError(f"maps must list one or more names, not {self.maps!r}")
         if self.blockmap_html is not None and self.blockmap == "keep":
             raise ValueError("blockmap_html shows a blockmap that is built, not one that is kept")
-        if self.time is not None and self.effort != "best":
-            raise ValueError("time needs the effort 'best'")
+        if self.time is not None and self.effort != "best" and self.goal != "vanilla":
+            raise ValueError("time needs the effort 'best' or the goal 'vanilla'")
         if self.time is not None and not 0 < self.time < float("inf"):
             raise ValueError(f"time must be a positive number of seconds, not {self.time!r}")
         origin = self.blockmap_origin
@@ -100,3 +107,7 @@ class BuildOptions(Record):
             raise ValueError(
                 f"blockmap_origin must be auto, coarse, all or X,Y from 0 to 127, not {origin!r}"
             )
+
+
+def searches(options: BuildOptions) -> bool:
+    return options.nodes == "build" and (options.effort == "best" or options.goal == "vanilla")

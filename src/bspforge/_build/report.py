@@ -44,11 +44,16 @@ class MapReport(Record):
 
 
 class BestSoFar(Record):
-    """How far a search has come: totals over the maps, and the mean of their depths."""
+    """How far a search has come: totals over the maps, and the mean of their depths.
+
+    Attributes:
+        overflowing: Under the goal "vanilla", how many of the views that it samples overflow.
+    """
 
     splits: int
     subsectors: int
     mean_depth: float
+    overflowing: int | None = None
 
 
 class BuildReport(Record):

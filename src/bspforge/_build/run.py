@@ -9,7 +9,7 @@ from bspforge import _core
 from bspforge._build.format_policy import why_unbuilt
 from bspforge._build.machine import usable_cores
 from bspforge._build.map_build import MapBuild
-from bspforge._build.options import BuildOptions
+from bspforge._build.options import BuildOptions, searches
 from bspforge._build.report import BestSoFar, MapReport
 from bspforge._build.sources import Sidecars, Sources
 from bspforge._doom.maps import Change, MapEntry
@@ -66,7 +66,7 @@ class Run:
     ) -> None:
         self._sources, self._options, self._progress = sources, options, progress
         self.threads = options.threads or usable_cores()
-        if options.effort == "best":
+        if searches(options):
             self.threads = min(self.threads, _MOST_SEARCH_THREADS)
         self.builds: list[MapBuild] = []
         self.lumps: list[dict[str, bytes | None]] = []
@@ -87,7 +87,7 @@ class Run:
             for entry in maps:
                 with self._working_on(entry):
                     self.builds.append(MapBuild(entry, options, sidecars, pool))
-            searching = options.effort == "best" and options.nodes == "build"
+            searching = searches(options)
             for build in self.builds:
                 with self._working_on(build.entry):
                     self._await(build, shown=not searching)
@@ -116,7 +116,7 @@ class Run:
                 self._progress(shown * done / (sum(other.weight for other in self.builds) or 1))
 
     def _search(self, pool: _core.Pool, started: float, best_so_far: OnBest | None) -> None:
-        from bspforge._build.best import Search
+        from bspforge._build.search import Search
 
         def watch(done: float, best: BestSoFar) -> None:
             if best_so_far:
@@ -124,7 +124,7 @@ class Run:
             if self._progress:
                 self._progress(done)
 
-        search = Search(self.builds, self._options, pool, self.threads)
+        search = Search(self.builds, pool, self.threads)
         deadline = None
         if self._options.time is not None:
             # Growing and writing the result takes less than half of what the first build did.

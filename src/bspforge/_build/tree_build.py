@@ -31,6 +31,10 @@ class TreeBuild:
         self._policy = FormatPolicy(draft, options.format, nodes=options.nodes == "build")
         if self._policy.format.extended:
             options = changed(options, ignore_rounding=True)
+        if options.goal == "vanilla" and self._policy.format is not VANILLA:
+            draft.note("option-ignored", "--goal vanilla needs nodes in vanilla's format")
+            time = options.time if options.effort == "best" else None
+            options = changed(options, goal="balanced", game=None, limits=None, time=time)
         self.options = options
         self.thrifty = False
         self.seconds = 0.0

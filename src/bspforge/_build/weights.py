@@ -40,6 +40,7 @@ GOALS = {
         pairs=48,
     ),
 }
+GOALS["vanilla"] = GOALS["balanced"]  # for its first tree
 USUAL_DEPTH, THRIFTY_DEPTH = 48, 200
 _FORBIDDING = 10**9
 

@@ -54,4 +54,5 @@ def typed_options(kind: "type[Options]", arguments: argparse.Namespace) -> "Opti
         return kind(**typed)
     except ValueError as error:
         field, _, rest = str(error).partition(" ")
-        raise SystemExit(arguments.parser.error(f"--{field.replace('_', '-')} {rest}")) from None
+        flag = next(a.option_strings[0] for a in arguments.parser._actions if a.dest == field)
+        raise SystemExit(arguments.parser.error(f"{flag} {rest}")) from None

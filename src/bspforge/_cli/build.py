@@ -4,7 +4,7 @@ import argparse
 
 from bspforge._build.options import CHOICES, ORIGIN_SEARCHES, RANGES, BuildOptions
 from bspforge._build.pipeline import build, check_usage
-from bspforge._cli.arguments import add_json, add_maps, typed_options
+from bspforge._cli.arguments import add_game, add_json, add_maps, typed_options
 from bspforge._cli.display import Style, choose_display, print_json
 from bspforge._cli.rows import ROWS, USUAL_ROWS
 
@@ -31,8 +31,8 @@ _FLAGS = {
         "nodes": "keep leaves the old ones",
         "format": "auto: vanilla where it fits, else the most widely read one that does",
         "effort": "how hard to search",
-        "goal": "what the tree should have least of",
-        "time": "stop --effort best after so long (default: a fixed amount of work)",
+        "goal": "what the tree should have least of; vanilla: views that overflow",
+        "time": "stop a search after so long (default: a fixed amount of work)",
         "width": "partitions that --effort best tries out at each node (default: 8)",
         "lookahead": "try whole subtrees in sets of up to N lines (default: 100)",
         "tries": "keep the best of N trees (default: 1)",
@@ -92,6 +92,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         group = parser.add_argument_group(title)
         for field, text in fields.items():
             group.add_argument(f"--{field.replace('_', '-')}", help=text, **_takes(field))  # type: ignore[arg-type]
+            if field == "goal":
+                add_game(group)
             if field == "effects":
                 group.add_argument(
                     "--no-effects",

@@ -4,6 +4,7 @@ The exit status is 1 if there is an error or an overflow.
 """
 
 import argparse
+import re
 
 import bspforge
 from bspforge._cli.arguments import add_game, add_json, add_maps, typed_options
@@ -18,6 +19,7 @@ def view(text: str) -> tuple[int, int, float]:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser._negative_number_matcher = re.compile(r"-\d")  # so that -64,0,90 is no flag
     add = parser.add_argument
     add("source", metavar="WAD", help="a WAD or PK3")
     add_maps(parser)

@@ -39,6 +39,8 @@ class TerminalDisplay(Display):
     def best_so_far(self, best: BestSoFar) -> None:
         counts = f"{best.splits:,} splits, {best.subsectors:,} subsectors"
         self._label = f"Best: {counts}, depth {best.mean_depth:.2f}"
+        if best.overflowing is not None:
+            self._label = f"Best: {counts}, {best.overflowing:,} sampled views overflow"
 
     def heading(self, text: str) -> None:
         blue = "#1d3fa8" if self._out.color_system == "truecolor" else "blue"

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+namespace bspforge::relief {
+
+void bind(nanobind::module_& m);
+
+}  // namespace bspforge::relief

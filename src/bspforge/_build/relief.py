@@ -1,0 +1,79 @@
+"""`--goal vanilla`: one map's rounds of search for a tree whose views overflow least."""
+
+from bspforge import _core
+from bspforge._build import weights
+from bspforge._build.machine import use_avx2
+from bspforge._build.map_build import MapBuild
+from bspforge._build.options import BuildOptions
+from bspforge._doom.games import game_of
+from bspforge._views.surfaces import in_order, make_surfaces, step_for
+
+# The size of the subtrees that a round searches, and the goal by which it ranks partitions: few
+# splits save drawsegs, and few subsectors visplanes. Sizes alternate so that no partition is fixed.
+_ROUNDS = ((2000, "segs"), (150, "balanced"), (600, "balanced"), (60, "segs"), (1000, "balanced"))
+_GLIMPSES, _WORK_PER_EDGE = 128, 1000
+_FIXED_ROUNDS = 4  # without a time limit
+_PATIENCE = 6  # rounds without gain, after which a map is done
+_STEP = 64
+
+
+class Relief:
+    def __init__(self, build: MapBuild, options: BuildOptions, pool: _core.Pool) -> None:
+        self.build, self._options, self._pool = build, options, pool
+        level, first = build.draft.level, build.tree.refiner()
+        game = game_of(level, options.game)
+        limits = {**game.limits, **(options.limits or {})}
+        surfaces = make_surfaces(level, build.draft.core_map(), game, limits, everywhere=False)
+        self._reliever = _core.make_reliever(
+            surfaces, first, options.seg_angles == "seg", step_for(level, _STEP), in_order(limits)
+        )
+        self._round: _core.Relieving | None = None
+        self.shape = first.shape()
+        self.rounds = self._idle_rounds = 0
+        self.overflowing = 0
+        self._strain = 0.0
+
+    @property
+    def is_done(self) -> bool:
+        if self._options.time is None:
+            return self.rounds >= _FIXED_ROUNDS
+        return self._idle_rounds >= _PATIENCE
+
+    @property
+    def share_done(self) -> float:
+        return self.rounds / _FIXED_ROUNDS
+
+    def promise(self) -> tuple[int, float]:
+        """Every map has a round; after that, those that overflow have most of the time."""
+        return -min(self.rounds, 1), -self.rounds * (1 if self.overflowing else 8)
+
+    def start(self) -> None:
+        size, goal = _ROUNDS[self.rounds % len(_ROUNDS)]
+        self._round = self._reliever.start(
+            self._pool,
+            weights.strategy(self._options, goal, attempt=self.rounds % 3),
+            part_edges=size,
+            glimpses=_GLIMPSES,
+            width=self._options.width,
+            work_per_edge=_WORK_PER_EDGE,
+            seed=self.rounds,
+            avx2=use_avx2(),
+        )
+
+    def halt(self) -> None:
+        self._reliever.halt()
+
+    def has_ended(self, seconds: float) -> bool:
+        return self._round is None or self._round.wait(seconds)
+
+    def take_stock(self) -> None:
+        if self._round is None:
+            return
+        standing = self._round.result()
+        self._idle_rounds = self._idle_rounds + 1 if standing.strain == self._strain else 0
+        self._strain, self.overflowing = standing.strain, standing.overflowing
+        self.shape = self._reliever.refiner().shape()
+        self.rounds += 1
+
+    def hand_over(self, seconds: float) -> None:
+        self.build.tree.regrow(self._reliever.refiner(), "vanilla", seconds)
