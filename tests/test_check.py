@@ -309,7 +309,12 @@ def test_a_chain_of_30_000_nodes_is_walked(wad):
 
 @pytest.mark.parametrize(
     "nodes",
-    [node(0, 0), node(LEAF, 5), node(LEAF, LEAF + 9), b"".join(node(i - 1, i - 1) if i else node(LEAF, LEAF) for i in range(99))],
+    [
+        node(0, 0),
+        node(LEAF, 5),
+        node(LEAF, LEAF + 9),
+        b"".join(node(i - 1, i - 1) if i else node(LEAF, LEAF) for i in range(99)),
+    ],
     ids=["loop", "absent node", "absent subsector", "2**99 paths"],
 )
 def test_what_is_no_tree_is_not_walked(wad, nodes):

@@ -68,6 +68,7 @@ def play(folder, lumps, view):
     (folder / "small.cfg").write_text("fullscreen 0\nwindow_width 320\nwindow_height 240\n")
     arguments = "-iwad", iwad("freedoom2"), "-file", "view.wad", "-timedemo", "view.lmp"
     arguments += "-config", "full.cfg", "-extraconfig", "small.cfg", "-nogui", "-noblit"
+    arguments += ("-testcontrols",)  # skips the screen's melt, which takes over a second
     return run_engine("chocolate-doom", folder, *arguments)
 
 
@@ -84,7 +85,6 @@ def prophecy(view):
 
 
 def assert_engine_agrees(folder, lumps, views):
-    # The engines spend most of their time asleep in the screen's melt.
     with ThreadPoolExecutor(len(views)) as pool:
         logs = pool.map(lambda i: play(folder / str(i), lumps, views[i]), range(len(views)))
     for view, log in zip(views, logs, strict=True):

@@ -50,10 +50,13 @@ def courtyard():
 
 
 def chessboard():
-    """So many borders between so few kinds of floor that the drawsegs run out first."""
+    """So many grilles and borders that the drawsegs run out first."""
     drawing, chance = Drawing(), random.Random(2)
     flats = "FLOOR4_8", "FLAT1", "FLAT5"
     add_tiles(drawing, 0, 22, 22, lambda: {"floor_flat": chance.choice(flats)})
+    for line in drawing.lines:
+        if line.back != NO_SIDE and chance.random() < 0.6:
+            drawing.sides[line.front].middle = drawing.sides[line.back].middle = "MIDGRATE"
     return with_start(drawing)
 
 
