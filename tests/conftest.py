@@ -15,6 +15,8 @@ from judge import Built  # noqa: E402
 from mapkit import maps_in, pack_wad, read_wad  # noqa: E402
 from port_judge import PortMap  # noqa: E402
 
+pytest_plugins = ["browser"]
+
 hypothesis.settings.register_profile(
     "quick",
     max_examples=int(os.environ.get("BSPFORGE_EXAMPLES", "60")),

@@ -56,9 +56,13 @@ def check(
             while sweep and not sweep.task.wait(_POLL_SECONDS):
                 if progress:
                     progress((done + sweep.task.progress()) / len(entries))
+        maps = tuple(examination.result() for examination in examined)
+        if options.html is not None:
+            from bspforge._check.page.document import write_page
+
+            write_page(os.fspath(options.html), path, examined, maps)
     if progress:
         progress(1.0)
-    maps = tuple(examination.result() for examination in examined)
     return CheckReport(
         source=path,
         passed=all(checked.passed for checked in maps),

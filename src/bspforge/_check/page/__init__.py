@@ -1,0 +1,1 @@
+"""The report of `bspforge check --html`: one page that needs no other file."""

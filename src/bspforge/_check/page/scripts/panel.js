@@ -1,0 +1,139 @@
+// The side panel: limits, findings and views.
+import { byId, counted, heading, make, markCurrent, number, words } from "./dom.js";
+/** @import {Finding, Heat, Level, Limit, Point, View} from "./data.js" */
+
+/** @typedef {(place: {at: Point, angle?: number, text: string, heat?: Heat}) => void} Visit */
+
+const NEAR_PERCENT = 90;
+const FIRST_FINDINGS = 8;
+const MORE_FINDINGS = 200;
+
+/** @param {Limit} limit */
+function limitRow({ name, used, limit, percent }) {
+  const fill = make("i", "");
+  fill.style.width = `${Math.min(percent, 100)}%`;
+  const isOver = used > limit;
+  return make(
+    "div",
+    `limit ${isOver ? "error" : percent >= NEAR_PERCENT ? "warning" : ""}`,
+    make("span", "", heading(name)),
+    make("span", "dim", `${number(used)} of ${number(limit)}`),
+    make("b", "", `${isOver ? Math.ceil(percent) : Math.floor(percent)}%`),
+    make("div", "bar", fill),
+  );
+}
+
+/**
+ * @param {HTMLElement} entry
+ * @param {() => void} action
+ */
+function choosable(entry, action) {
+  entry.onclick = () => {
+    action();
+    markCurrent(byId("panel"), entry);
+  };
+  return entry;
+}
+
+/**
+ * @param {View} view
+ * @param {Visit} visit
+ * @param {Heat} [heat]
+ */
+function viewRow(view, visit, heat) {
+  const { x, y, angle, doors, used = 0 } = view;
+  const place = `(${x}, ${y}) facing ${Math.round(angle)}°`;
+  const counts = /** @type {const} */ (["visplanes", "drawsegs", "solid_segs", "openings"]).map(
+    (name) => `${number(view[name])} ${words(name)}`,
+  );
+  const row = make("button", "entry view", place, make("span", "dim", `doors ${doors}`));
+  if (heat) row.prepend(make("b", used > heat.limit ? "error" : "", number(used)));
+  const text = `From ${place} with doors ${doors}: ${counts.join(", ")}`;
+  return choosable(row, () => visit({ at: [x, y], angle, text, heat }));
+}
+
+/**
+ * @param {Level} level
+ * @param {Finding} finding
+ * @param {Visit} visit
+ */
+function findingRow(level, { kind, severity, message, position }, visit) {
+  const text = message.replace(/^./, (first) => first.toUpperCase());
+  const row = make(position ? "button" : "p", `entry finding ${severity}`, text);
+  row.title = `${severity}: ${kind}`;
+  if (!position) return row;
+  // An overflow is one of the worst views, which knows the direction.
+  const heat = level.heat.find(({ name }) => kind === `${name.replaceAll("_", "-")}-overflow`);
+  const view = heat?.worst.find(({ x, y }) => x === position[0] && y === position[1]);
+  return choosable(row, () => visit({ at: position, angle: view?.angle, text, heat }));
+}
+
+/**
+ * Errors first, and only so many at a time.
+ * @param {Level} level
+ * @param {Visit} visit
+ */
+function findingList(level, visit) {
+  const rest = level.findings.toSorted(
+    (a, b) => Number(b.severity === "error") - Number(a.severity === "error"),
+  );
+  const more = make("button", "entry more");
+  const list = make("div", "", rest.length ? "" : make("p", "dim", "None."), more);
+  /** @param {number} count */
+  const show = (count) => {
+    more.before(...rest.splice(0, count).map((finding) => findingRow(level, finding, visit)));
+    more.textContent = `Show more (${number(rest.length)} left)`;
+    if (!rest.length) more.remove();
+  };
+  more.onclick = () => show(MORE_FINDINGS);
+  show(FIRST_FINDINGS);
+  return list;
+}
+
+/**
+ * @param {string} title
+ * @param {HTMLElement[]} rows
+ */
+const section = (title, rows) =>
+  rows.length ? make("section", "", make("h3", "", title), ...rows) : "";
+
+/**
+ * @param {Level} level
+ * @param {Visit} visit
+ */
+export function showPanel(level, visit) {
+  const { limits, heat, findings } = level;
+  /** @param {Limit} limit */
+  const isRenderers = (limit) => heat.some(({ name }) => name === limit.name);
+  const facts = [
+    `${heading(level.game)}${level.format === "udmf" ? ", UDMF" : ""}`,
+    counted(level.sides.length / 2, "linedef"),
+    counted(level.sectors, "sector"),
+  ];
+  const swept = heat.length
+    ? `${counted(level.views, "view")} swept, ${number(level.overflowing)} over a limit`
+    : "No views were swept, so there is no heat map.";
+  byId("panel").replaceChildren(
+    make("h2", "", level.name),
+    make("p", "dim", facts.join(" · ")),
+    make("p", "dim", swept),
+    section("Renderer's limits", limits.filter(isRenderers).map(limitRow)),
+    section(`Findings (${number(findings.length)})`, [findingList(level, visit)]),
+    section(
+      "Views asked for",
+      level.asked.map((view) => viewRow(view, visit)),
+    ),
+    Object.assign(make("div", ""), { id: "worst" }),
+    section("Static limits", limits.filter((limit) => !isRenderers(limit)).map(limitRow)),
+  );
+  byId("panel").scrollTop = 0;
+}
+
+/**
+ * @param {Heat | undefined} heat
+ * @param {Visit} visit
+ */
+export function showWorst(heat, visit) {
+  const rows = heat?.worst.map((view) => viewRow(view, visit, heat)) ?? [];
+  byId("worst").replaceChildren(section(`Worst views for ${words(heat?.name ?? "")}`, rows));
+}

@@ -1,0 +1,39 @@
+// What is under the pointer.
+import { byId, make, number, words } from "./dom.js";
+import { cellAt } from "./grids.js";
+import { sectorAt } from "./sectors.js";
+import { subsectorAt } from "./tree.js";
+/** @import {Level, Point} from "./data.js" */
+
+/**
+ * @param {string} label
+ * @param {string} value
+ */
+const item = (label, value, isOver = false) =>
+  make("span", isOver ? "error" : "", `${label} `, make("b", "", value), isOver ? " over " : " ");
+
+/**
+ * @param {Level} level
+ * @param {Set<string>} layers
+ * @param {Point} at
+ */
+export function showReadout(level, layers, [x, y]) {
+  const { tree, blockmap } = level;
+  const sector = sectorAt(level, x, y);
+  const items = [item("at", `${Math.round(x)}, ${Math.round(y)}`)];
+  if (sector >= 0) {
+    items.push(item("sector", `${sector}`));
+    if (tree && layers.has("subsectors")) {
+      items.push(item("subsector", `${subsectorAt(tree, x, y)}`));
+    }
+    for (const { name, grid, limit } of level.heat) {
+      const used = cellAt(grid, x, y);
+      if (used) items.push(item(words(name), number(used), used > limit));
+    }
+  }
+  const count = blockmap && layers.has("blockmap") ? cellAt(blockmap, x, y) : undefined;
+  if (count !== undefined) {
+    items.push(count < 0 ? item("block", "broken") : item("linedefs in block", number(count)));
+  }
+  byId("readout").replaceChildren(...items);
+}
