@@ -24,7 +24,8 @@ const first =
 
 /** @type {Choices} */
 const choices = { layers: new Set(["findings"]) };
-let wantedHeat = "visplanes";
+/** @type {string | undefined} */
+let wantedHeat; // until the reader picks one, each map opens on a limit that it exceeds
 let picture = new Picture(await loadLevel(buttons.indexOf(first)));
 const canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
 const viewport = new Viewport(byId("stage"), canvas, (pen) => picture.paint(pen, choices));
@@ -69,7 +70,6 @@ function visit({ at, angle, text, heat }) {
 /** @param {string} name */
 function chooseHeat(name) {
   const { heat } = picture.level;
-  wantedHeat = name;
   choices.heat = heat.find((each) => each.name === name);
   for (const input of byId("heats").querySelectorAll("input")) {
     input.checked = input.value === (choices.heat?.name ?? "");
@@ -82,7 +82,7 @@ function chooseHeat(name) {
 function heatControl(heat) {
   const value = heat?.name ?? "";
   const input = Object.assign(make("input", ""), { type: "radio", name: "heat", value });
-  input.onchange = () => chooseHeat(value);
+  input.onchange = () => chooseHeat((wantedHeat = value));
   return make("label", "", input, heading(value || "no heat"));
 }
 
@@ -109,7 +109,8 @@ function showMap(button) {
   byId("layers").replaceChildren(...Object.entries(LAYERS).map(layerControl));
   showPanel(level, visit);
   select("");
-  chooseHeat(wantedHeat);
+  const exceeded = level.heat.find(({ worst, limit }) => (worst[0]?.used ?? 0) > limit);
+  chooseHeat(wantedHeat ?? exceeded?.name ?? "visplanes");
   viewport.fit(boundsOf(level.lines));
 }
 

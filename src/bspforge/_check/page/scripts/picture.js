@@ -49,8 +49,8 @@ function paintField(pen, [x, y], degrees) {
   const wedge = new Path2D(`M${x} ${y}`);
   wedge.arc(x, y, reach, angle - Math.PI / 4, angle + Math.PI / 4);
   const glow = pen.context.createRadialGradient(x, y, 0, x, y, reach);
-  glow.addColorStop(0, "#fff9");
-  glow.addColorStop(1, "#fff1");
+  glow.addColorStop(0, "#fff5");
+  glow.addColorStop(1, "#ffffff08");
   pen.fill(wedge, glow);
   pen.trace(new Path2D(`M${ahead(-Math.PI / 4, 1)}L${x} ${y}L${ahead(Math.PI / 4, 1)}`), "#fff", 1);
   const tip = ahead(0, 0.3);
