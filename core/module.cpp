@@ -11,6 +11,7 @@
 #include "reject/matrix.hpp"
 #include "relief/bind.hpp"
 #include "search/refiner.hpp"
+#include "survey/bind.hpp"
 #include "text/bind.hpp"
 #include "views/bind.hpp"
 
@@ -145,6 +146,7 @@ bool is_symmetric(Column<uint8_t> bits, size_t size) {
 NB_MODULE(_core, m) {
   using namespace bspforge;
 
+  survey::bind(m);
   text::bind(m);
   views::bind(m);
   relief::bind(m);

@@ -46,4 +46,26 @@ void widen_doubtful(const Map& map, const Survey& survey, Matrix& visible) {
   }
 }
 
+Matrix doubtful_pairs(const Map& map, const Survey& survey) {
+  std::vector<bool> drawn(map.sector_count), doubtful(map.sector_count);
+  for (Side side : survey.stars.all()) {
+    const int32_t sector = map.sector_of(side);
+    if (sector == kNone) continue;
+    drawn[sector] = true;
+    if (survey.faces.doubtful[side]) doubtful[sector] = true;
+  }
+  Matrix pairs(map.sector_count);
+  int32_t full_row = kNone;
+  for (int32_t sector = 0; sector < map.sector_count; ++sector) {
+    if (drawn[sector] && !doubtful[sector]) continue;
+    if (full_row == kNone) {
+      full_row = sector;
+      for (int32_t other = 0; other < map.sector_count; ++other) pairs.set(sector, other);
+    }
+    pairs.merge_row(sector, full_row);
+  }
+  pairs.mirror();
+  return pairs;
+}
+
 }  // namespace bspforge

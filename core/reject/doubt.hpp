@@ -11,4 +11,7 @@ namespace bspforge {
 // `visible` must be symmetric, and stays so.
 void widen_doubtful(const Map& map, const Survey& survey, Matrix& visible);
 
+// Sets (a, b) where either sector lies on a doubtful face, or on none.
+Matrix doubtful_pairs(const Map& map, const Survey& survey);
+
 }  // namespace bspforge

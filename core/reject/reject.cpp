@@ -152,24 +152,40 @@ class Sweeper {
   std::array<std::vector<const Event*>, 2> active_;
 };
 
-}  // namespace
-
-Reject build_reject(const Map& map, const Survey& survey, const SightRules& rules,
-                    const Context& context) {
+// `wary` leaves out the corners of tangled lines, which may lie in the middle of a wall.
+Matrix sweep_corners(const Map& map, const Survey& survey, const SightTree& tree, bool wary,
+                     const Context& context) {
   const Stars& stars = survey.stars;
-  context.progress.expect(stars.size());
-  const SightTree tree(map, survey.faces, !rules.empty(), context);
+  const auto tangled = [&](Side side) { return survey.faults.tangled[side >> 1]; };
   Matrix visible(map.sector_count);
   for (int32_t sector = 0; sector < map.sector_count; ++sector) visible.set(sector, sector);
   context.pool.for_ranges(stars.size(), kVerticesPerTask, [&](size_t begin, size_t end) {
     Sweeper sweeper(map, survey.faces, tree, visible);
     for (size_t star = begin; star < end; ++star) {
       context.pool.throw_if_closed();
-      sweeper.sweep(stars[star]);
+      if (!wary || std::ranges::none_of(stars[star], tangled)) sweeper.sweep(stars[star]);
     }
     context.progress.advance(end - begin);
   });
   visible.mirror();
+  return visible;
+}
+
+}  // namespace
+
+std::vector<uint8_t> certainly_visible(const Map& map, const Survey& survey, const Context& context) {
+  const SightTree tree(map, survey.faces, false, context);
+  Matrix pairs = doubtful_pairs(map, survey);
+  pairs.subtract_from(sweep_corners(map, survey, tree, true, context));
+  return pairs.packed();
+}
+
+Reject build_reject(const Map& map, const Survey& survey, const SightRules& rules,
+                    const Context& context) {
+  const Stars& stars = survey.stars;
+  context.progress.expect(stars.size());
+  const SightTree tree(map, survey.faces, !rules.empty(), context);
+  Matrix visible = sweep_corners(map, survey, tree, false, context);
   Reject reject;
   if (!rules.empty()) {
     Matrix barred = visible_under_rules(map, stars, tree, rules, context);

@@ -19,4 +19,8 @@ struct Reject {
 Reject build_reject(const Map& map, const Survey& survey, const SightRules& rules,
                     const Context& context);
 
+// A table of the same form, of the sectors that a line joins however an engine reads the map's
+// mistakes.
+std::vector<uint8_t> certainly_visible(const Map& map, const Survey& survey, const Context& context);
+
 }  // namespace bspforge

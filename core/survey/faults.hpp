@@ -29,8 +29,7 @@ struct Fault {
 };
 
 struct Faults {
-  static constexpr int64_t kMostListed = 21;  // of each kind: one more than is shown
-
+  int64_t most_listed = 0;  // of each kind
   std::vector<Fault> listed;
   std::array<int64_t, size_t(FaultKind::kCount)> counts{};
   std::vector<bool> tangled;  // for each linedef: it meets another away from a shared end
@@ -39,10 +38,10 @@ struct Faults {
   void add(Fault fault) {
     const Vec at = to_vec(fault.at);
     fault.at = {int32_t(std::lround(at.x)), int32_t(std::lround(at.y))};
-    if (++counts[size_t(fault.kind)] <= kMostListed) listed.push_back(fault);
+    if (++counts[size_t(fault.kind)] <= most_listed) listed.push_back(fault);
   }
 };
 
-Faults find_faults(const Map& map, const Stars& stars, const LineIndex& index, const Pool& pool);
+Faults find_faults(const Map& map, const Stars& stars, const LineIndex& index, const Pool& pool, int64_t most_listed);
 
 }  // namespace bspforge

@@ -7,13 +7,15 @@
 namespace bspforge {
 
 struct Survey {
+  static constexpr int64_t kFewFaults = 21;  // of each kind: one more than a build shows
+
   Stars stars;
   Faults faults;
   Faces faces;
 
-  Survey(const Map& map, const Pool& pool) : stars(map) {
+  Survey(const Map& map, const Pool& pool, int64_t most_faults = kFewFaults) : stars(map) {
     const LineIndex index(map);
-    faults = find_faults(map, stars, index, pool);
+    faults = find_faults(map, stars, index, pool, most_faults);
     faces = find_faces(map, stars, index, faults, pool);
   }
 };

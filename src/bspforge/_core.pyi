@@ -178,6 +178,25 @@ def scan_text(
 ) -> tuple[list[tuple[bytes, bytes]], list[bytes], TextFault | None]:
     """Each kind of block's rows and spans, and the strings; or a fault (core/text/scanner.hpp)."""
 
+# core/survey/bind.cpp
+
+@final
+class Answer:
+    def wait(self, seconds: float) -> bool: ...
+    def result(self) -> bytes: ...
+
+def list_faults(pool: Pool, map: Map, most: int) -> Answer:
+    """As in Built, with at most so many of a kind."""
+
+def certainly_visible(pool: Pool, map: Map) -> Answer:
+    """A table as in REJECT, of the sectors that a line joins beyond doubt."""
+
+def certain_sectors(pool: Pool, map: Map, squares: bytes) -> Answer:
+    """For each row of x, y and radius, the sector that holds it all beyond doubt, or -1."""
+
+def lines_through(pool: Pool, map: Map, squares: bytes, wanted: bytes) -> Answer:
+    """For each row of x, y and radius, a wanted linedef that passes through it, or -1."""
+
 # core/views/bind.cpp
 
 # x, y, eye, angle in 256ths of a turn, whether doors are open, and the four counts

@@ -9,6 +9,7 @@ from bspforge import _core
 from bspforge._doom.level import TWO_SIDED
 from bspforge._edit.draft import NO_SEGS, Draft
 from bspforge._notice import Notice, placed
+from bspforge._record import Record
 
 # In the order of FaultKind in core/survey/faults.hpp.
 _GEOMETRY = (
@@ -28,16 +29,34 @@ _GEOMETRY = (
 _FAULT = struct.Struct("5i")
 
 
-def geometry_mistakes(built: _core.Built, draft: Draft) -> Iterator[Notice]:
+class Mistake(Record):
+    """`first` and `second` are the linedefs, vertices or sector that _GEOMETRY names, or -1."""
+
+    kind: str
+    first: int
+    second: int
+    position: tuple[int, int]
+
+    @property
+    def text(self) -> str:
+        return dict(_GEOMETRY)[self.kind].format(self.first, self.second)
+
+
+def read_mistakes(faults: bytes, draft: Draft) -> Iterator[Mistake]:
+    """From the core's rows, without those that an effect makes on purpose."""
     level = draft.level
     lines = (i for i in draft.rewired if i < len(level.linedefs))
     intended = {
         level.position(level.linedefs.get(i, end)) for i in lines for end in ("start", "end")
     }
-    for number, first, second, x, y in sorted(_FAULT.iter_unpack(built.faults)):
-        kind, text = _GEOMETRY[number]
+    for number, first, second, x, y in sorted(_FAULT.iter_unpack(faults)):
+        kind, _ = _GEOMETRY[number]
         if kind not in ("unclosed-sector", "zero-length-line") or (x, y) not in intended:
-            yield placed(kind, text.format(first, second), (x, y))
+            yield Mistake(kind=kind, first=first, second=second, position=(x, y))
+
+
+def geometry_mistakes(built: _core.Built, draft: Draft) -> Iterator[Notice]:
+    return (placed(m.kind, m.text, m.position) for m in read_mistakes(built.faults, draft))
 
 
 def note_sidedef_mistakes(draft: Draft) -> None:

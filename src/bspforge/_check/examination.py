@@ -1,11 +1,35 @@
 """All the checks of one map."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from bspforge._check.blockmap_faults import blockmap_faults
+from bspforge._check.geometry_faults import geometry_faults
+from bspforge._check.node_faults import node_faults
+from bspforge._check.omissions import Omissions
+from bspforge._check.reject_faults import reject_faults
+from bspforge._check.static_limits import passed_limits, static_limits
+from bspforge._check.thing_faults import thing_faults
+from bspforge._record import changed
 from bspforge._check.heat import Heat
 from bspforge._check.options import CheckOptions
-from bspforge._check.report import Finding, Limit, MapCheck, error
-from bspforge._check.subject import Subject
+from bspforge._check.report import Finding, MapCheck
+from bspforge._check.subject import MOST_FINDINGS, Subject
 from bspforge._check.sweep import ViewSweep
 from bspforge._doom.node_formats import VANILLA
+
+
+def _abridged(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """A check may stop at one more of a kind than is listed."""
+    counts: Counter[str] = Counter()
+    for finding in findings:
+        counts[finding.kind] += 1
+        if counts[finding.kind] <= MOST_FINDINGS:
+            yield finding
+        elif counts[finding.kind] == MOST_FINDINGS + 1:
+            text = f"only the first {MOST_FINDINGS:,} of the kind {finding.kind} are listed"
+            yield changed(finding, message=text, position=None)
 
 
 class Examination:
@@ -16,10 +40,17 @@ class Examination:
         for_vanilla = not options.no_limits and subject.level.format != "udmf"
         walkable = for_vanilla and tree is not None and tree.format is VANILLA
         self.sweep = ViewSweep(subject, options) if walkable else None
-        self._limits: list[Limit] = []
-        self._findings: list[Finding] = []
-        if tree is None:
-            self._findings.append(error("broken-nodes", subject.tree_fault))
+        self._limits = list(static_limits(subject)) if for_vanilla else []
+        omissions = Omissions(subject)
+        checks = (
+            passed_limits(self._limits),
+            geometry_faults(subject),
+            thing_faults(subject),
+            node_faults(subject, omissions, for_vanilla),
+            blockmap_faults(subject, omissions, for_vanilla),
+            reject_faults(subject, omissions, for_vanilla),
+        )
+        self._findings = list(_abridged(chain(*checks)))
 
     def heat(self) -> Heat | None:
         return self.sweep.heat() if self.sweep else None

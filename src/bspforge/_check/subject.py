@@ -1,11 +1,32 @@
 """A map under examination."""
 
+from contextlib import suppress
+from functools import cached_property
+
+import numpy as np
+
 from bspforge import _core
-from bspforge._check.tree_arrays import TreeArrays
+from bspforge._check.tree_arrays import Floats, Ints, TreeArrays, sectors_of, vertices_of
 from bspforge._doom.games import Game, game_of
 from bspforge._doom.level import Level
 from bspforge._doom.maps import MapEntry
+from bspforge._edit.draft import DOUBLE, Draft
+from bspforge._edit.effects import apply_effects
+from bspforge._edit.merging import stand_ins
 from bspforge._errors import BspforgeError
+
+MOST_FINDINGS = 1000  # of each kind in a map
+POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
+
+
+def awaited(answer: _core.Answer) -> bytes:
+    while not answer.wait(POLL_SECONDS):
+        pass
+    return answer.result()
+
+
+def place(point: Floats) -> tuple[int, int]:
+    return round(point[0]), round(point[1])
 
 
 class Subject:
@@ -23,3 +44,26 @@ class Subject:
             self.tree = TreeArrays(entry, self.level)
         except BspforgeError as error:
             self.tree_fault = str(error)
+
+    @cached_property
+    def ends(self) -> Floats:
+        """For each linedef, its start and its end."""
+        numbers = np.array([self.level.linedefs.column(end) for end in ("start", "end")], np.int64)
+        return vertices_of(self.level)[numbers.T]
+
+    @cached_property
+    def sectors(self) -> Ints:
+        """For each linedef, the front and the back one, or -1."""
+        return sectors_of(self.level)
+
+    @cached_property
+    def draft(self) -> Draft:
+        """The map as a build would take it, with its effects, which may edit a copy of the level."""
+        level = self.level
+        draft = Draft(Level(self.entry) if level.format == "doom" else level)
+        if level.format == "doom":
+            with suppress(BspforgeError):  # tags that cannot be speeds are none
+                apply_effects(draft, safe=True)
+        if level.format != "udmf":
+            draft.mark(stand_ins(draft.level), DOUBLE)
+        return draft

@@ -20,6 +20,19 @@ def vertices_of(level: Level) -> Floats:
     return points / 65536 if level.format == "udmf" else points
 
 
+def sectors_of(level: Level) -> Ints:
+    """For each linedef, the front and the back one, or -1."""
+    sidedefs = np.array([level.linedefs.column(side) for side in ("front", "back")], np.int64).T
+    sectors = np.array([*level.sidedefs.column("sector"), -1], np.int64)
+    return sectors[np.where(sidedefs == level.no_sidedef, -1, sidedefs)]
+
+
+def runs(counts: Ints) -> tuple[Ints, Ints]:
+    """For runs of these lengths laid end to end: each member's run, and its place in it."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
+
+
 def _require(holds: NDArray[np.bool_], record: str, complaint: str) -> None:
     if not holds.all():
         raise BspforgeError(f"{record} {holds.argmin()} {complaint}")
@@ -30,11 +43,12 @@ class TreeArrays:
 
     Attributes:
         vertices: The map's own, and then the added ones.
-        start, end, linedef, back, angle: For each seg. A miniseg's linedef is -1.
+        start, end, linedef, back, angle, seg_sector: For each seg. A miniseg's linedef is -1.
         first, count, sector: For each subsector.
         partitions: A row of x, y, dx and dy for each node.
         boxes: For each node and child: top, bottom, left, right.
         children: For each node, the right and the left one. A subsector's has IS_SUBSECTOR set.
+        reached: The nodes and subsectors that the root leads to, each before those below it.
     """
 
     def __init__(self, entry: MapEntry, level: Level) -> None:
@@ -62,11 +76,14 @@ class TreeArrays:
             self.linedef[self.linedef == self.format.miniseg] = -1
             self.end = np.roll(self.start, -1)
             self.end[self.first + self.count - 1] = self.start[self.first]
-        self.sector = self._checked_sectors(level)[self.first]
+        self.seg_sector = self._checked_sectors(level)
+        self.sector = self.seg_sector[self.first]
         _require(self.sector >= 0, "subsector", "starts with a miniseg")
 
         self.partitions: Floats = np.array(tree.partitions, float).reshape(-1, 4)
         self.children: Ints = np.array(tree.children, np.int64).reshape(-1, 2)
+        self.reached, depths = np.array(list(tree.walk(self.root)), np.int64).T
+        self.depth = int(depths.max())
         words = np.frombuffer(stored.wide_nodes().data, "<i2").reshape(
             -1, node_formats.NODE.size // 2
         )
@@ -78,10 +95,7 @@ class TreeArrays:
         _require(last < len(self.vertices), "seg", "names a vertex that does not exist")
         _require(self.linedef < len(level.linedefs), "seg", "names a linedef that does not exist")
         _require(self.back <= 1, "seg", "is on neither side of its linedef")
-        sides = [
-            [-1 if n is None else n for n in level.sectors_on(s)] + [-1] for s in ("front", "back")
-        ]
-        sectors: Ints = np.array(sides, np.int64)[self.back, self.linedef]
+        sectors: Ints = np.vstack([sectors_of(level), [-1, -1]])[self.linedef, self.back]
         _require((sectors >= 0) | (self.linedef < 0), "seg", "is on a side that has no sidedef")
         return sectors
 

@@ -1,0 +1,65 @@
+#include "survey/squares.hpp"
+
+namespace bspforge {
+namespace {
+
+constexpr size_t kSquaresPerTask = 1024;
+
+Point clamped(int64_t x, int64_t y) {
+  const auto fixed = [](int64_t v) { return int32_t(std::clamp<int64_t>(v, -32768, 32767)) * kUnit; };
+  return {fixed(x), fixed(y)};
+}
+
+bool passes_through(const Line& line, const Box& box) {
+  const auto [low, high] =
+      std::minmax({line.side(box.low), line.side(box.high), line.side(Point{box.low.x, box.high.y}),
+                   line.side(Point{box.high.x, box.low.y})});
+  return low < 0 && high > 0;
+}
+
+template <typename Wanted>
+int32_t line_through(const Map& map, const LineIndex& index, const Square& square, Wanted wanted) {
+  const int64_t x = square.x, y = square.y, radius = square.radius;
+  const Box box{clamped(x - radius, y - radius), clamped(x + radius, y + radius)};
+  const Box inside{box.low + Point{1, 1}, box.high - Point{1, 1}};
+  int32_t found = kNone;
+  index.search([&](const Box& other) { return found == kNone && inside.touches(other); },
+               [&](int32_t i) {
+                 if (wanted(i) && passes_through(map.linedefs[i].line, box)) found = i;
+               });
+  return found;
+}
+
+}  // namespace
+
+std::vector<int32_t> lines_through(const Map& map, std::span<const Square> squares,
+                                   std::span<const uint8_t> wanted, const Pool& pool) {
+  if (wanted.size() < map.linedefs.size()) throw std::out_of_range("too few linedefs");
+  const LineIndex index(map);
+  std::vector<int32_t> lines;
+  for (const Square& square : squares) {
+    pool.throw_if_closed();
+    lines.push_back(line_through(map, index, square, [&](int32_t i) { return wanted[i]; }));
+  }
+  return lines;
+}
+
+std::vector<int32_t> certain_sectors(const Map& map, std::span<const Square> squares, Pool& pool) {
+  const Survey survey(map, pool);
+  const LineIndex index(map);
+  std::vector<int32_t> sectors(squares.size(), kNone);
+  pool.for_ranges(squares.size(), kSquaresPerTask, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      pool.throw_if_closed();
+      const Square& square = squares[i];
+      const Point centre = clamped(square.x, square.y);
+      if (in_units(centre) != Point{square.x, square.y}) continue;
+      if (line_through(map, index, square, [](int32_t) { return true; }) != kNone) continue;
+      const Side side = side_to_the_west(map, index, centre);
+      if (side != kNone && !survey.faces.doubtful[side]) sectors[i] = survey.faces.home[side];
+    }
+  });
+  return sectors;
+}
+
+}  // namespace bspforge

@@ -1,0 +1,35 @@
+"""Mistakes in what the mapper drew."""
+
+from collections.abc import Iterator
+
+from bspforge import _core
+from bspforge._build.mistakes import Mistake, note_sidedef_mistakes, read_mistakes
+from bspforge._check.report import Finding, error, warning
+from bspforge._check.subject import MOST_FINDINGS, Subject, awaited
+from bspforge._edit.draft import NO_COLLISION, Draft
+
+# These leave some place without one right sector, or make the engine follow a missing sidedef.
+_ERRORS = frozenset({"crossing-lines", "unclosed-sector", "misplaced-loop", "no-front-sidedef"})
+
+
+def find_mistakes(subject: Subject) -> list[Mistake]:
+    """At most one more of a kind than MOST_FINDINGS. A line's first eight meetings are found."""
+    draft = subject.draft
+    faults = awaited(_core.list_faults(subject.pool, draft.core_map(), MOST_FINDINGS + 1))
+    return [
+        mistake
+        for mistake in read_mistakes(faults, draft)
+        # A build retires a scroller's spare line by shrinking it.
+        if not (mistake.kind == "zero-length-line" and draft.traits[mistake.first] & NO_COLLISION)
+    ]
+
+
+def geometry_faults(subject: Subject) -> Iterator[Finding]:
+    for mistake in find_mistakes(subject):
+        finding = error if mistake.kind in _ERRORS else warning
+        yield finding(mistake.kind, mistake.text, mistake.position)
+    draft = Draft(subject.draft.level)
+    draft.traits = subject.draft.traits
+    note_sidedef_mistakes(draft)
+    for notice in draft.notices:
+        yield Finding(severity="error" if notice.kind in _ERRORS else "warning", **vars(notice))

@@ -1,0 +1,44 @@
+"""Faults in a stored REJECT."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bspforge import _core
+from bspforge._check.omissions import Omissions
+from bspforge._check.report import Finding, error, warning
+from bspforge._check.subject import MOST_FINDINGS, Subject, awaited, place
+from bspforge._doom.reject import has_effects, reject_size
+
+
+def _wrongly_hidden(subject: Subject, omissions: Omissions, table: bytes) -> Iterator[Finding]:
+    """The table must be symmetric."""
+    visible = awaited(_core.certainly_visible(subject.pool, omissions.drawn_map))
+    wrong = np.frombuffer(table, np.uint8) & np.frombuffer(visible, np.uint8)
+    # In order of rows, a pair comes before its mirror image: at least half of these are new.
+    filled = np.flatnonzero(wrong)[: 2 * (MOST_FINDINGS + 1)]
+    byte, bit = np.unpackbits(wrong[filled, None], axis=1, bitorder="little").nonzero()
+    sectors, sides = np.unique(subject.sectors, return_index=True)
+    for a, b in zip(*np.divmod(8 * filled[byte] + bit, len(subject.level.sectors)), strict=True):
+        if a < b:
+            line = sides[np.searchsorted(sectors, a)] // 2
+            text = f"REJECT hides sector {b}, although a straight line joins it to sector {a}"
+            yield error("wrongly-hidden", text, place(subject.ends[line].mean(0)))
+
+
+def reject_faults(subject: Subject, omissions: Omissions, for_vanilla: bool) -> Iterator[Finding]:
+    lump, size = subject.entry.data("REJECT"), reject_size(len(subject.level.sectors))
+    if len(lump) != size and (lump or for_vanilla):
+        text = f"REJECT has {len(lump):,} bytes, but needs {size:,}"
+        if len(lump) < size and for_vanilla:
+            yield error("reject-size", f"{text}; vanilla reads on, and monsters go blind at random")
+        else:
+            yield warning("reject-size", text)
+    table = bytes(lump[:size])
+    if len(table) < size or table.count(0) == size:
+        return
+    if has_effects(table, subject.level):
+        text = "REJECT holds deliberate effects, so what it hides is not checked"
+        yield warning("reject-effects", text)
+    else:
+        yield from _wrongly_hidden(subject, omissions, table)
