@@ -192,6 +192,11 @@ def test_spoiled_rejects(wad, checked):
         assert [(f.kind, f.severity) for f in found] == [(kind, severity)]
 
 
+def test_a_reject_that_takes_too_much_work_is_said_to_be_sampled(wad, checked, monkeypatch):
+    monkeypatch.setattr("bspforge._check.reject_faults._MOST_SIGHTINGS", 0)
+    assert "reject-sampled" in checked(wad, REJECT=b"\x06")[1]
+
+
 def test_a_doubtful_sector_may_be_hidden(forge, checked):
     drawing = hall()
     drawing.sides[drawing.lines[-1].front].sector = 0
@@ -270,4 +275,5 @@ def test_scrambled_lumps_give_findings_or_nothing(forge, checked, rng):
 def test_rebuilt_freedoom_has_no_errors_in_its_lumps(rebuilt):
     report = check(rebuilt("freedoom2"), CheckOptions(no_limits=True))
     assert len(report.maps) == 32
+    assert not [f for m in report.maps for f in m.findings if f.kind == "reject-sampled"]
     assert not [f for m in report.maps for f in m.findings if f.kind in LUMP_ERRORS]

@@ -42,6 +42,8 @@ class Sweeper {
     }
   }
 
+  size_t work() const { return work_; }  // in sightings
+
  private:
   struct Spoke {
     Side side;
@@ -92,6 +94,7 @@ class Sweeper {
     if (!arc) return;
     seen_.clear();
     eye_.look(at_, *arc, backward, seen_);
+    work_ += seen_.size();
     for (const Sighting& sighting : seen_) visible_.set(sector, sighting.sector);
   }
 
@@ -114,6 +117,7 @@ class Sweeper {
     for (bool backward : {false, true}) {
       seen_.clear();
       eye_.look(at_, arc, backward, seen_);
+      work_ += seen_.size();
       add_events(backward);
     }
     std::sort(events_.begin(), events_.end(),
@@ -145,6 +149,7 @@ class Sweeper {
   const Faces& faces_;
   Eye eye_;
   Matrix& visible_;
+  size_t work_ = 0;
   Point at_;
   std::vector<Spoke> spokes_;
   std::vector<Sighting> seen_;
@@ -152,32 +157,29 @@ class Sweeper {
   std::array<std::vector<const Event*>, 2> active_;
 };
 
-// `wary` leaves out the corners of tangled lines, which may lie in the middle of a wall.
-Matrix sweep_corners(const Map& map, const Survey& survey, const SightTree& tree, bool wary,
-                     const Context& context) {
-  const Stars& stars = survey.stars;
-  const auto tangled = [&](Side side) { return survey.faults.tangled[side >> 1]; };
-  Matrix visible(map.sector_count);
-  for (int32_t sector = 0; sector < map.sector_count; ++sector) visible.set(sector, sector);
-  context.pool.for_ranges(stars.size(), kVerticesPerTask, [&](size_t begin, size_t end) {
-    Sweeper sweeper(map, survey.faces, tree, visible);
-    for (size_t star = begin; star < end; ++star) {
-      context.pool.throw_if_closed();
-      if (!wary || std::ranges::none_of(stars[star], tangled)) sweeper.sweep(stars[star]);
-    }
-    context.progress.advance(end - begin);
-  });
-  visible.mirror();
-  return visible;
-}
-
 }  // namespace
 
-std::vector<uint8_t> certainly_visible(const Map& map, const Survey& survey, const Context& context) {
+CertainSight certain_sight(const Map& map, const Survey& survey, size_t most_work, const Context& context) {
+  const Stars& stars = survey.stars;
   const SightTree tree(map, survey.faces, false, context);
+  // The corner of a tangled line may lie in the middle of a wall.
+  const auto tangled = [&](Side side) { return survey.faults.tangled[side >> 1]; };
+  Matrix visible(map.sector_count);
+  std::atomic<bool> whole = true;
+  // Each task has its own share of the work, so that the result does not depend on the threads.
+  context.pool.for_ranges(stars.size(), kVerticesPerTask, [&](size_t begin, size_t end) {
+    Sweeper sweeper(map, survey.faces, tree, visible);
+    size_t star = begin;
+    for (; star < end && sweeper.work() <= most_work / stars.size() * kVerticesPerTask; ++star) {
+      context.pool.throw_if_closed();
+      if (std::ranges::none_of(stars[star], tangled)) sweeper.sweep(stars[star]);
+    }
+    if (star < end) whole = false;
+  });
+  visible.mirror();
   Matrix pairs = doubtful_pairs(map, survey);
-  pairs.subtract_from(sweep_corners(map, survey, tree, true, context));
-  return pairs.packed();
+  pairs.subtract_from(visible);
+  return {pairs.packed(), whole};
 }
 
 Reject build_reject(const Map& map, const Survey& survey, const SightRules& rules,
@@ -185,7 +187,17 @@ Reject build_reject(const Map& map, const Survey& survey, const SightRules& rule
   const Stars& stars = survey.stars;
   context.progress.expect(stars.size());
   const SightTree tree(map, survey.faces, !rules.empty(), context);
-  Matrix visible = sweep_corners(map, survey, tree, false, context);
+  Matrix visible(map.sector_count);
+  for (int32_t sector = 0; sector < map.sector_count; ++sector) visible.set(sector, sector);
+  context.pool.for_ranges(stars.size(), kVerticesPerTask, [&](size_t begin, size_t end) {
+    Sweeper sweeper(map, survey.faces, tree, visible);
+    for (size_t star = begin; star < end; ++star) {
+      context.pool.throw_if_closed();
+      sweeper.sweep(stars[star]);
+    }
+    context.progress.advance(end - begin);
+  });
+  visible.mirror();
   Reject reject;
   if (!rules.empty()) {
     Matrix barred = visible_under_rules(map, stars, tree, rules, context);

@@ -19,8 +19,12 @@ struct Reject {
 Reject build_reject(const Map& map, const Survey& survey, const SightRules& rules,
                     const Context& context);
 
-// A table of the same form, of the sectors that a line joins however an engine reads the map's
-// mistakes.
-std::vector<uint8_t> certainly_visible(const Map& map, const Survey& survey, const Context& context);
+struct CertainSight {
+  std::vector<uint8_t> visible;  // a table of the same form
+  bool whole;                    // no corner was left out for want of work
+};
+
+// The sectors that a line joins however an engine reads the map's mistakes.
+CertainSight certain_sight(const Map& map, const Survey& survey, size_t most_work, const Context& context);
 
 }  // namespace bspforge

@@ -48,11 +48,15 @@ void bind(nb::module_& m) {
       },
       "pool"_a, "map"_a, "most"_a);
   m.def(
-      "certainly_visible",
-      [](Pool& pool, const Map& map) {
-        return ask(pool, [=](const Context& c) { return certainly_visible(map, Survey(map, c.pool), c); });
+      "certain_sight",
+      [](Pool& pool, const Map& map, size_t most_work) {
+        return ask(pool, [=](const Context& c) {
+          CertainSight sight = certain_sight(map, Survey(map, c.pool), most_work, c);
+          sight.visible.push_back(sight.whole);
+          return std::move(sight.visible);
+        });
       },
-      "pool"_a, "map"_a);
+      "pool"_a, "map"_a, "most_work"_a);
   m.def(
       "certain_sectors",
       [](Pool& pool, const Map& map, nb::bytes squares) {

@@ -188,8 +188,8 @@ class Answer:
 def list_faults(pool: Pool, map: Map, most: int) -> Answer:
     """As in Built, with at most so many of a kind."""
 
-def certainly_visible(pool: Pool, map: Map) -> Answer:
-    """A table as in REJECT, of the sectors that a line joins beyond doubt."""
+def certain_sight(pool: Pool, map: Map, most_work: int) -> Answer:
+    """A table of the sectors that a line joins beyond doubt, then a byte: whether it is whole."""
 
 def certain_sectors(pool: Pool, map: Map, squares: bytes) -> Answer:
     """For each row of x, y and radius, the sector that holds it all beyond doubt, or -1."""

@@ -11,7 +11,7 @@ from bspforge._check.subject import MOST_FINDINGS, Subject, place
 from bspforge._check.tree_arrays import Floats, Ints, runs
 from bspforge._errors import BspforgeError
 
-_GRAZE = 2  # a line that runs less far through a block is met in the next one
+_GRAZE = 1  # a slanting line that gets no deeper into a block is met in the next one
 _LINES_AT_ONCE = 4096
 
 
@@ -44,9 +44,11 @@ def _pieces(ends: Floats) -> tuple[Ints, Floats]:
         cuts.append(2 * lines + (edges - starts[lines, axis]) / deltas[lines, axis])
     whole, shares = np.divmod(np.sort(np.concatenate(cuts)), 2)
     lines = whole[1:].astype(np.int64)
-    long = np.diff(shares) * np.hypot(*deltas.T)[lines] >= _GRAZE
-    lines, middles = lines[long], (shares[1:] + shares[:-1])[long] / 2
-    return lines, starts[lines] + deltas[lines] * middles[:, None]
+    middles = starts[lines] + deltas[lines] * (shares[1:] + shares[:-1])[:, None] / 2
+    near_edge = (abs(middles % BLOCK - BLOCK / 2) > BLOCK / 2 - _GRAZE).any(1)
+    grazes = near_edge & deltas.all(1)[lines]
+    kept = (np.diff(shares) > 0) & deltas.any(1)[lines] & ~grazes
+    return lines[kept], middles[kept]
 
 
 def _lapses(

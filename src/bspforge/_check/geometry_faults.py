@@ -9,7 +9,7 @@ from bspforge._check.subject import MOST_FINDINGS, Subject, awaited
 from bspforge._edit.draft import NO_COLLISION, Draft
 
 # These leave some place without one right sector, or make the engine follow a missing sidedef.
-_ERRORS = frozenset({"crossing-lines", "unclosed-sector", "misplaced-loop", "no-front-sidedef"})
+_ERRORS = frozenset({"unclosed-sector", "misplaced-loop", "no-front-sidedef"})
 
 
 def find_mistakes(subject: Subject) -> list[Mistake]:
@@ -24,9 +24,16 @@ def find_mistakes(subject: Subject) -> list[Mistake]:
     ]
 
 
+def _is_grave(mistake: Mistake, subject: Subject) -> bool:
+    if mistake.kind == "crossing-lines":  # harmless with a line that parts no sectors
+        front, back = subject.sectors[[mistake.first, mistake.second]].T
+        return bool((front != back).all())
+    return mistake.kind in _ERRORS
+
+
 def geometry_faults(subject: Subject) -> Iterator[Finding]:
     for mistake in find_mistakes(subject):
-        finding = error if mistake.kind in _ERRORS else warning
+        finding = error if _is_grave(mistake, subject) else warning
         yield finding(mistake.kind, mistake.text, mistake.position)
     draft = Draft(subject.draft.level)
     draft.traits = subject.draft.traits

@@ -10,11 +10,15 @@ from bspforge._check.report import Finding, error, warning
 from bspforge._check.subject import MOST_FINDINGS, Subject, awaited, place
 from bspforge._doom.reject import has_effects, reject_size
 
+_MOST_SIGHTINGS = 30_000_000  # a vast open map takes as long to check in full as to build
+
 
 def _wrongly_hidden(subject: Subject, omissions: Omissions, table: bytes) -> Iterator[Finding]:
     """The table must be symmetric."""
-    visible = awaited(_core.certainly_visible(subject.pool, omissions.drawn_map))
-    wrong = np.frombuffer(table, np.uint8) & np.frombuffer(visible, np.uint8)
+    sight = awaited(_core.certain_sight(subject.pool, omissions.drawn_map, _MOST_SIGHTINGS))
+    if not sight[-1]:
+        yield warning("reject-sampled", "so much is in view that REJECT is checked only in part")
+    wrong = np.frombuffer(table, np.uint8) & np.frombuffer(sight, np.uint8)[:-1]
     # In order of rows, a pair comes before its mirror image: at least half of these are new.
     filled = np.flatnonzero(wrong)[: 2 * (MOST_FINDINGS + 1)]
     byte, bit = np.unpackbits(wrong[filled, None], axis=1, bitorder="little").nonzero()
