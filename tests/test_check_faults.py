@@ -51,10 +51,12 @@ def wad(forge):
 
 def test_a_sound_map_passes_with_its_counts(wad, checked):
     result, kinds = checked(wad)
-    assert result.passed and not kinds
+    assert result.passed
+    assert not kinds
     used = {limit.name: limit.used for limit in result.limits}
     counts = {"linedefs": 7, "sidedefs": 8, "sectors": 2, "segs": 8, "nodes": 1, "scrollers": 0}
-    assert counts.items() <= used.items() and "deathmatch_starts" not in used
+    assert counts.items() <= used.items()
+    assert "deathmatch_starts" not in used
     assert not checked(wad, no_limits=True)[0].limits
 
 
@@ -101,7 +103,9 @@ def test_other_formats_need_no_limits_and_udmf_needs_no_nodes(forge, checked):
     assert list(checked(built)[1]) == ["node-format"]
     assert not checked(built, no_limits=True, BLOCKMAP=b"", REJECT=b"")[1]
     result, kinds = checked(hall(udmf=True).lumps())
-    assert result.passed and not kinds and not result.limits
+    assert result.passed
+    assert not kinds
+    assert not result.limits
     assert checked(hall().lumps())[1].keys() == {"broken-nodes", "no-blockmap", "reject-size"}
 
 
@@ -171,7 +175,8 @@ def test_spoiled_blockmaps(wad, checked):
         (patched(lump, len(lump) - 4, "<H", 7), "does not exist"),
     ):
         (finding,) = checked(wad, BLOCKMAP=spoiled)[0].findings
-        assert finding.kind == "broken-blockmap" and words in finding.message
+        assert finding.kind == "broken-blockmap"
+        assert words in finding.message
     emptied = patched(lump, 8, "<H", len(lump) // 2 - 1)
     found = checked(wad, BLOCKMAP=emptied)[1]["unlisted-line"]
     assert [f.message.split()[1] for f in found] == ["0", "3"]

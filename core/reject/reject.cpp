@@ -14,6 +14,7 @@ namespace bspforge {
 namespace {
 
 constexpr size_t kVerticesPerTask = 64;
+constexpr size_t kRounds = 64;  // of certain_sight, each with vertices from all over the map
 
 // The upward part of the directions anticlockwise from one to another, at most half a turn on.
 std::optional<Arc> upward_arc(Point from, Point to) {
@@ -159,27 +160,33 @@ class Sweeper {
 
 }  // namespace
 
-CertainSight certain_sight(const Map& map, const Survey& survey, size_t most_work, const Context& context) {
+CertainSight certain_sight(const Map& map, const Survey& survey, size_t most_work,
+                           const Context& context) {
   const Stars& stars = survey.stars;
   const SightTree tree(map, survey.faces, false, context);
   // The corner of a tangled line may lie in the middle of a wall.
   const auto tangled = [&](Side side) { return survey.faults.tangled[side >> 1]; };
   Matrix visible(map.sector_count);
-  std::atomic<bool> whole = true;
-  // Each task has its own share of the work, so that the result does not depend on the threads.
-  context.pool.for_ranges(stars.size(), kVerticesPerTask, [&](size_t begin, size_t end) {
-    Sweeper sweeper(map, survey.faces, tree, visible);
-    size_t star = begin;
-    for (; star < end && sweeper.work() <= most_work / stars.size() * kVerticesPerTask; ++star) {
-      context.pool.throw_if_closed();
-      if (std::ranges::none_of(stars[star], tangled)) sweeper.sweep(stars[star]);
-    }
-    if (star < end) whole = false;
-  });
+  // Work is compared only between rounds, so that the result does not depend on the threads.
+  const size_t rounds = std::min(kRounds, stars.size());
+  std::atomic<size_t> work = 0;
+  size_t round = 0;
+  for (; round < rounds && work <= most_work; ++round) {
+    const size_t count = (stars.size() - round + rounds - 1) / rounds;
+    context.pool.for_ranges(count, kVerticesPerTask, [&](size_t begin, size_t end) {
+      Sweeper sweeper(map, survey.faces, tree, visible);
+      for (size_t i = begin; i < end; ++i) {
+        context.pool.throw_if_closed();
+        const auto star = stars[round + i * rounds];
+        if (std::ranges::none_of(star, tangled)) sweeper.sweep(star);
+      }
+      work += sweeper.work();
+    });
+  }
   visible.mirror();
   Matrix pairs = doubtful_pairs(map, survey);
   pairs.subtract_from(visible);
-  return {pairs.packed(), whole};
+  return {pairs.packed(), round == rounds};
 }
 
 Reject build_reject(const Map& map, const Survey& survey, const SightRules& rules,

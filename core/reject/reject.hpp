@@ -25,6 +25,7 @@ struct CertainSight {
 };
 
 // The sectors that a line joins however an engine reads the map's mistakes.
-CertainSight certain_sight(const Map& map, const Survey& survey, size_t most_work, const Context& context);
+CertainSight certain_sight(const Map& map, const Survey& survey, size_t most_work,
+                           const Context& context);
 
 }  // namespace bspforge

@@ -68,10 +68,8 @@ void bind(nb::module_& m) {
   m.def(
       "lines_through",
       [](Pool& pool, const Map& map, nb::bytes squares, nb::bytes wanted) {
-        return ask(pool, [map, rows = rows_of<Square>(squares),
-                          lines = rows_of<uint8_t>(wanted)](const Context& c) {
-          return lines_through(map, rows, lines, c.pool);
-        });
+        return ask(pool, [map, rows = rows_of<Square>(squares), lines = rows_of<uint8_t>(wanted)](
+                             const Context& c) { return lines_through(map, rows, lines, c.pool); });
       },
       "pool"_a, "map"_a, "squares"_a, "wanted"_a);
 }

@@ -86,7 +86,8 @@ void check_vertices(const Map& map, const Stars& stars, Faults& faults) {
 
 }  // namespace
 
-Faults find_faults(const Map& map, const Stars& stars, const LineIndex& index, const Pool& pool, int64_t most_listed) {
+Faults find_faults(const Map& map, const Stars& stars, const LineIndex& index, const Pool& pool,
+                   int64_t most_listed) {
   Faults faults;
   faults.most_listed = most_listed;
   faults.tangled.resize(map.linedefs.size());

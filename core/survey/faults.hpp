@@ -42,6 +42,7 @@ struct Faults {
   }
 };
 
-Faults find_faults(const Map& map, const Stars& stars, const LineIndex& index, const Pool& pool, int64_t most_listed);
+Faults find_faults(const Map& map, const Stars& stars, const LineIndex& index, const Pool& pool,
+                   int64_t most_listed);
 
 }  // namespace bspforge

@@ -6,7 +6,9 @@ namespace {
 constexpr size_t kSquaresPerTask = 1024;
 
 Point clamped(int64_t x, int64_t y) {
-  const auto fixed = [](int64_t v) { return int32_t(std::clamp<int64_t>(v, -32768, 32767)) * kUnit; };
+  const auto fixed = [](int64_t v) {
+    return int32_t(std::clamp<int64_t>(v, -32768, 32767)) * kUnit;
+  };
   return {fixed(x), fixed(y)};
 }
 

@@ -46,8 +46,8 @@ def _pieces(ends: Floats) -> tuple[Ints, Floats]:
     lines = whole[1:].astype(np.int64)
     middles = starts[lines] + deltas[lines] * (shares[1:] + shares[:-1])[:, None] / 2
     near_edge = (abs(middles % BLOCK - BLOCK / 2) > BLOCK / 2 - _GRAZE).any(1)
-    grazes = near_edge & deltas.all(1)[lines]
-    kept = (np.diff(shares) > 0) & deltas.any(1)[lines] & ~grazes
+    grazes = near_edge & deltas[lines].all(1)
+    kept = (np.diff(shares) > 0) & deltas[lines].any(1) & ~grazes
     return lines[kept], middles[kept]
 
 

@@ -6,18 +6,18 @@ from itertools import chain
 
 from bspforge._check.blockmap_faults import blockmap_faults
 from bspforge._check.geometry_faults import geometry_faults
+from bspforge._check.heat import Heat
 from bspforge._check.node_faults import node_faults
 from bspforge._check.omissions import Omissions
-from bspforge._check.reject_faults import reject_faults
-from bspforge._check.static_limits import passed_limits, static_limits
-from bspforge._check.thing_faults import thing_faults
-from bspforge._record import changed
-from bspforge._check.heat import Heat
 from bspforge._check.options import CheckOptions
+from bspforge._check.reject_faults import reject_faults
 from bspforge._check.report import Finding, MapCheck
+from bspforge._check.static_limits import passed_limits, static_limits
 from bspforge._check.subject import MOST_FINDINGS, Subject
 from bspforge._check.sweep import ViewSweep
+from bspforge._check.thing_faults import thing_faults
 from bspforge._doom.node_formats import VANILLA
+from bspforge._record import changed
 
 
 def _abridged(findings: Iterable[Finding]) -> Iterator[Finding]:

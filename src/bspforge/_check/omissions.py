@@ -48,7 +48,8 @@ class Omissions:
 
     def undrawn(self) -> Marks:
         """For each linedef and side."""
-        return self._seg_traits[:, None] & _SIDES != 0
+        marks: Marks = self._seg_traits[:, None] & _SIDES != 0
+        return marks
 
     @cached_property
     def drawn_map(self) -> _core.Map:

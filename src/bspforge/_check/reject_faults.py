@@ -10,7 +10,7 @@ from bspforge._check.report import Finding, error, warning
 from bspforge._check.subject import MOST_FINDINGS, Subject, awaited, place
 from bspforge._doom.reject import has_effects, reject_size
 
-_MOST_SIGHTINGS = 30_000_000  # a vast open map takes as long to check in full as to build
+_MOST_SIGHTINGS = 10_000_000  # a vast open map takes as long to check in full as to build
 
 
 def _wrongly_hidden(subject: Subject, omissions: Omissions, table: bytes) -> Iterator[Finding]:

@@ -85,7 +85,9 @@ class Segs:
         ):
             line, back = divmod(side, 2)
             at = subject.ends[line, 0] + self._units[line] * (middle - starts[side])
-            text = f"the {('front', 'back')[back]} of linedef {line} lacks a seg, so it is not drawn"
+            text = (
+                f"the {('front', 'back')[back]} of linedef {line} lacks a seg, so it is not drawn"
+            )
             yield error("missing-seg", text, place(at))
 
     def turned(self) -> Iterator[Finding]:

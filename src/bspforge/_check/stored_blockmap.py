@@ -34,7 +34,9 @@ class StoredBlockmap:
             raise BspforgeError("BLOCKMAP has no blocks")
         self.offsets = self.words[_HEADER_WORDS : _HEADER_WORDS + min(columns * rows, len(body))]
         if len(self.offsets) < columns * rows:
-            raise BspforgeError(f"BLOCKMAP ends inside the offsets of its {columns} x {rows} blocks")
+            raise BspforgeError(
+                f"BLOCKMAP ends inside the offsets of its {columns} x {rows} blocks"
+            )
         ends = np.append(np.flatnonzero(self.words == 256**width - 1), len(self.words))
         self.stops: Ints = ends[np.searchsorted(ends, np.minimum(self.offsets, len(self.words)))]
         self._entries = np.sort(self.words * len(self.words) + np.arange(len(self.words)))

@@ -58,7 +58,7 @@ class Subject:
 
     @cached_property
     def draft(self) -> Draft:
-        """The map as a build would take it, with its effects, which may edit a copy of the level."""
+        """The map as a build would take it. Effects may edit its level, so that is a copy."""
         level = self.level
         draft = Draft(Level(self.entry) if level.format == "doom" else level)
         if level.format == "doom":
