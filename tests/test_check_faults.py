@@ -76,7 +76,7 @@ def test_one_thing_too_many_fails(forge, checked, game, thing, most, kind):
         drawing = hall(*[(200, 200, thing)] * count, hexen=game == "hexen")
         result, kinds = checked(forge(drawing).wad, game)
         assert list(kinds) == [f"{kind}-overflow"] * (count > most)
-        assert result.passed == (count == most)
+        assert result.passed == (count == most or kind == "deathmatch-starts")
 
 
 def test_hexen_counts_thing_ids_in_one_skill_and_tagged_lines(forge, checked):
@@ -188,7 +188,7 @@ def test_spoiled_blockmaps(wad, checked):
 
 def test_spoiled_rejects(wad, checked):
     for lump, kind, severity in (
-        (b"\x06", "wrongly-hidden", "error"),
+        (b"\x06", "wrongly-hidden", "warning"),
         (b"\x02", "reject-effects", "warning"),
         (b"", "reject-size", "error"),
         (b"\0\0", "reject-size", "warning"),

@@ -146,7 +146,8 @@ Sweep sweep(const Surfaces& surfaces, const Scene& scene, int32_t step, const Co
       peaks.insert(peaks.end(), part.peaks[r].begin(), part.peaks[r].end());
     peaks = peaks_of(std::move(peaks), Resource(r), kThorough);
     const double load = peaks.empty() ? 0 : double(peaks[0].counts[r]) / limits[r];
-    if (load > 1 || load < 0.75) peaks = peaks_of(std::move(peaks), Resource(r), load > 1 ? kUsual : kReported);
+    if (load > 1 || load < 0.75)
+      peaks = peaks_of(std::move(peaks), Resource(r), load > 1 ? kUsual : kReported);
     context.pool.for_each(peaks.size(), [&](size_t i) {
       context.pool.throw_if_closed();
       peaks[i] = climb(surfaces, scene, peaks[i], Resource(r), step);

@@ -62,8 +62,7 @@ class Examination:
         return MapCheck(
             name=self.subject.entry.name,
             game=self.subject.game.name,
-            passed=all(f.severity != "error" for f in findings)
-            and all(n.used <= n.limit for n in limits),
+            passed=all(f.severity != "error" for f in findings),
             limits=limits,
             views=sweep.task.result().views if sweep else 0,
             overflowing=sweep.task.result().overflowing if sweep else 0,

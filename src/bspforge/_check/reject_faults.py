@@ -27,7 +27,7 @@ def _wrongly_hidden(subject: Subject, omissions: Omissions, table: bytes) -> Ite
         if a < b:
             line = sides[np.searchsorted(sectors, a)] // 2
             text = f"REJECT hides sector {b}, although a straight line joins it to sector {a}"
-            yield error("wrongly-hidden", text, place(subject.ends[line].mean(0)))
+            yield warning("wrongly-hidden", text, place(subject.ends[line].mean(0)))
 
 
 def reject_faults(subject: Subject, omissions: Omissions, for_vanilla: bool) -> Iterator[Finding]:

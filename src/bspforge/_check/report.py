@@ -68,7 +68,7 @@ class MapCheck(Record):
     """One map.
 
     Attributes:
-        passed: It has no error and is within every limit.
+        passed: It has no error. An overflow is one.
         limits: The renderer's, with the peak over all views, and then the static ones.
         views, overflowing: How many views were swept, and how many of those pass a limit.
         worst: For each of the renderer's limits, the worst views in different places, worst first.

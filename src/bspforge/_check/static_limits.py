@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import product
 
-from bspforge._check.report import Finding, Limit, error, limit
+from bspforge._check.report import Finding, Limit, error, limit, warning
 from bspforge._check.stored_blockmap import StoredBlockmap
 from bspforge._check.subject import Subject
 from bspforge._doom.level import Level
@@ -111,4 +111,6 @@ def passed_limits(limits: Iterable[Limit]) -> Iterator[Finding]:
         words = "bytes of blockmap" if passed.name == "blockmap" else passed.name.replace("_", " ")
         consequence = _CONSEQUENCES.get(passed.name, "the game may crash")
         text = f"{consequence}: {passed.used:,} of {passed.limit:,} {words}"
-        yield error(f"{passed.name.replace('_', '-')}-overflow", text)
+        yield (warning if passed.name == "deathmatch_starts" else error)(
+            f"{passed.name.replace('_', '-')}-overflow", text
+        )
