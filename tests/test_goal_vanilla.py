@@ -69,6 +69,8 @@ def test_other_formats_get_the_usual_tree(forge):
 def test_the_command(cli, tmp_path):
     (tmp_path / "a.wad").write_bytes(pack_wad(corridor(3).lumps()))
     flags = "--goal", "vanilla", "--limits", "Visplanes=9,solid-segs=8", "--game", "strife"
-    assert json.loads(cli("build", "a.wad", "--json", *flags).stdout)["maps"][0]["new"]["segs"] == 12
+    assert (
+        json.loads(cli("build", "a.wad", "--json", *flags).stdout)["maps"][0]["new"]["segs"] == 12
+    )
     assert maps_in(read_wad(tmp_path / "a.wad"))["MAP01"]["NODES"]
     assert "--limits needs the goal 'vanilla'" in cli("build", "a.wad", *flags[2:4]).stderr

@@ -69,14 +69,21 @@ def read_file(path: str, limit: int) -> tuple[bytes, Stamp]:
         return file.read(), stamp
 
 
+def decode_text(data: Buffer) -> str:
+    if len(data) > MAX_TEXT_BYTES:
+        raise BspforgeError(f"the text has {len(data):,} bytes; the limit is {MAX_TEXT_BYTES:,}")
+    if b"\0" in bytes(data).rstrip(b"\0"):
+        raise BspforgeError("this is not UTF-8 text; it may have been saved as UTF-16")
+    return str(data, "utf-8-sig", "replace").rstrip("\0\x1a")  # DOS editors end with Ctrl-Z
+
+
+def read_text(path: str) -> str:
+    return decode_text(read_file(path, MAX_TEXT_BYTES)[0])
+
+
 def read_lines(path: str) -> list[str]:
     """A small text file's lines, without comments from `#` on."""
-    data, _ = read_file(path, MAX_TEXT_BYTES)
-    if b"\0" in data:
-        raise BspforgeError("this is not UTF-8 text; it may have been saved as UTF-16")
-    # DOS editors end a file with Ctrl-Z.
-    lines = data.decode("utf-8-sig", "replace").rstrip("\x1a").splitlines()
-    return [line.partition("#")[0].strip() for line in lines]
+    return [line.partition("#")[0].strip() for line in read_text(path).splitlines()]
 
 
 def find_file(name: str, folders: Iterable[str]) -> str | None:

@@ -1,0 +1,1 @@
+"""Helion's languages: compatibility patches, and fonts."""
