@@ -282,3 +282,10 @@ def test_rebuilt_freedoom_has_no_errors_in_its_lumps(rebuilt):
     assert len(report.maps) == 32
     assert not [f for m in report.maps for f in m.findings if f.kind == "reject-sampled"]
     assert not [f for m in report.maps for f in m.findings if f.kind in LUMP_ERRORS]
+
+
+@pytest.mark.parametrize("wall", range(4))
+def test_a_missing_wall_puts_no_thing_in_the_void(forge, checked, wall):
+    drawing = hall()
+    del drawing.lines[wall]
+    assert "thing-in-void" not in checked(forge(drawing).wad)[1]

@@ -74,3 +74,17 @@ def test_the_command(cli, tmp_path):
     )
     assert maps_in(read_wad(tmp_path / "a.wad"))["MAP01"]["NODES"]
     assert "--limits needs the goal 'vanilla'" in cli("build", "a.wad", *flags[2:4]).stderr
+
+
+def test_what_it_cannot_mend_is_reported(forge):
+    assert "views-overflow" not in forge(corridor(9), goal="vanilla").notices
+    assert "views-overflow" in forge(corridor(9), goal="vanilla", limits={"drawsegs": 4}).notices
+
+
+def test_a_view_that_is_asked_for_counts_in_the_verdict(forge, tmp_path):
+    drawing = corridor(9)
+    drawing.things.append((32, 32, 0, 1))
+    (path := tmp_path / "a.wad").write_bytes(pack_wad(forge(drawing).wad))
+    options = bspforge.CheckOptions(limits={"drawsegs": 4}, views=[(-200, 20, 0)])
+    messages = [finding.message for finding in bspforge.check(path, options).maps[0].findings]
+    assert any(text.startswith("past your limit") and "(-200, 20)" in text for text in messages)

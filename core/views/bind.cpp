@@ -41,12 +41,19 @@ Row row_of(const Sample& sample) {
 
 std::vector<int32_t> sectors_at(const Map& map,
                                 const std::vector<std::pair<int16_t, int16_t>>& points) {
-  const LineIndex index(map);
+  // A wall may be missing, so a point is in the void only if both east and west say so.
+  Map turned = map;
+  for (Linedef& linedef : turned.linedefs) linedef.line = {-linedef.line.from, -linedef.line.delta};
+  const LineIndex index(map), turned_index(turned);
+  const auto sector_at = [](const Map& in, const LineIndex& lines, Point at) {
+    const Side wall = side_to_the_west(in, lines, at);
+    return wall == kNone ? kNone : in.sector_of(wall);
+  };
   std::vector<int32_t> sectors;
   for (const auto& [x, y] : points) {
-    // Just off the whole point, which may lie on a line.
-    const Side wall = side_to_the_west(map, index, Point{x, y} * kUnit + Point{3, 1});
-    sectors.push_back(wall == kNone ? kNone : map.sector_of(wall));
+    const Point at = Point{x, y} * kUnit + Point{3, 1};  // just off any line through the point
+    const int32_t sector = sector_at(map, index, at);
+    sectors.push_back(sector != kNone ? sector : sector_at(turned, turned_index, -at));
   }
   return sectors;
 }

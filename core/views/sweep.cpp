@@ -61,6 +61,12 @@ Sample climb(const Surfaces& surfaces, const Scene& scene, Sample best, Resource
     const Counts& counts = renderer.count(scene, view);
     if (counts[resource] >= best.counts[resource]) best = {view, counts};
   }
+  // Doors are not to blame where they make no difference.
+  if (const auto eye = stance_at(surfaces, scene, best.view.at, kShut)) {
+    const View shut{best.view.at, *eye, best.view.angle, kShut};
+    const Counts& counts = renderer.count(scene, shut);
+    if (counts[resource] >= best.counts[resource]) best = {shut, counts};
+  }
   return best;
 }
 

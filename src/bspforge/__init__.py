@@ -5,7 +5,7 @@ import importlib
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from bspforge._build.options import BuildOptions
-    from bspforge._build.pipeline import build
+    from bspforge._build.pipeline import build, patch
     from bspforge._build.report import BestSoFar, BuildReport, Figures, MapReport
     from bspforge._check.options import CheckOptions
     from bspforge._check.pipeline import check
@@ -38,6 +38,7 @@ __all__ = [
     "check",
     "diff",
     "info",
+    "patch",
 ]
 
 # Loaded on first use: a small map builds in less time than importing everything would take.
@@ -50,6 +51,7 @@ _MODULES = {
     "MapReport": "_build.report",
     "Notice": "_notice",
     "build": "_build.pipeline",
+    "patch": "_build.pipeline",
     "CheckOptions": "_check.options",
     **dict.fromkeys(("CheckReport", "Finding", "Limit", "MapCheck", "View"), "_check.report"),
     "check": "_check.pipeline",

@@ -86,6 +86,13 @@ def read_lines(path: str) -> list[str]:
     return [line.partition("#")[0].strip() for line in read_text(path).splitlines()]
 
 
+def md5_of(path: str) -> str:
+    import hashlib
+
+    with _failing_as("read"), open(path, "rb") as file:
+        return hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
+
+
 def find_file(name: str, folders: Iterable[str]) -> str | None:
     """The first file of this name, in any letter case: these names come from DOS."""
     for folder in folders:

@@ -26,18 +26,18 @@ class MapBuild:
     """Starts when it is made; `finish` collects the result."""
 
     def __init__(
-        self, entry: MapEntry, options: BuildOptions, sidecars: Sidecars, pool: _core.Pool
+        self, entry: MapEntry, options: BuildOptions, sidecars: Sidecars | None, pool: _core.Pool
     ) -> None:
         self.entry, self._options = entry, options
         self.draft = draft = Draft(Level(entry))
         self.weight = len(draft.level.linedefs)
         if options.mix_sectors:
             draft.mixable = bytearray([True]) * len(draft.mixable)
-        if zen := sidecars.zen_for(entry):
+        if sidecars and (zen := sidecars.zen_for(entry)):
             zen.apply(draft)
         run_geometry_pass(draft, options, pool)
         note_sidedef_mistakes(draft)
-        self.reject = RejectPolicy(entry, draft, options, sidecars.rej)
+        self.reject = RejectPolicy(entry, draft, options, sidecars.rej if sidecars else None)
         self.tree = TreeBuild(draft, options, pool)
         wanted = _core.Recipe(
             recipe.strategies(self.tree.options),
@@ -78,7 +78,7 @@ class MapBuild:
         try:
             kept = read_tree(old).format
         except BspforgeError as error:
-            self.draft.note("lump-missing", f"{error}, and nodes were not to be built")
+            self.draft.note("lump-missing", f"the nodes are kept, but {error}")
             return
         if self._options.format not in ("auto", kept.name):
             self.draft.note("node-format", f"the kept nodes are in {kept.title} format")

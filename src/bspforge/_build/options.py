@@ -47,6 +47,7 @@ class BuildOptions(Record):
     threads: int | None = None
     dry_run: bool = False
 
+    compat: str | os.PathLike[str] | None = None
     effects: "Literal['safe', 'all', 'none']" = "safe"
     merge_lines: "Literal['none', 'same-sector', 'walls']" = "none"
     pack_sidedefs: bool = False
@@ -95,6 +96,8 @@ class BuildOptions(Record):
                 )
         if self.maps is not None and (isinstance(self.maps, str) or not self.maps):
             raise ValueError(f"maps must list one or more names, not {self.maps!r}")
+        if self.compat is not None and "keep" in (self.nodes, self.blockmap):
+            raise ValueError("compat changes lines, so nodes and blockmap cannot be kept")
         if self.blockmap_html is not None and self.blockmap == "keep":
             raise ValueError("blockmap_html shows a blockmap that is built, not one that is kept")
         if self.time is not None and self.effort != "best" and self.goal != "vanilla":

@@ -12,6 +12,7 @@ from bspforge._build.report import BuildReport
 from bspforge._build.run import OnBest, Progress, Run
 from bspforge._build.sources import Sources
 from bspforge._errors import BspforgeError, located, printable
+from bspforge._record import changed
 
 Path = str | os.PathLike[str]
 
@@ -20,6 +21,8 @@ def _check_targets(paths: Sequence[str], output: str, options: BuildOptions) -> 
     if not options.dry_run:
         with located(printable(output)):
             files.check_writable(output)
+            if options.compat is not None and files.same_file(os.fspath(options.compat), output):
+                raise BspforgeError("the output would replace the Compatibility file")
     if options.blockmap_html is not None:
         with located(printable(page := os.fspath(options.blockmap_html))):
             files.check_writable(page)
@@ -49,10 +52,42 @@ def build(
 
     Raises:
         BspforgeError: The input is at fault or over a limit, or a file cannot be read or written.
-        ValueError: Merging or extracting was asked for without an output.
+        ValueError: Merging, extracting or patching was asked for without an output.
     """
+    return _build(
+        source, output, options or BuildOptions(), progress, best_so_far, only_patched=False
+    )
+
+
+def patch(
+    source: Path,
+    compat: Path,
+    output: Path,
+    options: BuildOptions | None = None,
+    *,
+    progress: Progress | None = None,
+) -> BuildReport:
+    """Apply one of Helion's Compatibility files, and rebuild the maps that it changes.
+
+    The arguments are as for `build`.
+
+    Raises:
+        BspforgeError: As for `build`; or the file is at fault, or is not for this archive.
+    """
+    options = changed(options or BuildOptions(), compat=compat)
+    return _build(source, output, options, progress, None, only_patched=True)
+
+
+def _build(
+    source: Path | Sequence[Path],
+    output: Path | None,
+    options: BuildOptions,
+    progress: Progress | None,
+    best_so_far: OnBest | None,
+    *,
+    only_patched: bool,
+) -> BuildReport:
     started = time.perf_counter()
-    options = options or BuildOptions()
     paths = [
         os.fspath(path) for path in ([source] if isinstance(source, str | os.PathLike) else source)
     ]
@@ -62,7 +97,7 @@ def build(
     sources = Sources(paths, options.maps)
     check_output(sources, output, options)
     _check_targets(paths, output, options)
-    run = Run(sources, options, started, progress, best_so_far)
+    run = Run(sources, options, started, progress, best_so_far, only_patched=only_patched)
     for path, text in run.side_files(output):
         with located(printable(path)):
             files.replace_file(path, [text.encode()])
@@ -87,3 +122,5 @@ def check_usage(paths: Sequence[str], output: Path | None, options: BuildOptions
         raise ValueError("there is no WAD to read")
     if output is None and not options.dry_run and (len(paths) > 1 or options.extract):
         raise ValueError("merging and extracting need an output file")
+    if output is None and not options.dry_run and options.compat is not None:
+        raise ValueError("patching needs an output file: a second run in place would patch twice")

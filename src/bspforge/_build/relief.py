@@ -32,6 +32,7 @@ class Relief:
         self.rounds = self._idle_rounds = 0
         self.overflowing = 0
         self._strain = 0.0
+        self._peaks: list[int] = []
 
     @property
     def is_done(self) -> bool:
@@ -72,8 +73,15 @@ class Relief:
         standing = self._round.result()
         self._idle_rounds = self._idle_rounds + 1 if standing.strain == self._strain else 0
         self._strain, self.overflowing = standing.strain, standing.overflowing
+        self._peaks = standing.peaks
         self.shape = self._reliever.refiner().shape()
         self.rounds += 1
 
     def hand_over(self, seconds: float) -> None:
+        if self.overflowing:
+            planes, segs, *_ = self._peaks
+            text = (
+                f"some views still overflow, with up to {planes:,} visplanes and {segs:,} drawsegs"
+            )
+            self.build.draft.note("views-overflow", f"{text}; `bspforge check` shows where")
         self.build.tree.regrow(self._reliever.refiner(), "vanilla", seconds)

@@ -63,6 +63,8 @@ class Run:
         started: float,
         progress: Progress | None,
         best_so_far: OnBest | None,
+        *,
+        only_patched: bool,
     ) -> None:
         self._sources, self._options, self._progress = sources, options, progress
         self.threads = options.threads or usable_cores()
@@ -80,6 +82,8 @@ class Run:
             ):
                 return
             maps, self.notices = _buildable(maps, options)
+        patched = self._patch(maps, only_patched) if options.compat is not None else {}
+        maps = [entry for entry in maps if entry in patched or not only_patched]
         sidecars = Sidecars(sources, options)
         self.notices += _container_notices(sources, maps, options)
         self.notices += [*sidecars.notices, *_idle_flags(options)]
@@ -87,6 +91,7 @@ class Run:
             for entry in maps:
                 with self._working_on(entry):
                     self.builds.append(MapBuild(entry, options, sidecars, pool))
+                self.builds[-1].draft.applied |= patched.get(entry, {})
             searching = searches(options)
             for build in self.builds:
                 with self._working_on(build.entry):
@@ -100,6 +105,16 @@ class Run:
                         self._collect(build)
         if progress:
             progress(1.0)
+
+    def _patch(self, maps: list[MapEntry], must_match: bool) -> dict[MapEntry, dict[str, int]]:
+        from bspforge._helion.apply import Patching
+
+        homes = [(self._sources.path_of(entry), entry) for entry in maps]
+        patching = Patching(self._options.compat or "", homes, complete=self._options.maps is None)
+        if must_match and patching.mismatch:
+            raise BspforgeError(patching.mismatch)
+        self.notices += patching.notices
+        return patching.counts
 
     @contextmanager
     def _working_on(self, entry: MapEntry) -> Iterator[None]:
@@ -142,7 +157,8 @@ class Run:
         self.reports.append(report)
 
     def changes(self) -> dict[MapEntry, Change]:
-        return dict(zip((build.entry for build in self.builds), self.lumps, strict=True))
+        pairs = zip(self.builds, self.lumps, strict=True)
+        return {build.entry: {**build.entry.revised, **lumps} for build, lumps in pairs}
 
     def side_files(self, output: str) -> Iterator[tuple[str, str]]:
         """The text files that were asked for besides the WAD."""

@@ -24,12 +24,18 @@ class CheckOptions(Record):
     everywhere: bool = False
     views: Sequence[tuple[int, int, float]] = ()
     html: str | os.PathLike[str] | None = None
+    compat: str | os.PathLike[str] | None = None
+    suggest: str | os.PathLike[str] | None = None
     threads: int | None = None
 
     def _validate(self) -> None:
         check_game(self.game, self.limits)
         if self.maps is not None and (isinstance(self.maps, str) or not self.maps):
             raise ValueError(f"maps must list one or more names, not {self.maps!r}")
+        if self.compat is not None and self.suggest is not None:
+            raise ValueError(
+                "suggest needs the numbers of an unpatched map, so it cannot go with compat"
+            )
         if self.step not in STEPS:
             raise ValueError(f"step must be from {STEPS[0]} to {STEPS[-1]}, not {self.step!r}")
         if self.threads not in (None, *range(1, MAX_THREADS + 1)):

@@ -7,13 +7,16 @@ from contextlib import closing
 
 from bspforge import _core
 from bspforge._archive import files
+from bspforge._build.in_memory import patch_in_memory
 from bspforge._build.machine import usable_cores
+from bspforge._build.options import BuildOptions
 from bspforge._check.examination import Examination
 from bspforge._check.options import CheckOptions
 from bspforge._check.report import CheckReport
 from bspforge._check.subject import Subject
 from bspforge._doom.maps import load_maps
 from bspforge._errors import BspforgeError, located, printable
+from bspforge._notice import Notice
 
 _POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
 
@@ -46,7 +49,12 @@ def check(
     started, path = time.perf_counter(), os.fspath(source)
     options = options or CheckOptions()
     _check_target(path, options.html)
+    _check_target(path, options.suggest)
     entries = load_maps(path, options.maps)
+    notices: list[Notice] = []
+    if options.compat is not None:
+        homes, rebuild = [(path, entry) for entry in entries], BuildOptions(threads=options.threads)
+        notices = patch_in_memory(options.compat, homes, rebuild, complete=options.maps is None)
     examined: list[Examination] = []
     with closing(_core.Pool(options.threads or usable_cores())) as pool:
         for done, entry in enumerate(entries):
@@ -57,6 +65,13 @@ def check(
                 if progress:
                     progress((done + sweep.task.progress()) / len(entries))
         maps = tuple(examination.result() for examination in examined)
+        if options.suggest is not None:
+            from bspforge._check.suggest import suggestion
+
+            with located(printable(path)):
+                text = suggestion(path, [examination.subject for examination in examined])
+            with located(printable(target := os.fspath(options.suggest))):
+                files.replace_file(target, [text.encode()])
         if options.html is not None:
             from bspforge._check.page.document import write_page
 
@@ -68,4 +83,5 @@ def check(
         passed=all(checked.passed for checked in maps),
         maps=maps,
         seconds=time.perf_counter() - started,
+        notices=tuple(notices),
     )

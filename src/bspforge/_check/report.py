@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from bspforge._notice import Notice
 from bspforge._record import Record, changed
 
 
@@ -87,9 +88,10 @@ class MapCheck(Record):
 
 
 class CheckReport(Record):
-    """A whole check."""
+    """A whole check. Its `notices` are about the Compatibility files."""
 
     source: str
     passed: bool
     maps: tuple[MapCheck, ...]
     seconds: float
+    notices: tuple[Notice, ...] = ()

@@ -37,7 +37,8 @@ class ViewSweep:
 
     def __init__(self, subject: Subject, options: CheckOptions) -> None:
         level, stored = subject.level, read_tree(subject.entry.contents())
-        self._limits = {**subject.game.limits, **(options.limits or {})}
+        self._engine = subject.game.limits
+        self._limits = {**self._engine, **(options.limits or {})}
         self._step = step_for(level, options.step)
         surfaces = make_surfaces(
             level,
@@ -69,15 +70,17 @@ class ViewSweep:
 
     def limits(self) -> Iterator[Limit]:
         for name, views in self.worst().items():
-            yield limit(name, getattr(views[0], name) if views else 0, self._limits[name])
+            peak = max((getattr(view, name) for view in (*views, *self.asked)), default=0)
+            yield limit(name, peak, self._limits[name])
 
     def findings(self) -> Iterator[Finding]:
         for name, views in self.worst().items():
             most, words = self._limits[name], name.replace("_", " ")
-            for view in views:
+            for view in (*views, *(view for view in self.asked if view not in views)):
                 if (used := getattr(view, name)) > most:
+                    result = _CONSEQUENCES[name] if used > self._engine[name] else "past your limit"
                     text = (
-                        f"{_CONSEQUENCES[name]}: {used:,} of {most:,} {words} with doors "
+                        f"{result}: {used:,} of {most:,} {words} with doors "
                         f"{view.doors}, facing {view.angle:.1f} degrees"
                     )
                     yield error(f"{name.replace('_', '-')}-overflow", text, (view.x, view.y))

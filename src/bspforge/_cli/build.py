@@ -23,6 +23,7 @@ _FLAGS = {
         "threads": "default: every core",
     },
     "the map": {
+        "compat": "first apply one of Helion's Compatibility files; needs -o",
         "effects": "ZokumBSP's tags and specials; safe skips those that would break the map",
         "merge_lines": "add lines that collide for straight runs of others",
         "pack_sidedefs": "let lines share equal sidedefs",
@@ -71,7 +72,7 @@ def _takes(field: str) -> dict[str, object]:
         return {"nargs": "?", "const": True, "metavar": "FILE"}
     if field == "blockmap_origin":
         return {"type": origin, "metavar": "{auto,coarse,all,X,Y}"}
-    return {"metavar": "FILE"} if field == "blockmap_html" else {"action": "store_true"}
+    return {"metavar": "FILE"} if field in ("blockmap_html", "compat") else {"action": "store_true"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -14,8 +14,11 @@ SUMMARY = "show where vanilla will crash, and other faults"
 
 
 def view(text: str) -> tuple[int, int, float]:
-    x, y, angle = text.split(",")
-    return int(x), int(y), float(angle)
+    try:
+        x, y, angle = text.split(",")
+        return int(x), int(y), float(angle)
+    except ValueError:
+        raise argparse.ArgumentTypeError("it takes a whole X and Y, and degrees") from None
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,6 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_maps(parser)
     add_json(parser)
     add("--html", metavar="FILE", help="write a page with the map, heat maps and findings")
+    add("--compat", metavar="FILE", help="check the maps as this Compatibility file leaves them")
+    add("--suggest", metavar="FILE", help="write a Compatibility file that mends what it can")
     add_game(parser)
     add("--no-limits", action="store_true", help="only find faults, for a map made for ports")
     add("--step", type=int, metavar="UNITS", help="between the places swept (default: 32)")

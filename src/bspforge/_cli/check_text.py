@@ -15,23 +15,25 @@ def _count(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
-def _place(view: View) -> str:
-    return f"({view.x}, {view.y}) facing {view.angle:.1f}, doors {view.doors}"
+def _place(view: View, doors: str = "doors ") -> str:
+    return f"({view.x}, {view.y}) facing {view.angle:.1f}, {doors}{view.doors}"
 
 
 def _limit_row(limit: Limit, checked: MapCheck) -> str:
     label = limit.name.replace("_", " ").capitalize()
-    where = "".join(f"  {_place(view)}" for view in checked.worst.get(limit.name, ())[:1])
+    where = "".join(f"  {_place(view, '')}" for view in checked.worst.get(limit.name, ())[:1])
     return f"  {label:<18}{limit.used:>7,}{limit.limit:>8,}{limit.percent:>7.1f}%{where}"
 
 
 def _show_map(checked: MapCheck, display: Display) -> None:
     headings = f"{'Used':>7}{'Limit':>8}{'%Limit':>8}" * bool(checked.limits)
-    display.heading(f"{checked.name:<20}{headings}{'  Worst view' * bool(checked.views)}")
+    display.heading(
+        f"{checked.name:<20}{headings}{'  Worst view, and doors' * bool(checked.views)}"
+    )
     for limit in checked.limits:
         display.line((_limit_row(limit, checked), load_style(limit.percent / 100)))
     if checked.views:
-        display.line((f"  {checked.overflowing:,} of {checked.views:,} views overflow", ""))
+        display.line((f"  {checked.overflowing:,} of {checked.views:,} swept views overflow", ""))
     for view in checked.asked:
         used = ", ".join(
             f"{getattr(view, name):,} {name.replace('_', ' ')}" for name in VIEW_LIMITS
@@ -52,11 +54,15 @@ def _show_map(checked: MapCheck, display: Display) -> None:
             )
     if not checked.limits and not checked.findings:
         display.line(("  no faults", ""))
+    if not checked.worst:
+        display.line(("  views are counted only with vanilla's nodes and limits", "dim"))
 
 
 def show_check(report: CheckReport, display: Display) -> None:
     for checked in report.maps:
         _show_map(checked, display)
+    for notice in report.notices:
+        display.warning(notice.message)
     failed = [checked.name for checked in report.maps if not checked.passed]
     verdict = f"failed: {', '.join(failed)}" if failed else "passed"
     done = f"Checked {_count(len(report.maps), 'map')} in {duration(report.seconds)}; "

@@ -6,7 +6,7 @@ from functools import partial
 
 import bspforge
 from bspforge._build.machine import core_name
-from bspforge._cli import build, check, diff, info
+from bspforge._cli import build, check, diff, info, patch
 
 
 class _Parser(argparse.ArgumentParser):
@@ -28,7 +28,13 @@ def dispatch(arguments: list[str]) -> int:
         "--version", action="version", version=f"bspforge {bspforge.__version__} ({core_name()})"
     )
     verbs = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, module in (("build", build), ("check", check), ("info", info), ("diff", diff)):
+    for name, module in (
+        ("build", build),
+        ("check", check),
+        ("patch", patch),
+        ("info", info),
+        ("diff", diff),
+    ):
         verb = verbs.add_parser(name, help=module.SUMMARY, description=module.__doc__)
         module.add_arguments(verb)
         verb.set_defaults(run=module.run, parser=verb)

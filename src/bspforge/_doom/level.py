@@ -61,7 +61,9 @@ class Level:
         is_fractional: Whether a linedef ends between whole coordinates.
     """
 
-    def __init__(self, entry: MapEntry) -> None:
+    def __init__(self, entry: MapEntry, *, checked: bool = True) -> None:
+        """Unless `checked`, records may name others that do not exist."""
+        self._checked = checked
         self.name = entry.name
         self.format = entry.format
         self.has_scripts = len(entry.data("BEHAVIOR")) > _EMPTY_BEHAVIOR_BYTES
@@ -69,7 +71,8 @@ class Level:
             self._read_text(entry)
         else:
             self._read_lumps(entry)
-        self._check_sectors()
+        if checked:
+            self._check_sectors()
 
     def _read_lumps(self, entry: MapEntry) -> None:
         if self.format == "doom64":
@@ -113,11 +116,15 @@ class Level:
         self.sectors = tables["sector"]
         self._check_linedefs()
         xs, ys = map(self.vertices.column, ("x_fraction", "y_fraction"))
-        self.is_fractional = (any(xs) or any(ys)) and any(
-            xs[i] or ys[i] for end in ("start", "end") for i in self.linedefs.column(end)
+        self.is_fractional = (
+            self._checked
+            and (any(xs) or any(ys))
+            and any(xs[i] or ys[i] for end in ("start", "end") for i in self.linedefs.column(end))
         )
 
     def _check_linedefs(self) -> None:
+        if not self._checked:
+            return
         self._last_vertex = self._last_named(("start", "end"), self.vertices)
         self._last_named(("front", "back"), self.sidedefs, absent=self.no_sidedef)
 

@@ -37,6 +37,7 @@ class MapEntry:
         self.lumps = {lump.name: lump for lump in wad_lumps[start + 1 : stop]}
         self.followed_by = wad_lumps[stop].name if stop < len(wad_lumps) else ""
         self.gl_lumps: list[Lump] = []
+        self.revised: dict[str, Buffer | None] = {}  # how it differs from the file
         self.within = ""  # the PK3's entry that holds it
 
     @property
@@ -55,6 +56,12 @@ class MapEntry:
     @property
     def sector_count(self) -> int:
         return len(self.data("SECTORS")) // 26
+
+    def revise(self, change: Change) -> None:
+        """Take on other lumps, in memory. A shallow copy made before keeps the old ones."""
+        self.revised = {**self.revised, **change}
+        kept = {name: lump for name, lump in self.lumps.items() if name not in change}
+        self.lumps = kept | {n: Lump(n.encode(), d) for n, d in change.items() if d is not None}
 
     def contents(self) -> dict[str, Buffer]:
         return {name: lump.data for name, lump in self.lumps.items()}
@@ -196,7 +203,8 @@ def _changed_map(entry: MapEntry, old: list[Lump], changed: Change) -> list[Lump
     """The lumps that follow the marker."""
     new = {name: Lump(name.encode(), data) for name, data in changed.items() if data is not None}
     kept = [new.get(lump.name, lump) for lump in old if changed.get(lump.name, b"") is not None]
-    added = [lump for name, lump in new.items() if name not in entry.lumps]
+    present = {lump.name for lump in old}
+    added = [lump for name, lump in new.items() if name not in present]
     if entry.format == "udmf":  # engines find these by name, anywhere before ENDMAP
         return [*kept[:-1], *added, kept[-1]]
     return sorted(kept + added, key=lambda lump: LUMP_ORDER.index(lump.name))

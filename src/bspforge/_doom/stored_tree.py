@@ -142,7 +142,7 @@ def find_tree(lumps: Mapping[str, Buffer]) -> tuple[NodeFormat, str] | None:
 
 def read_tree(lumps: Mapping[str, Buffer]) -> StoredTree:
     if not (found := find_tree(lumps)):
-        raise BspforgeError("it has no nodes")
+        raise BspforgeError("it has no nodes; `bspforge build` makes them")
     form, name = found
     if form.extended:
         return _read_extended(form, name, lumps)

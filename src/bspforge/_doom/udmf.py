@@ -114,6 +114,12 @@ _BLOCKS = (
 )
 
 
+def key_of(kind: str, field: str) -> str:
+    return next(
+        k.name for block in _BLOCKS for k in block.keys if (block.name, k.field) == (kind, field)
+    )
+
+
 def _place(text: Buffer, offset: int) -> str:
     before = bytes(text[:offset])
     breaks = before.count(b"\n") + before.count(b"\r") - before.count(b"\r\n")
@@ -150,7 +156,7 @@ class TextTable(Table):
         self, layout: Layout, rows: bytes, spans: bytes, names: list[bytes], text: Buffer
     ) -> None:
         super().__init__("TEXTMAP", layout, rows)
-        self._spans, self._names, self._text = spans, names, text
+        self._spans, self._names, self.text = spans, names, text
 
     def texts(self, field: str) -> list[bytes]:
         return [b"-" if i == _UNSET else self._names[i] for i in self.column(field)]
@@ -160,7 +166,7 @@ class TextTable(Table):
         return struct.unpack_from("2I", self._spans, 8 * number)
 
     def place(self, number: int) -> str:
-        return _place(self._text, self.span(number)[0])
+        return _place(self.text, self.span(number)[0])
 
 
 def read_textmap(text: Buffer) -> tuple[str, dict[str, TextTable]]:

@@ -65,7 +65,7 @@ class Language:
         except lark.UnexpectedInput as error:
             at_end = isinstance(error, lark.UnexpectedToken) and error.token.type == "$END"
             start = len(source.text.rstrip()) if at_end else error.pos_in_stream or 0
-            expected = self._expected(error.interactive_parser.accepts())
+            expected = self._expected(error.interactive_parser.accepts())  # type: ignore[no-untyped-call]
         word = re.compile(r'"[^"\n]{0,30}"?|[\w.]{1,30}|\S|\Z').search(source.text, start)
         found = printable(word[0]) if word and word[0] else _NAMES["$END"]
         if found.startswith('"') and (found.count('"') == 1 or "\\" in found):

@@ -1,0 +1,45 @@
+"""Building a map for another verb's use, with no file written."""
+
+import os
+from collections.abc import Sequence
+from contextlib import closing
+
+from bspforge import _core
+from bspforge._build.machine import usable_cores
+from bspforge._build.map_build import MapBuild
+from bspforge._build.options import BuildOptions
+from bspforge._doom.maps import MapEntry
+from bspforge._errors import BspforgeError, located, printable
+from bspforge._notice import Notice
+
+_POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
+
+
+def build_in_memory(entry: MapEntry, options: BuildOptions) -> None:
+    """The entry gets the new lumps."""
+    with closing(_core.Pool(options.threads or usable_cores())) as pool:
+        try:
+            build = MapBuild(entry, options, None, pool)
+            while not build.wait(_POLL_SECONDS):
+                pass
+            entry.revise(build.finish()[0])
+        except _core.UnbuildableError as error:
+            raise BspforgeError(str(error)) from None
+
+
+def patch_in_memory(
+    compat: str | os.PathLike[str],
+    maps: Sequence[tuple[str, MapEntry]],
+    options: BuildOptions,
+    *,
+    complete: bool,
+) -> list[Notice]:
+    """Apply a Compatibility file and rebuild what it changes. See Patching for the arguments."""
+    from bspforge._helion.apply import Patching
+
+    patching = Patching(compat, maps, complete=complete)
+    for path, entry in maps:
+        if entry in patching.counts:
+            with located(printable(path)), located(entry.place):
+                build_in_memory(entry, options)
+    return patching.notices
