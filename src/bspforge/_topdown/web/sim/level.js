@@ -1,0 +1,227 @@
+// A map's sectors and lines as the game changes them, and finding them by place.
+
+/** @typedef {import("../document.js").MapDocument} MapDocument */
+
+export const IMPASSABLE = 1;
+export const BLOCKS_MONSTERS = 2;
+export const TWO_SIDED = 4;
+export const SECRET = 32;
+export const BLOCKS_SOUND = 64;
+
+const BLOCK = 128;
+
+/**
+ * @typedef {object} Sector
+ * @property {number} index
+ * @property {number} floor
+ * @property {number} ceiling
+ * @property {string} floorFlat
+ * @property {number} light
+ * @property {number} special
+ * @property {number} tag
+ * @property {Line[]} lines
+ * @property {import("./movers.js").Mover | null} mover what is moving it now
+ */
+
+/**
+ * @typedef {object} Line
+ * @property {number} index
+ * @property {number} x1
+ * @property {number} y1
+ * @property {number} x2
+ * @property {number} y2
+ * @property {Sector} front
+ * @property {Sector | null} back null for a wall
+ * @property {number} flags
+ * @property {number} tag
+ * @property {import("./specials.js").LineSpecial | null} special null once it is used up
+ * @property {number} pressedUntil the tic up to which it shows as a pressed switch
+ * @property {number} visit
+ */
+
+/** @param {Line} line @param {number} x @param {number} y */
+export function isBehind(line, x, y) {
+  return (x - line.x1) * (line.y2 - line.y1) - (y - line.y1) * (line.x2 - line.x1) < 0;
+}
+
+/** The height of the gap in a line; none or less in a wall or a shut door. @param {Line} line */
+export function opening({ front, back }) {
+  return back ? Math.min(front.ceiling, back.ceiling) - Math.max(front.floor, back.floor) : 0;
+}
+
+/** @param {Sector} sector */
+export function neighbours(sector) {
+  const others = sector.lines.map((line) => (line.front === sector ? line.back : line.front));
+  return others.flatMap((other) => (other && other !== sector ? [other] : []));
+}
+
+/** Square blocks over the map, each with a list. @template Item */
+export class Grid {
+  /** @param {[number, number][]} points */
+  constructor(points) {
+    const [left, bottom, right, top] = points.reduce(
+      ([l, b, r, t], [x, y]) => [Math.min(l, x), Math.min(b, y), Math.max(r, x), Math.max(t, y)],
+      [Infinity, Infinity, -Infinity, -Infinity],
+    );
+    this.left = left;
+    this.bottom = bottom;
+    this.columns = Math.floor((right - left) / BLOCK) + 1;
+    this.rows = Math.floor((top - bottom) / BLOCK) + 1;
+    /** @type {Item[][]} */
+    this.blocks = Array.from({ length: this.columns * this.rows }, () => []);
+  }
+
+  /** @param {number} x */
+  column(x) {
+    return Math.max(0, Math.min(this.columns - 1, Math.floor((x - this.left) / BLOCK)));
+  }
+
+  /** @param {number} y */
+  row(y) {
+    return Math.max(0, Math.min(this.rows - 1, Math.floor((y - this.bottom) / BLOCK)));
+  }
+
+  /** @param {number} x @param {number} y */
+  at(x, y) {
+    return this.blocks[this.row(y) * this.columns + this.column(x)];
+  }
+
+  /**
+   * Visits the blocks within `reach` of a segment, which may be a point, from its start on.
+   * @param {number} x1 @param {number} y1 @param {number} x2 @param {number} y2
+   * @param {number} reach
+   * @param {(block: Item[]) => boolean | void} visit true stops the search
+   * @returns {boolean} whether it was stopped
+   */
+  along(x1, y1, x2, y2, reach, visit) {
+    const step = x2 < x1 ? -1 : 1;
+    const last = this.column(x2 + step * reach);
+    const slope = (y2 - y1) / (x2 - x1);
+    /** @param {number} x */
+    const height = (x) =>
+      y1 + slope * (Math.max(Math.min(x1, x2), Math.min(Math.max(x1, x2), x)) - x1);
+    for (let column = this.column(x1 - step * reach); column !== last + step; column += step) {
+      const west = this.left + column * BLOCK;
+      const a = x1 === x2 ? y1 : height(column ? west - reach : -Infinity);
+      const b =
+        x1 === x2 ? y2 : height(column < this.columns - 1 ? west + BLOCK + reach : Infinity);
+      const top = this.row(Math.max(a, b) + reach);
+      for (let row = this.row(Math.min(a, b) - reach); row <= top; row++) {
+        if (visit(this.blocks[row * this.columns + column])) return true;
+      }
+    }
+    return false;
+  }
+}
+
+export class Level {
+  /** @param {MapDocument} map */
+  constructor(map) {
+    this.tree = map.tree;
+    /** @type {Sector[]} */
+    this.sectors = map.sectors.map((record, index) => ({
+      index,
+      floor: record.floor,
+      ceiling: record.ceiling,
+      floorFlat: record.floor_flat,
+      light: record.light,
+      special: record.special,
+      tag: record.tag,
+      lines: [],
+      mover: null,
+    }));
+    /** Those that have a side. @type {Line[]} */
+    this.lines = [];
+    /** @type {Grid<Line>} */
+    this.grid = new Grid(map.vertices);
+    this.visits = 0;
+    map.lines.forEach((record, index) => this.#add(map, record, index));
+  }
+
+  /** @param {MapDocument} map @param {import("../document.js").LineRecord} record @param {number} index */
+  #add(map, record, index) {
+    const sides = [record.front, record.back].flatMap((n) => (n === null ? [] : [map.sides[n]]));
+    if (!sides.length) return;
+    const ends = [map.vertices[record.start], map.vertices[record.end]];
+    const [[x1, y1], [x2, y2]] = record.front === null ? ends.reverse() : ends;
+    const [front, back = null] = sides.map((side) => this.sectors[side.sector]);
+    const special = map.rules.line_specials[record.special] ?? null;
+    const { flags, tag } = record;
+    const line = {
+      index,
+      x1,
+      y1,
+      x2,
+      y2,
+      front,
+      back,
+      flags,
+      tag,
+      special,
+      pressedUntil: 0,
+      visit: 0,
+    };
+    this.lines.push(line);
+    front.lines.push(line);
+    if (back && back !== front) back.lines.push(line);
+    this.grid.along(x1, y1, x2, y2, 0, (block) => void block.push(line));
+  }
+
+  /** @param {number} x @param {number} y */
+  sectorAt(x, y) {
+    let child = this.tree.root;
+    while (child >= 0) {
+      const node = this.tree.nodes[child];
+      child = node.dx * (y - node.y) < node.dy * (x - node.x) ? node.right : node.left;
+    }
+    return this.sectors[this.tree.subsectors[~child].sector];
+  }
+
+  /**
+   * Visits once each line that may be within `reach` of a segment. Searches must not nest.
+   * @param {number} x1 @param {number} y1 @param {number} x2 @param {number} y2
+   * @param {number} reach
+   * @param {(line: Line) => boolean | void} visit true stops the search
+   * @returns {boolean} whether it was stopped
+   */
+  linesAlong(x1, y1, x2, y2, reach, visit) {
+    const stamp = ++this.visits;
+    return this.grid.along(x1, y1, x2, y2, reach, (block) => {
+      for (const line of block) {
+        if (line.visit === stamp) continue;
+        line.visit = stamp;
+        if (visit(line)) return true;
+      }
+      return false;
+    });
+  }
+
+  /**
+   * The lines that a segment crosses, nearest first, with the share of it that comes before each.
+   * @param {number} x1 @param {number} y1 @param {number} x2 @param {number} y2
+   */
+  crossings(x1, y1, x2, y2) {
+    /** @type {{line: Line, share: number}[]} */
+    const found = [];
+    this.linesAlong(x1, y1, x2, y2, 0, (line) => {
+      const share = crossing(line, x1, y1, x2, y2);
+      if (share >= 0) found.push({ line, share });
+    });
+    return found.sort((a, b) => a.share - b.share);
+  }
+}
+
+/**
+ * The share of a segment that comes before a line, or -1 if they do not cross.
+ * @param {Line} line @param {number} x1 @param {number} y1 @param {number} x2 @param {number} y2
+ */
+export function crossing(line, x1, y1, x2, y2) {
+  const dx = x2 - x1;
+  const dy = y2 - y1;
+  const a = (line.x1 - x1) * dy - (line.y1 - y1) * dx;
+  const b = (line.x2 - x1) * dy - (line.y2 - y1) * dx;
+  if (a < 0 === b < 0) return -1;
+  const share =
+    ((line.x1 - x1) * (line.y2 - line.y1) - (line.y1 - y1) * (line.x2 - line.x1)) / (a - b);
+  return share >= 0 && share <= 1 ? share : -1;
+}

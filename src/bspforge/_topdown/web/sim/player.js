@@ -1,0 +1,73 @@
+// The player's body under a command.
+
+import { Inventory, playerKind, tickPlayer } from "./cast.js";
+import { isBehind, opening } from "./level.js";
+import { drift } from "./movement.js";
+import { standIn } from "./sector-effects.js";
+import { use } from "./specials.js";
+
+const WALK = 25 / 32;
+const REACH = 64;
+const STARTS = [1, 11, 2, 3, 4];
+
+// From above it is hard to face a switch exactly, so these turns are tried too.
+const USE_TURNS = [0, 0.5, -0.5, 1.1, -1.1];
+
+/** The last start of the best kind, as in Doom; or with none, beside a line. @param {import("./world.js").World} world */
+function startOf({ map, level }) {
+  const start = STARTS.map((type) => map.things.findLast((thing) => thing.type === type)).find(
+    Boolean,
+  );
+  if (start) return start;
+  const { x1, y1, x2, y2 } = level.lines[0];
+  const scale = 32 / (Math.hypot(x2 - x1, y2 - y1) || 1);
+  return { x: (x1 + x2) / 2 + (y2 - y1) * scale, y: (y1 + y2) / 2 - (x2 - x1) * scale, angle: 0 };
+}
+
+export class Player {
+  #wasUsing = false;
+
+  /** @param {import("./world.js").World} world */
+  constructor(world) {
+    this.world = world;
+    const { x, y, angle } = startOf(world);
+    this.body = world.spawn(playerKind(world), x, y);
+    this.body.angle = (angle * Math.PI) / 180;
+    this.inventory = new Inventory(world);
+  }
+
+  /** @param {import("./world.js").Command} command */
+  tick(command) {
+    const { world, body } = this;
+    if (body.health > 0) {
+      body.angle = command.angle ?? body.angle;
+      if (body.z <= body.floorZ) {
+        const thrust =
+          (WALK * (command.run ? 2 : 1)) / Math.max(1, Math.hypot(command.east, command.north));
+        body.vx += command.east * thrust;
+        body.vy += command.north * thrust;
+      }
+      if (command.use && !this.#wasUsing) USE_TURNS.some((turn) => this.#use(body.angle + turn));
+      this.#wasUsing = command.use;
+    }
+    drift(world, body);
+    if (body.health > 0 && body.z <= body.sector.floor) standIn(world, body.sector);
+    tickPlayer(world, command);
+  }
+
+  /** Whether there was something to use that way. @param {number} angle */
+  #use(angle) {
+    const { x, y } = this.body;
+    const crossings = this.world.level.crossings(
+      x,
+      y,
+      x + REACH * Math.cos(angle),
+      y + REACH * Math.sin(angle),
+    );
+    for (const { line } of crossings) {
+      if (!isBehind(line, x, y) && use(this.world, line, this.body)) return true;
+      if (opening(line) <= 0) break;
+    }
+    return false;
+  }
+}
