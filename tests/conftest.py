@@ -15,7 +15,7 @@ from judge import Built  # noqa: E402
 from mapkit import maps_in, pack_wad, read_wad  # noqa: E402
 from port_judge import PortMap  # noqa: E402
 
-pytest_plugins = ["browser"]
+pytest_plugins = ["browser", "simulation"]
 
 hypothesis.settings.register_profile(
     "quick",

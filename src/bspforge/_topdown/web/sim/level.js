@@ -20,6 +20,7 @@ const BLOCK = 128;
  * @property {number} special
  * @property {number} tag
  * @property {Line[]} lines
+ * @property {[number, number, number, number]} box left, bottom, right and top
  * @property {import("./movers.js").Mover | null} mover what is moving it now
  */
 
@@ -128,6 +129,7 @@ export class Level {
       special: record.special,
       tag: record.tag,
       lines: [],
+      box: [Infinity, Infinity, -Infinity, -Infinity],
       mover: null,
     }));
     /** Those that have a side. @type {Line[]} */
@@ -162,8 +164,16 @@ export class Level {
       visit: 0,
     };
     this.lines.push(line);
-    front.lines.push(line);
-    if (back && back !== front) back.lines.push(line);
+    for (const sector of new Set([front, back ?? front])) {
+      sector.lines.push(line);
+      const [l, b, r, t] = sector.box;
+      sector.box = [
+        Math.min(l, x1, x2),
+        Math.min(b, y1, y2),
+        Math.max(r, x1, x2),
+        Math.max(t, y1, y2),
+      ];
+    }
     this.grid.along(x1, y1, x2, y2, 0, (block) => void block.push(line));
   }
 

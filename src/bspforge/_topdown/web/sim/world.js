@@ -5,7 +5,7 @@ import { castThings, think } from "./cast.js";
 import { Grid, Level } from "./level.js";
 import { fitAt } from "./movement.js";
 import { Player } from "./player.js";
-import { lightsOf } from "./sector-effects.js";
+import { startSectors } from "./sector-effects.js";
 
 export const TICS_PER_SECOND = 35;
 const WIDEST_RADIUS = 128;
@@ -97,7 +97,7 @@ export class World {
     this.tally = { kills: 0, monsters: 0, found: 0, secrets: 0 };
     this.player = new Player(this);
     castThings(this);
-    this.machines.push(...lightsOf(this));
+    startSectors(this);
   }
 
   /** A whole number from 0 to `count` - 1 (mulberry32). @param {number} count */
