@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from bspforge._check.pipeline import check
     from bspforge._check.report import CheckReport, Finding, Limit, MapCheck, View
     from bspforge._errors import BspforgeError
+    from bspforge._helion.font import Font, load_font
     from bspforge._inspect.compare import MapDifference, TreeDifference, diff
     from bspforge._inspect.describe import TreeInfo, info
     from bspforge._notice import Notice
@@ -26,6 +27,7 @@ __all__ = [
     "CheckReport",
     "Figures",
     "Finding",
+    "Font",
     "Limit",
     "MapCheck",
     "MapDifference",
@@ -38,6 +40,7 @@ __all__ = [
     "check",
     "diff",
     "info",
+    "load_font",
     "patch",
 ]
 
@@ -55,6 +58,8 @@ _MODULES = {
     "CheckOptions": "_check.options",
     **dict.fromkeys(("CheckReport", "Finding", "Limit", "MapCheck", "View"), "_check.report"),
     "check": "_check.pipeline",
+    "Font": "_helion.font",
+    "load_font": "_helion.font",
     "MapDifference": "_inspect.compare",
     "TreeDifference": "_inspect.compare",
     "diff": "_inspect.compare",

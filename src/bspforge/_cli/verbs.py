@@ -6,7 +6,7 @@ from functools import partial
 
 import bspforge
 from bspforge._build.machine import core_name
-from bspforge._cli import build, check, diff, info, patch
+from bspforge._cli import build, check, diff, font, info, patch
 
 
 class _Parser(argparse.ArgumentParser):
@@ -34,6 +34,7 @@ def dispatch(arguments: list[str]) -> int:
         ("patch", patch),
         ("info", info),
         ("diff", diff),
+        ("font", font),
     ):
         verb = verbs.add_parser(name, help=module.SUMMARY, description=module.__doc__)
         module.add_arguments(verb)

@@ -1,0 +1,57 @@
+"""Draw text, or an atlas with BMFont metrics, in a font that Helion's FONTS language defines."""
+
+import argparse
+import io
+import os
+import re
+
+import bspforge
+from bspforge._archive.files import check_writable, replace_file, same_file
+from bspforge._errors import BspforgeError, located, printable
+
+SUMMARY = "draw text or an atlas in a Helion font"
+
+
+def png_name(text: str) -> str:
+    if not text.lower().endswith(".png"):
+        raise argparse.ArgumentTypeError("the name must end in .png")
+    return text
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser._negative_number_matcher = re.compile(r"-\d")  # so that -50% is no flag
+    add = parser.add_argument
+    add("fonts", metavar="FONTS", help="a text file, a WAD or PK3 with FONTS, or a lump's name")
+    add(
+        "--wad",
+        dest="wads",
+        action="append",
+        default=[],
+        metavar="WAD",
+        help="a WAD or PK3 with the images; repeat it for more, and the last wins",
+    )
+    add("--name", help="which font, if there are several")
+    job = parser.add_mutually_exclusive_group(required=True)
+    job.add_argument("--text", help="draw this; a newline starts a line")
+    job.add_argument("--atlas", action="store_true", help="draw every glyph, and write OUT.fnt")
+    add("-o", "--output", required=True, type=png_name, metavar="OUT.png")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    font = bspforge.load_font(arguments.fonts, arguments.wads, name=arguments.name)
+    image = font.atlas() if arguments.atlas else font.render(arguments.text)
+    image.save(png := io.BytesIO(), "PNG")
+    files = {arguments.output: png.getvalue()}
+    if arguments.atlas:
+        metrics = font.metrics(os.path.basename(arguments.output))
+        files[arguments.output[: -len("png")] + "fnt"] = metrics.encode()
+    for path in files:
+        with located(printable(path)):
+            if any(same_file(path, source) for source in (arguments.fonts, *arguments.wads)):
+                raise BspforgeError("cannot write: it is one of the inputs")
+            check_writable(path)
+    for path, data in files.items():
+        with located(printable(path)):
+            replace_file(path, [data])
+    print(f"Wrote {printable(' and '.join(files))}: {image.width:,} by {image.height:,} pixels")
+    return 0
