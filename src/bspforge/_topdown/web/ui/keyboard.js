@@ -1,0 +1,82 @@
+// Keys go by their place, so that W A S D are the same four on any layout.
+
+import { Buttons } from "./buttons.js";
+
+const KEYS = {
+  north: ["KeyW", "ArrowUp"],
+  west: ["KeyA", "ArrowLeft"],
+  south: ["KeyS", "ArrowDown"],
+  east: ["KeyD", "ArrowRight"],
+  run: ["ShiftLeft", "ShiftRight"],
+  use: ["KeyE", "Space"],
+  fire: ["ControlLeft", "ControlRight"],
+};
+const SLOTS = ["KeyQ", "Digit1", "Digit2", "Digit3", "Digit4", "Digit5", "Digit6", "Digit7"];
+const PLAYING = new Set([...Object.values(KEYS).flat(), ...SLOTS]);
+
+/** The button that each of these keys presses. @type {Record<string, string | undefined>} */
+const SHORTCUTS = {
+  Equal: "zoom-in",
+  NumpadAdd: "zoom-in",
+  Minus: "zoom-out",
+  NumpadSubtract: "zoom-out",
+  KeyF: "full-screen",
+  KeyP: "pause",
+  Pause: "pause",
+  KeyH: "show-help",
+  Enter: "notice-action",
+  NumpadEnter: "notice-action",
+};
+
+/** Whether the key is for the menu, the help or the browser. @param {KeyboardEvent} event */
+function isTaken({ target, code, altKey, metaKey }) {
+  if (altKey || metaKey) return true;
+  if (target instanceof HTMLButtonElement && /Space|Enter/.test(code)) return true;
+  return target instanceof Element && Boolean(target.closest("select, dialog[open]"));
+}
+
+export class Keyboard {
+  /** @type {Buttons<string>} */
+  buttons = new Buttons();
+
+  constructor() {
+    addEventListener("keydown", (event) => this.#press(event));
+    addEventListener("keyup", (event) => this.buttons.set(event.code, false));
+    // Firing while going north is Ctrl+W, which a page cannot keep from closing it unasked.
+    addEventListener("beforeunload", (event) => {
+      if (KEYS.fire.some((code) => this.buttons.held.has(code))) event.preventDefault();
+    });
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    if (isTaken(event)) return;
+    const shortcut = SHORTCUTS[event.code];
+    if (PLAYING.has(event.code)) {
+      event.preventDefault();
+      this.buttons.set(event.code, true);
+    } else if (event.ctrlKey) {
+      for (const code of KEYS.fire) this.buttons.set(code, false);
+    } else if (shortcut) {
+      event.preventDefault();
+      if (!event.repeat || shortcut.startsWith("zoom")) document.getElementById(shortcut)?.click();
+    }
+  }
+
+  /** @returns {import("../sim/world.js").Command} */
+  take() {
+    const slot = SLOTS.findLastIndex((code) => this.buttons.fresh.has(code));
+    const down = this.buttons.take();
+    /** @param {string[]} codes */
+    const any = (codes) => codes.some((code) => down.has(code));
+    return {
+      east: Number(any(KEYS.east)) - Number(any(KEYS.west)),
+      north: Number(any(KEYS.north)) - Number(any(KEYS.south)),
+      angle: null,
+      run: any(KEYS.run),
+      use: any(KEYS.use),
+      fire: any(KEYS.fire),
+      weapon: slot < 0 ? null : slot,
+    };
+  }
+}
