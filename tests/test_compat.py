@@ -118,7 +118,7 @@ def test_it_mends_a_map_that_cannot_be_read(patched, kind):
         ("line 99999999999 delete;", "2:6: a number may be at most"),
         ("line 1 remove;", "2:8: expected delete, set or split, but found remove"),
         ("line 1 set end 2 start 0;", "2:18: expected ';', back or front, but found start"),
-        ("line 0x1 delete;", "2:6: expected a number, but found 0x1"),
+        ("line 0x1 delete;", "2:6: expected a whole number, but found 0x1"),
         ("line 1 delete", "3:1: expected ';', but found }"),
         ('side 1 set lower "a;', '2:18: expected a name, but found "a;; a string ends on its line'),
         ("/* never closed", "3:4: expected '}', line, .* but found the end of the text"),
@@ -160,6 +160,8 @@ def test_a_name_comes_before_a_hash_map_by_map_and_a_repeat_replaces(patched):
 def test_a_file_for_another_archive_says_so(patched):
     with pytest.raises(bspforge.BspforgeError, match=r"c.txt: no block is for In.wad \(MD5 \w{32}"):
         patched(corridor(1), file='"other.wad" { }')
+    with pytest.raises(bspforge.BspforgeError, match="name none of these maps"):
+        patched(corridor(1), file='"in.wad" { map MAP1 { } }')
     options = bspforge.BuildOptions(compat="c.txt")
     assert bspforge.build("In.wad", "out.wad", options).notices[0].kind == "compat-unmatched"
 
@@ -198,7 +200,9 @@ def test_a_suggestion_removes_those_findings(forge, tmp_path, kind):
     assert kinds_in(wad, compat=tmp_path / "fix.txt") == set()
     bspforge.patch(wad, tmp_path / "fix.txt", tmp_path / "b.wad")
     assert kinds_in(tmp_path / "b.wad") == set()
-    port_judge.check(PortMap(maps_in(read_wad(tmp_path / "b.wad"))["MAP01"]))
+    port_judge.check(built := PortMap(maps_in(read_wad(tmp_path / "b.wad"))["MAP01"]))
+    (joined,) = (line for line in built.lines if line.back is not None)
+    assert sidedef(built, joined.back) == (64, 0, *["STARTAN3"] * 3)
 
 
 @given(seeds, strategies.booleans())
@@ -230,5 +234,6 @@ def test_the_commands(cli, tmp_path):
     assert "lines split (2)" in cli("patch", "a.wad", "--compat", "fix.txt", "-o", "b.wad").stdout
     assert cli("build", "a.wad", "--compat", "fix.txt", "-o", "c.wad").returncode == 0
     assert (tmp_path / "b.wad").read_bytes() == (tmp_path / "c.wad").read_bytes()
+    assert "no earlier suggestion" in cli("check", "a.wad", "--suggest", "b.wad").stderr
     assert "patch twice" in cli("build", "a.wad", "--compat", "fix.txt").stderr
     assert cli("patch", "b.wad", "--compat", "fix.txt", "-o", "d.wad").returncode == 1

@@ -34,7 +34,7 @@ class CheckOptions(Record):
             raise ValueError(f"maps must list one or more names, not {self.maps!r}")
         if self.compat is not None and self.suggest is not None:
             raise ValueError(
-                "suggest needs the numbers of an unpatched map, so it cannot go with compat"
+                "suggest needs the numbers of an unpatched map, so it cannot go with a patch"
             )
         if self.step not in STEPS:
             raise ValueError(f"step must be from {STEPS[0]} to {STEPS[-1]}, not {self.step!r}")

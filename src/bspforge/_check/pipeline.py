@@ -29,6 +29,19 @@ def _check_target(source: str, target: str | os.PathLike[str] | None) -> None:
                 raise BspforgeError("this would replace the file that is checked")
 
 
+def _suggest(source: str, target: str, examined: list[Examination]) -> Notice:
+    from bspforge._check.suggest import HEADING, suggestion
+
+    with located(printable(source)):
+        text, count = suggestion(source, [examination.subject for examination in examined])
+    with located(printable(target)):
+        old = files.read_file(target, 2**31)[0] if os.path.exists(target) else b""
+        if old and not old.startswith(HEADING.encode()):
+            raise BspforgeError("this file is no earlier suggestion, so it is not replaced")
+        files.replace_file(target, [text.encode()])
+    return Notice(kind="suggested", message=f"Wrote {printable(target)}; edits: {count:,}")
+
+
 def check(
     source: str | os.PathLike[str],
     options: CheckOptions | None = None,
@@ -66,12 +79,7 @@ def check(
                     progress((done + sweep.task.progress()) / len(entries))
         maps = tuple(examination.result() for examination in examined)
         if options.suggest is not None:
-            from bspforge._check.suggest import suggestion
-
-            with located(printable(path)):
-                text = suggestion(path, [examination.subject for examination in examined])
-            with located(printable(target := os.fspath(options.suggest))):
-                files.replace_file(target, [text.encode()])
+            notices.append(_suggest(path, os.fspath(options.suggest), examined))
         if options.html is not None:
             from bspforge._check.page.document import write_page
 

@@ -3,7 +3,8 @@
 import copy
 import math
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from bspforge import _core
 from bspforge._archive.files import md5_of
@@ -16,6 +17,7 @@ from bspforge._helion.compat import Compat
 from bspforge._helion.patcher import Patcher
 from bspforge._helion.syntax import Source
 
+HEADING = "// Suggested by bspforge"
 _MENDABLE = ("zero-length-line", "duplicate-lines", "unsplit-line", "overlapping-lines")
 _MOST_ROUNDS = 200  # each mends a line at most once
 
@@ -66,7 +68,24 @@ class _Mender:
         self._touched.update(pair)
         if not kept.back and (behind := dropped.front if opposed else dropped.back):
             yield f"line {keep} set back {behind.number}; // from line {drop}"
+            yield from self._steps(side.number for side in (kept.front, behind) if side)
         yield f"line {drop} delete; // a duplicate of line {keep}"
+
+    def _steps(self, sides: Iterable[int]) -> Iterator[str]:
+        """A wall's texture goes on to cover any step that opens in it."""
+        for side in sides:
+            upper, lower, middle = (column[side].decode("latin-1") for column in self._textures)
+            if (
+                middle != "-"
+                and middle.isascii()
+                and middle.isprintable()
+                and upper == lower == "-"
+            ):
+                yield f"side {side} set lower {_quoted(middle)} upper {_quoted(middle)};"
+
+    @cached_property
+    def _textures(self) -> list[list[bytes]]:
+        return list(map(self._subject.level.sidedefs.texts, ("upper", "lower", "middle")))
 
     def _mend(self, mistake: Mistake, first: int, second: int) -> Iterator[str]:
         if mistake.kind == "zero-length-line":
@@ -100,17 +119,22 @@ class _Mender:
             subject = Subject(entry, None, pool)
 
 
-def suggestion(path: str, subjects: Sequence[Subject]) -> str:
-    lines = [
-        f"// Suggested by bspforge for {printable(os.path.basename(path))}.",
-        "// The numbers hold for that very file, so it is named by its MD5.",
-        f'"{md5_of(path)}"',
-        "{",
-    ]
+def suggestion(path: str, subjects: Sequence[Subject]) -> tuple[str, int]:
+    """The text, and how many edits it has."""
+    count, lines = (
+        0,
+        [
+            f"{HEADING} for {printable(os.path.basename(path))}.",
+            "// The numbers hold for that very file, so it is named by its MD5.",
+            f'"{md5_of(path)}"',
+            "{",
+        ],
+    )
     for subject in subjects:
         mender = _Mender(subject)
         mender.run(subject.pool)
+        count += len(mender.edits)
         if body := [*mender.edits, *mender.left]:
             lines += f"    map {_quoted(subject.entry.name)}", "    {"
             lines += *(f"        {edit}" for edit in body), "    }"
-    return "\n".join([*lines, "}", ""])
+    return "\n".join([*lines, "}", ""]), count

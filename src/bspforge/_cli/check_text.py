@@ -62,7 +62,7 @@ def show_check(report: CheckReport, display: Display) -> None:
     for checked in report.maps:
         _show_map(checked, display)
     for notice in report.notices:
-        display.warning(notice.message)
+        (print if notice.kind == "suggested" else display.warning)(notice.message)
     failed = [checked.name for checked in report.maps if not checked.passed]
     verdict = f"failed: {', '.join(failed)}" if failed else "passed"
     done = f"Checked {_count(len(report.maps), 'map')} in {duration(report.seconds)}; "

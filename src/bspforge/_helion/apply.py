@@ -18,7 +18,7 @@ class Patching:
 
     Attributes:
         counts: For each map that changed, how many edits of each kind it had.
-        mismatch: Why nothing applies, if no block is for any of the files.
+        mismatch: Why nothing applies, if no block is for any of the maps.
     """
 
     def __init__(
@@ -30,12 +30,14 @@ class Patching:
         self.notices = list(compat.notices)
         md5 = cache(md5_of)
         matched: dict[int, Block] = {}
+        applied = False
         for path, entry in maps:
             names = [name for place in (entry.within, path) if (name := os.path.basename(place))]
             blocks = compat.blocks_for(names, partial(md5, path))
             matched |= {id(block): block for block in blocks}
             if patch := next((b[entry.name] for b in blocks if entry.name in b), None):
                 self._apply(patch, path, entry)
+                applied = True
         files = (
             f"{printable(os.path.basename(p))} (MD5 {md5(p)})"
             for p in dict.fromkeys(p for p, _ in maps)
@@ -47,6 +49,10 @@ class Patching:
             self.notices.append(Notice(kind="compat-unmatched", message=self.mismatch))
         if complete:
             self.notices += _strays(list(matched.values()), {entry.name for _, entry in maps})
+        if matched and not applied:
+            self.mismatch = (
+                f"{compat.source.name}: its blocks for this file name none of these maps"
+            )
 
     def _apply(self, patch: MapPatch, path: str, entry: MapEntry) -> None:
         with located(printable(path)), located(entry.place):

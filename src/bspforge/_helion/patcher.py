@@ -26,6 +26,7 @@ class Patcher:
         self.counts: Counter[str] = Counter()
         self.hints: list[lark.Token] = []
         self._gone: dict[int, str] = {}
+        self._halves: dict[tuple[int, frozenset[tuple[float, float]]], Side] = {}
         self._source = Source("", "")
 
     def apply(self, patch: MapPatch) -> None:
@@ -98,6 +99,16 @@ class Patcher:
                     name, f"line number {number} is used already; {unused} is free"
                 )
             self.revision.changed[number] = half
+            self._halves |= {self._key(s.number, half): s for s in (half.front, half.back) if s}
+
+    def _key(self, side: int, line: Line) -> tuple[int, frozenset[tuple[float, float]]]:
+        ends = (v for v in (line.start, line.end) if 0 <= v < len(self._level.vertices))
+        return side, frozenset(map(self.revision.position, ends))
+
+    def _side_for(self, line: Line, token: lark.Token) -> Side:
+        """One that is taken over from a split line's half keeps that half's offset."""
+        number = self._side(token)
+        return self._halves.get(self._key(number, line), Side(number))
 
     def _set_line(self, token: lark.Token, rest: list[lark.Token]) -> None:
         number, line = self._line(token)
@@ -112,9 +123,9 @@ class Patcher:
         if exist and (value := values.get("END") or values.get("START")):
             self._distance(line.start, line.end, value)
         if value := values.get("FRONT"):
-            line = line._replace(front=Side(self._side(value)))
+            line = line._replace(front=self._side_for(line, value))
         if value := values.get("BACK"):
-            line = line._replace(back=None if value.type == "NONE" else Side(self._side(value)))
+            line = line._replace(back=None if value.type == "NONE" else self._side_for(line, value))
         self.revision.changed[number] = line
 
     def _set_side(self, token: lark.Token, rest: list[lark.Token]) -> None:

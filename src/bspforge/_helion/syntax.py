@@ -15,7 +15,12 @@ NUMBER: /[0-9]+(?![\w.])/
 %ignore /\/\/[^\r\n]*/
 %ignore /\/\*[\s\S]*?(\*\/|\Z)/
 """
-_NAMES = {"WORD": "a name", "QUOTED": "a name", "NUMBER": "a number", "$END": "the end of the text"}
+_NAMES = {
+    "WORD": "a name",
+    "QUOTED": "a name",
+    "NUMBER": "a whole number",
+    "$END": "the end of the text",
+}
 _LARGEST = 2**31 - 1
 
 
@@ -70,6 +75,8 @@ class Language:
         found = printable(word[0]) if word and word[0] else _NAMES["$END"]
         if found.startswith('"') and (found.count('"') == 1 or "\\" in found):
             found += r"; a string ends on its line, and its only escapes are \" and \\"
+        elif "a name" in expected and (found == "-" or found.isdigit()):
+            found += "; as a name, that needs quotes"
         line, column = (
             source.text.count("\n", 0, start) + 1,
             start - source.text.rfind("\n", 0, start),
