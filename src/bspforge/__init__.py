@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from bspforge._inspect.compare import MapDifference, TreeDifference, diff
     from bspforge._inspect.describe import TreeInfo, info
     from bspforge._notice import Notice
+    from bspforge._topdown.export import ExportReport, export
 
 __version__ = "0.1.0"
 
@@ -25,6 +26,7 @@ __all__ = [
     "BuildReport",
     "CheckOptions",
     "CheckReport",
+    "ExportReport",
     "Figures",
     "Finding",
     "Font",
@@ -39,6 +41,7 @@ __all__ = [
     "build",
     "check",
     "diff",
+    "export",
     "info",
     "load_font",
     "patch",
@@ -63,6 +66,7 @@ _MODULES = {
     "MapDifference": "_inspect.compare",
     "TreeDifference": "_inspect.compare",
     "diff": "_inspect.compare",
+    **dict.fromkeys(("ExportReport", "export"), "_topdown.export"),
     "TreeInfo": "_inspect.describe",
     "info": "_inspect.describe",
 }

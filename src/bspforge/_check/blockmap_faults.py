@@ -8,8 +8,8 @@ from bspforge._check.omissions import Omissions
 from bspforge._check.report import Finding, error
 from bspforge._check.stored_blockmap import BLOCK, StoredBlockmap
 from bspforge._check.subject import MOST_FINDINGS, Subject, place
-from bspforge._check.tree_arrays import Floats, Ints, runs
 from bspforge._errors import BspforgeError
+from bspforge._inspect.tree_arrays import Floats, Ints, runs
 
 _GRAZE = 1  # a slanting line that gets no deeper into a block is met in the next one
 _LINES_AT_ONCE = 4096

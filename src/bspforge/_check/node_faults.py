@@ -9,9 +9,9 @@ from bspforge._check.omissions import Omissions
 from bspforge._check.report import Finding, error, warning
 from bspforge._check.seg_faults import SLACK, Segs
 from bspforge._check.subject import MOST_FINDINGS, Subject, awaited, place
-from bspforge._check.tree_arrays import Ints, TreeArrays
 from bspforge._doom.node_formats import IS_SUBSECTOR, VANILLA
 from bspforge._doom.stored_tree import find_tree
+from bspforge._inspect.tree_arrays import Ints, TreeArrays
 
 _DISTANCES = 4, -4, 24, -24, 100, -100  # of the points that are tried, from each linedef's middle
 _MOST_POINTS, _MOST_STEPS = 200_000, 20_000_000  # a deep tree gets fewer points

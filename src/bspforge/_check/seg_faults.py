@@ -7,8 +7,8 @@ import numpy as np
 from bspforge._check.omissions import Marks, Omissions
 from bspforge._check.report import Finding, error, warning
 from bspforge._check.subject import MOST_FINDINGS, Subject, place
-from bspforge._check.tree_arrays import Ints, TreeArrays, runs
 from bspforge._edit.effects import SEG_SPECIALS
+from bspforge._inspect.tree_arrays import Ints, TreeArrays, runs
 
 SLACK = 2  # how far rounding to whole coordinates may move the end of a seg
 

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bspforge._archive.files import Buffer
-from bspforge._check.tree_arrays import Floats, Ints
 from bspforge._doom.blockmap import XBM1
 from bspforge._errors import BspforgeError
+from bspforge._inspect.tree_arrays import Floats, Ints
 
 BLOCK = 128
 _HEADER_WORDS = 4

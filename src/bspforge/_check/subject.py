@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from bspforge import _core
-from bspforge._check.tree_arrays import Floats, Ints, TreeArrays, sectors_of, vertices_of
 from bspforge._doom.games import Game, game_of
 from bspforge._doom.level import Level
 from bspforge._doom.maps import MapEntry
@@ -14,6 +13,7 @@ from bspforge._edit.draft import DOUBLE, Draft
 from bspforge._edit.effects import apply_effects
 from bspforge._edit.merging import stand_ins
 from bspforge._errors import BspforgeError
+from bspforge._inspect.tree_arrays import Floats, Ints, TreeArrays, sectors_of, vertices_of
 
 MOST_FINDINGS = 1000  # of each kind in a map
 POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits

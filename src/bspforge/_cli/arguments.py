@@ -22,6 +22,13 @@ def add_maps(parser: argparse.ArgumentParser, help: str = "only these maps") -> 
     parser.add_argument("--maps", metavar="MAP01,MAP07", type=map_names, action="extend", help=help)
 
 
+def add_loadout(parser: argparse.ArgumentParser, map_help: str) -> None:
+    add = parser.add_argument
+    add("sources", metavar="WAD", nargs="+", help="the IWAD, then WADs or PK3s that override it")
+    add("--map", metavar="MAP01", help=map_help)
+    add("--compat", metavar="FILE", help="apply this Compatibility file first")
+
+
 def add_json(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
 

@@ -1,6 +1,7 @@
-"""Doom's picture format and PNG, decoded to RGBA."""
+"""Doom's pictures and flats, and PNG, decoded to RGBA."""
 
 import io
+import math
 import struct
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ MAX_SIDE = 4096
 MAX_POSTS = 1_000_000  # columns may share bytes, so a lump's size does not bound the work
 
 _HEADER = struct.Struct("<4h")
+_FLAT_SIDE = 64
 _END_OF_COLUMN = 255
 _PNG_MAGIC = b"\x89PNG"
 _PNG_SIZE = struct.Struct(">16xII")
@@ -104,3 +106,18 @@ def read_picture(resource: Resource, resources: Resources) -> Picture:
     with located(resource.place):
         data = bytes(resource.read())
         return _decode_png(data) if data.startswith(_PNG_MAGIC) else _decode_patch(data, resources)
+
+
+def read_flat(resource: Resource, resources: Resources) -> Picture:
+    with located(resource.place):
+        if (data := bytes(resource.read())).startswith(_PNG_MAGIC):
+            return _decode_png(data)
+        if len(data) < _FLAT_SIDE**2:
+            raise BspforgeError(f"it has {len(data):,} bytes; a flat has {_FLAT_SIDE**2:,}")
+        side = math.isqrt(len(data))
+        if side**2 != len(data):  # Heretic's and Hexen's may have rows to spare
+            side = _FLAT_SIDE
+        _check_size(side, side)
+        image = Image.frombytes("P", (side, side), data)
+        image.putpalette(resources.palette)
+        return Picture(image.convert("RGBA"), 0, 0)

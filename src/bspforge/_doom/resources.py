@@ -1,6 +1,7 @@
 """WADs and PK3s in layers, as an engine loads them: the last of a name is the one in force."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from functools import cached_property
@@ -17,6 +18,9 @@ PALETTE_BYTES = 256 * 3
 # Names in these folders are apart from those of pictures and definitions.
 _OTHER_NAMESPACES = ("ACS/", "MAPS/", "MUSIC/", "SOUNDS/", "VOICES/", "VOXELS/")
 
+# What the names of a WAD's markers start with, for each of a PK3's folders.
+_MARKERS = {"flats": "FF?", "patches": "PP?", "sprites": "SS?", "textures": "TX"}
+
 
 class Resource:
     """A lump or a PK3's entry. Errors name it by `place`."""
@@ -25,6 +29,12 @@ class Resource:
         self._archive, self._item = archive, item
         name = item.place if isinstance(item, Entry) else printable(item.name)
         self.place = f"{printable(path)}: {name}"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Resource) and self._item is other._item
+
+    def __hash__(self) -> int:
+        return hash(self._item)
 
     def read(self) -> Buffer:
         item = self._item
@@ -48,6 +58,21 @@ def _entry_names(pk3: Pk3) -> Iterator[tuple[str, Entry]]:
     yield from ((base[:8], entry) for base, entry in bases)
     yield from bases
     yield from ((entry.name, entry) for entry in files)
+
+
+def _in_folder(pk3: Pk3, folder: str) -> Iterator[tuple[str, Entry]]:
+    for entry in pk3.entries:
+        if entry.name.startswith(f"{folder.upper()}/") and not entry.name.endswith("/"):
+            yield posixpath.splitext(posixpath.basename(entry.name))[0][:8], entry
+
+
+def _between_markers(wad: Wad, folder: str) -> Iterator[tuple[str, Lump]]:
+    marker, inside = re.compile(f"{_MARKERS[folder]}_(START|END)"), False
+    for lump in wad.lumps:
+        if match := marker.fullmatch(lump.name):
+            inside = match[1] == "START"
+        elif inside and lump.data:
+            yield lump.name, lump
 
 
 class Resources:
@@ -80,6 +105,16 @@ class Resources:
             if name in names:
                 return Resource(path, archive, names[name])
         return None
+
+    def namespace(self, folder: str) -> Iterator[tuple[str, Resource]]:
+        """All "flats", "patches", "sprites" or "textures" with their names, in load order."""
+        for path, archive, _ in self._layers:
+            for name, item in (
+                _between_markers(archive, folder)
+                if isinstance(archive, Wad)
+                else _in_folder(archive, folder)
+            ):
+                yield name, Resource(path, archive, item)
 
     @cached_property
     def palette(self) -> bytes:

@@ -40,6 +40,12 @@ _LINE_FLAGS = (
     *("blocksound", "dontdraw", "mapped", "passuse"),
 )
 
+# As Hexen's bits.
+_THING_FLAGS = {
+    "skill2": 1, "skill3": 2, "skill4": 4, "ambush": 8,
+    "single": 0x100, "coop": 0x200, "dm": 0x400,
+}
+
 
 class _Key:
     """`value` is the default, or a flag's bit. Only what shapes the map is more than lenient."""
@@ -110,6 +116,7 @@ _BLOCKS = (
         _Key("y", "y", _FIXED),
         _Key("angle", "angle"),
         _Key("type", "type"),
+        *(_Key(name, "flags", _FLAG, value=bit) for name, bit in _THING_FLAGS.items()),
     ),
 )
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from bspforge._archive.files import Buffer
-from bspforge._check.tree_arrays import Ints
 from bspforge._doom.blockmap import XBM1
+from bspforge._inspect.tree_arrays import Ints
 from bspforge._record import Record
 
 _HEADER_WORDS = 4

@@ -11,9 +11,9 @@ from bspforge._check.heat import Heat
 from bspforge._check.page.blocks import read_blocks
 from bspforge._check.page.sight import find_sight
 from bspforge._check.report import MapCheck
-from bspforge._check.tree_arrays import Floats, Ints, TreeArrays, vertices_of
 from bspforge._doom.level import Level
 from bspforge._doom.node_formats import IS_SUBSECTOR
+from bspforge._inspect.tree_arrays import Floats, Ints, TreeArrays, vertices_of
 
 Json = dict[str, object]
 
