@@ -33,7 +33,7 @@ class Loadout:
         if not self.maps:
             files = printable(" or ".join(paths))
             raise BspforgeError("; ".join([f"there is no map in {files}", *skipped[:3]]))
-        self.notices += (Notice(kind="entry-skipped", message=text) for text in skipped)
+        self.notices += (Notice(kind="map-skipped", message=text) for text in skipped)
         if compat is not None:
             homes = list(self.maps.values())
             self.notices += patch_in_memory(compat, homes, NODES_ONLY, complete=False)
