@@ -1,0 +1,159 @@
+// Paints what seldom changes: walls, floors, steady light, and the edges between heights.
+
+import { IMPASSABLE, opening } from "../sim/level.js";
+import { STEP } from "../sim/movement.js";
+import { alongLine, cached, overlap, pathOf, stroke } from "./canvas.js";
+import { WALL, darkness } from "./paints.js";
+
+/** @typedef {import("./canvas.js").Pen} Pen */
+/** @typedef {import("../sim/level.js").Sector} Sector */
+/** @typedef {import("../sim/level.js").Line} Line */
+/** A line between two heights; `high` is endless at a wall. @typedef {{line: Line, below: Sector, high: number}} Edge */
+
+/** How far from a line its shadow can fall. */
+export const SHADOW_REACH = 32;
+const CLIFF = 7;
+
+export class Ground {
+  /** The light amplifier is on. */
+  lit = false;
+
+  /**
+   * @param {import("../sim/world.js").World} world
+   * @param {import("./plan.js").Plan} plan @param {import("./paints.js").Paints} paints
+   */
+  constructor(world, plan, paints) {
+    this.world = world;
+    this.plan = plan;
+    this.paints = paints;
+  }
+
+  /** @param {Pen} pen in map units @param {import("./canvas.js").Box} box @param {number} pixel its size */
+  paint(pen, box, pixel) {
+    const { level } = this.world;
+    const { plan } = this;
+    const [x, y] = [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
+    /** @type {Line[]} */
+    const lines = [];
+    level.linesAlong(x, y, x, y, box[2] - x + SHADOW_REACH, (line) => void lines.push(line));
+    // The same order in every tile, or overlaps would differ across a seam.
+    lines.sort((a, b) => a.index - b.index);
+    const sectors = level.sectors.filter((s) => overlap(s.box, box, 2) && !plan.isSolid(s));
+    const edges = lines.flatMap((line) => this.#edgeAt(line) ?? []);
+    const walls = edges.filter((edge) => edge.high === Infinity);
+
+    pen.lineCap = pen.lineJoin = "round";
+    const outline = pathOf(walls.map((edge) => edge.line));
+    stroke(pen, outline, "#15151a", 2 * WALL + 3);
+    for (const wall of walls) this.#band(pen, wall, WALL);
+    for (const sector of sectors) this.#floor(pen, sector, pixel);
+    /** @type {Map<number, Path2D>} */
+    const storeys = new Map();
+    for (const s of sectors) cached(storeys, s.floor, () => new Path2D()).addPath(plan.shape(s));
+    for (const [height, shape] of storeys) {
+      pen.save();
+      pen.clip(shape, "evenodd");
+      this.#relief(pen, height, edges);
+      pen.restore();
+    }
+    stroke(pen, outline, "#000c", 1.5);
+    this.#fences(pen, lines);
+  }
+
+  /** @param {Line} line @returns {Edge | null} */
+  #edgeAt(line) {
+    const open = [line.front, line.back].flatMap((s) => (s && !this.plan.isSolid(s) ? [s] : []));
+    const [below, above] = open.sort((a, b) => a.floor - b.floor);
+    if (!below || below.floor === above?.floor) return null;
+    return { line, below, high: above?.floor ?? Infinity };
+  }
+
+  /** Half of it is hidden, by a floor or by the clip. @param {Pen} pen @param {Edge} edge @param {number} width */
+  #band(pen, { line, below, high }, width) {
+    const { upper, middle, lower, x } = this.plan.side(line, below);
+    const name = !line.back ? middle : high === Infinity ? (upper ?? lower) : lower;
+    pen.save();
+    const length = alongLine(pen, line);
+    pen.translate(-x, 0);
+    const path = pathOf([{ x1: x, y1: 0, x2: x + length, y2: 0 }]);
+    if (high !== Infinity) pen.lineCap = "butt";
+    stroke(pen, path, this.paints.band(name), 2 * width);
+    const dark = this.lit ? 0 : darkness(this.world.map.sectors[below.index].light);
+    stroke(pen, path, `rgb(0 0 0 / ${high === Infinity ? dark / 2 : 0.3 + dark / 2})`, 2 * width);
+    pen.restore();
+  }
+
+  /** @param {Pen} pen @param {Sector} sector @param {number} pixel */
+  #floor(pen, sector, pixel) {
+    const shape = this.plan.shape(sector);
+    const dark = this.lit || this.plan.flickering.has(sector) ? 0 : darkness(sector.light);
+    const coats = [this.paints.flat(sector.floorFlat)];
+    if (dark) coats.push(`rgb(2 3 12 / ${dark})`);
+    if (this.world.rules.sector_specials[sector.special]?.damage) coats.push(this.paints.hazard);
+    pen.save();
+    // Smoothed edges would let the background through between sectors.
+    const seam = this.paints.flat(sector.floorFlat);
+    pen.globalAlpha = 1 - dark;
+    stroke(pen, shape, seam, pixel);
+    pen.restore();
+    for (const coat of coats) {
+      pen.fillStyle = coat;
+      pen.fill(shape, "evenodd");
+    }
+  }
+
+  /** On the floors of one height. @param {Pen} pen @param {number} height @param {Edge[]} edges */
+  #relief(pen, height, edges) {
+    const over = edges.filter(({ below, high }) => below.floor <= height && high > height);
+    const shadows = new Path2D();
+    for (const { line, below, high } of over) {
+      // The light comes from the north-west.
+      const dx = Math.min(2 + 1.6 * Math.sqrt(high - height), 17);
+      const dy = -1.25 * dx;
+      const { x1, y1, x2, y2 } = line;
+      const [ax, ay, bx, by] = below === line.front ? [x1, y1, x2, y2] : [x2, y2, x1, y1];
+      if ((bx - ax) * dy >= (by - ay) * dx) continue;
+      shadows.moveTo(ax, ay);
+      shadows.lineTo(bx, by);
+      shadows.lineTo(bx + dx, by + dy);
+      shadows.lineTo(ax + dx, ay + dy);
+    }
+    pen.fillStyle = "#00000858";
+    pen.fill(shadows);
+
+    /** @param {Edge} edge */
+    const isStep = ({ below, high }) => high - below.floor <= STEP;
+    /** @param {Edge[]} some */
+    const joined = (some) => pathOf(some.map((edge) => edge.line));
+    const feet = over.filter((edge) => edge.below.floor === height);
+    const tall = joined(feet.filter((edge) => !isStep(edge)));
+    for (const width of [34, 22, 10]) stroke(pen, tall, "#00000020", width);
+    stroke(pen, joined(feet.filter(isStep)), "#0007", 3);
+    const cliffs = feet.filter((edge) => !isStep(edge) && edge.high !== Infinity);
+    stroke(pen, joined(cliffs), "#000b", 2 * CLIFF + 3);
+    for (const cliff of cliffs) this.#band(pen, cliff, CLIFF);
+
+    const lips = edges.filter((edge) => edge.high === height);
+    stroke(pen, joined(lips.filter(isStep)), "#ffffff48", 2.5);
+    stroke(pen, joined(lips.filter((edge) => !isStep(edge))), "#ffdfa0b0", 4);
+  }
+
+  /** Railings, windows and gaps too low to pass. @param {Pen} pen @param {Line[]} lines */
+  #fences(pen, lines) {
+    const { plan } = this;
+    /** @param {Sector | null} sector */
+    const isRoom = (sector) => sector && !plan.isSolid(sector) && !plan.doors.has(sector);
+    const fences = lines.filter((line) => {
+      const { front, back, flags } = line;
+      if (!back || !isRoom(front) || !isRoom(back) || front.mover || back.mover) return false;
+      const low = opening(line) < this.world.player.body.kind.height;
+      return flags & IMPASSABLE || (low && Math.abs(front.floor - back.floor) <= STEP);
+    });
+    const path = pathOf(fences);
+    stroke(pen, path, "#000a", 4);
+    pen.lineCap = "butt";
+    pen.setLineDash([3, 4]);
+    stroke(pen, path, "#b4c0cc", 2.5);
+    pen.setLineDash([]);
+  }
+}

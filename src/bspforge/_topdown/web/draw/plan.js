@@ -1,0 +1,66 @@
+// What the picture knows of each sector: its shape, and whether it is a door or a lift.
+
+import { SECRET } from "../sim/level.js";
+import { cached } from "./canvas.js";
+
+/** @typedef {import("../sim/level.js").Sector} Sector */
+/** @typedef {import("../sim/level.js").Line} Line */
+
+export class Plan {
+  /** With the key of each. Secret doors are left out. @type {Map<Sector, import("../sim/specials.js").LineSpecial["key"]>} */
+  doors = new Map();
+  /** @type {Set<Sector>} */
+  lifts = new Set();
+  /** Those whose light has changed: they are shaded in each frame. @type {Set<Sector>} */
+  flickering = new Set();
+  /** @type {Map<Sector, Path2D>} */
+  #shapes = new Map();
+
+  /** @param {import("../sim/world.js").World} world */
+  constructor({ map, level }) {
+    this.map = map;
+    /** @type {Map<number, Sector[]>} */
+    const tagged = new Map();
+    for (const sector of level.sectors) {
+      if (sector.tag) cached(tagged, sector.tag, () => /** @type {Sector[]} */ ([])).push(sector);
+    }
+    for (const { special, back, tag } of level.lines) {
+      if (special?.action !== "door" && special?.action !== "lift") continue;
+      for (const sector of special.manual ? [back ?? []].flat() : (tagged.get(tag) ?? [])) {
+        if (special.action === "lift") this.lifts.add(sector);
+        // A door that opens from afar without a key is often a trap's wall.
+        else if (special.manual || special.key)
+          this.doors.set(sector, special.key ?? this.doors.get(sector));
+      }
+    }
+    for (const [door, key] of this.doors) {
+      if (!key && door.lines.some((line) => line.back && line.flags & SECRET))
+        this.doors.delete(door);
+    }
+  }
+
+  /** Whether it is drawn as a wall is. @param {Sector | null} sector */
+  isSolid(sector) {
+    return !sector || (sector.ceiling <= sector.floor && !this.doors.has(sector));
+  }
+
+  /** @param {Sector} sector */
+  shape(sector) {
+    return cached(this.#shapes, sector, () => {
+      const path = new Path2D();
+      for (const { outline, holes } of this.map.sectors[sector.index].polygons) {
+        for (const ring of [outline, ...holes]) {
+          ring.forEach((n, i) => path[i ? "lineTo" : "moveTo"](...this.map.vertices[n]));
+          path.closePath();
+        }
+      }
+      return path;
+    });
+  }
+
+  /** The side of a line that is seen from a sector. @param {Line} line @param {Sector} sector */
+  side(line, sector) {
+    const { front, back } = this.map.lines[line.index];
+    return this.map.sides[(sector === line.front ? front : back) ?? back ?? 0];
+  }
+}

@@ -1,0 +1,113 @@
+// Keeps the painted ground in squares, and paints again those where a sector has changed.
+
+import { squaresIn } from "./camera.js";
+import { newPen, overlap } from "./canvas.js";
+import { SHADOW_REACH } from "./ground.js";
+
+/** @typedef {import("./canvas.js").Pen} Pen */
+/** @typedef {{pen: Pen, box: import("./canvas.js").Box, stale: boolean, painted: number}} Tile */
+
+const CSS_SIDE = 192;
+// How many are kept, for each one in view.
+const KEPT = 3;
+// A floor on the move is painted again after so many units.
+const HEIGHT_STEP = 8;
+
+export class Tiles {
+  /** The one shown longest ago comes first. @type {Map<string, Tile>} */
+  #tiles = new Map();
+  #scale = 0;
+  #side = 0;
+  #frame = 0;
+  #looks;
+
+  /** @param {import("./ground.js").Ground} ground */
+  constructor(ground) {
+    this.ground = ground;
+    this.#looks = ground.world.level.sectors.map((sector) => this.#lookOf(sector));
+  }
+
+  /** @param {import("../sim/level.js").Sector} sector */
+  #lookOf(sector) {
+    const { floor, floorFlat, special, light, mover } = sector;
+    const solid = this.ground.plan.isSolid(sector);
+    return { floor, floorFlat, special, light, mover, solid };
+  }
+
+  afterTic() {
+    const { world, plan } = this.ground;
+    const lit = world.player.inventory.powers.light > 0;
+    if (lit !== this.ground.lit) this.#tiles.clear();
+    this.ground.lit = lit;
+    for (const sector of world.level.sectors) {
+      const look = this.#looks[sector.index];
+      const flickers = look.light !== sector.light && !plan.flickering.has(sector);
+      if (flickers) plan.flickering.add(sector);
+      const moved = Math.abs(look.floor - sector.floor);
+      if (
+        flickers ||
+        (sector.mover?.direction ? moved >= HEIGHT_STEP : moved > 0) ||
+        look.mover !== sector.mover ||
+        look.floorFlat !== sector.floorFlat ||
+        look.special !== sector.special ||
+        look.solid !== plan.isSolid(sector)
+      ) {
+        this.#looks[sector.index] = this.#lookOf(sector);
+        for (const tile of this.#tiles.values())
+          tile.stale ||= overlap(tile.box, sector.box, SHADOW_REACH);
+      }
+    }
+  }
+
+  /** @param {Pen} pen @param {import("./camera.js").Camera} camera */
+  draw(pen, camera) {
+    // While the zoom eases, the old tiles are stretched.
+    const stretch = Math.abs(Math.log2(camera.scale / this.#scale));
+    if (stretch > (camera.zooming ? 1 : 0)) {
+      this.#tiles.clear();
+      this.#scale = camera.scale;
+      this.#side = Math.round(CSS_SIDE * camera.ratio);
+    }
+    this.#frame++;
+    const size = this.#side / this.#scale;
+    const shown = [...squaresIn(camera.box, size)].map(([column, row]) => {
+      const tile = this.#tileAt(column, row, size);
+      return { tile, column, row };
+    });
+    const stale = shown.map(({ tile }) => tile).filter((tile) => tile.stale);
+    for (const tile of stale.sort((a, b) => a.painted - b.painted).slice(0, 1)) this.#paint(tile);
+    pen.resetTransform();
+    for (const { tile, column, row } of shown)
+      camera.cover(pen, tile.pen.canvas, column, row, size);
+    for (const key of this.#tiles.keys()) {
+      if (this.#tiles.size <= KEPT * shown.length) break;
+      this.#tiles.delete(key);
+    }
+  }
+
+  /** @param {number} column @param {number} row @param {number} size */
+  #tileAt(column, row, size) {
+    const key = `${column} ${row}`;
+    let tile = this.#tiles.get(key);
+    if (!tile) {
+      const pen = newPen(this.#side, this.#side, { alpha: false });
+      const [x, y] = [column * size, row * size];
+      tile = { pen, box: [x, y, x + size, y + size], stale: true, painted: 0 };
+      this.#paint(tile);
+    }
+    this.#tiles.delete(key);
+    this.#tiles.set(key, tile);
+    return tile;
+  }
+
+  /** @param {Tile} tile */
+  #paint(tile) {
+    const { pen, box } = tile;
+    const scale = this.#scale;
+    pen.reset();
+    pen.setTransform(scale, 0, 0, -scale, -box[0] * scale, box[3] * scale);
+    pen.imageSmoothingEnabled = scale < 2;
+    this.ground.paint(pen, box, 1 / scale);
+    [tile.stale, tile.painted] = [false, this.#frame];
+  }
+}
