@@ -1,0 +1,173 @@
+// Everything that lives in the world. What each kind is and does comes from cast_rules.py.
+
+import { attack, burst } from "./attacks.js";
+import { Mind, animate, enter } from "./mind.js";
+import { fly } from "./missiles.js";
+import { live, wake } from "./monsters.js";
+import { drift, fitAt } from "./movement.js";
+import { afterDeath } from "./wounds.js";
+
+export { Inventory } from "./inventory.js";
+export { Mind } from "./mind.js";
+export { tickPlayer } from "./weapons.js";
+export { hurt } from "./wounds.js";
+
+/** @typedef {import("./world.js").Thing} Thing */
+/** @typedef {import("./world.js").World} World */
+
+/** The first number times one throw of a die with the second for its sides. @typedef {[number, number]} Dice */
+
+/** With no tics it stays. @typedef {{frame: string, tics: number, strikes: boolean}} Step */
+
+/**
+ * Kinds are named by their keys in `Cast.kinds`; angles are radians.
+ * @typedef {object} Attack
+ * @property {number} [pellets] that hit at once
+ * @property {number} [spread] the most that one strays
+ * @property {Dice} [damage] of a pellet or a charge
+ * @property {number} [berserk] a factor for the damage, with that power
+ * @property {number} [range]
+ * @property {string} [missile]
+ * @property {number} [charge] the speed at which it throws itself
+ * @property {string} [summons]
+ * @property {number} [most] of the summoned kind alive
+ * @property {number} [burn] damage to a target in sight
+ * @property {number[]} [fan] it is made once at each of these turns
+ */
+
+/**
+ * @typedef {object} Kind
+ * @property {string} name
+ * @property {"player" | "monster" | "target" | "missile" | "effect" | "pickup" | "decoration"
+ *   | "destination" | "spawner" | "spot"} role a target can be hurt but does nothing
+ * @property {string | null} sprite
+ * @property {string} colour stands in without art
+ * @property {number} radius
+ * @property {number} height
+ * @property {boolean} solid
+ * @property {boolean} floats
+ * @property {boolean} bright
+ * @property {boolean} shadow
+ * @property {number} health
+ * @property {number} mass
+ * @property {number} pain_chance in 256
+ * @property {Record<string, Step[]>} states a monster walks in its "idle" frames
+ * @property {boolean} [hanging]
+ * @property {number} [stride] how far a monster goes in a pace
+ * @property {number} [pace] tics
+ * @property {Dice} [melee]
+ * @property {Attack} [attack]
+ * @property {Attack} [last_act] as it dies
+ * @property {boolean} [refires] while it sees its target
+ * @property {boolean} [uncounted]
+ * @property {boolean} [unprovoking] other monsters do not hit back
+ * @property {boolean} [blastproof]
+ * @property {string} [drops]
+ * @property {string} [becomes] the effect that it ends as
+ * @property {number} [speed] of a missile
+ * @property {Dice} [damage] of a missile
+ * @property {number} [turn] of a missile towards its target, a tic
+ * @property {boolean} [smokes]
+ * @property {number} [blast] an effect's reach, and its damage at the centre
+ * @property {{rays: number, arc: number, damage: Dice}} [spray] from an effect's shooter
+ * @property {string[]} [brood] what a spawner sends to the spots
+ * @property {import("./inventory.js").Gift} [gives]
+ * @property {string} [message]
+ */
+
+/**
+ * @typedef {object} Cast
+ * @property {Record<string, Kind>} kinds by a map's type number, or by name if it has none
+ * @property {string} player
+ * @property {import("./weapons.js").Weapon[]} weapons the most wanted last
+ * @property {Record<string, number>} ammo the most that can be carried
+ * @property {{weapons: string[], ammo: Record<string, number>}} start
+ * @property {{flag: number, wounds: number, ammo: number, haste: number}[]} skills
+ * @property {{map: string | null, kind: string, tag: number,
+ *   deed: "lower floor" | "raise floor" | "open door" | "exit"}[]} bosses
+ */
+
+const AMBUSH = 8;
+const MULTIPLAYER = 16;
+const MOST_MONSTERS_TO_BREED = 60;
+
+/** @param {World} world */
+export function playerKind({ rules: { cast } }) {
+  return cast.kinds[cast.player];
+}
+
+/** @param {World} world */
+export function skillOf(world) {
+  return world.rules.cast.skills[world.skill - 1];
+}
+
+/** @param {World} world @param {Kind} kind @param {number} x @param {number} y */
+export function create(world, kind, x, y, angle = 0) {
+  const thing = world.spawn(kind, x, y);
+  thing.angle = angle;
+  thing.mind = new Mind(thing, world.random(256));
+  if (kind.hanging) thing.z = thing.ceilingZ - thing.height;
+  if (thing.monster && !kind.uncounted) world.tally.monsters++;
+  enter(thing, "idle");
+  return thing;
+}
+
+/** @param {Thing} thing */
+export function mindOf(thing) {
+  return (thing.mind ??= new Mind(thing, 0));
+}
+
+/** @param {World} world */
+export function castThings(world) {
+  for (const { x, y, angle, type, flags } of world.map.things) {
+    const kind = world.rules.cast.kinds[type];
+    if (!kind || kind.role === "player" || flags & MULTIPLAYER || !(flags & skillOf(world).flag))
+      continue;
+    const mind = mindOf(create(world, kind, x, y, (angle * Math.PI) / 180));
+    mind.ambush = Boolean(flags & AMBUSH);
+    // Torches should not flicker in step.
+    if (mind.tics) mind.tics = 1 + world.random(mind.tics);
+  }
+}
+
+/** Sets every monster on the player. @param {World} world */
+export function wakeAll(world) {
+  for (const thing of world.things) if (thing.monster) wake(thing, world.player.body);
+}
+
+/** @param {World} world @param {string[]} brood */
+function breed(world, brood) {
+  const spots = world.things.filter((thing) => thing.kind.role === "spot");
+  const alive = world.things.filter((thing) => thing.monster && thing.health > 0);
+  if (!spots.length || alive.length >= MOST_MONSTERS_TO_BREED) return;
+  const { x, y } = spots[world.random(spots.length)];
+  const born = create(world, world.rules.cast.kinds[brood[world.random(brood.length)]], x, y);
+  if (fitAt(world, born, x, y).thing) {
+    world.tally.monsters--;
+    return world.remove(born);
+  }
+  wake(born, world.player.body);
+  world.happenings.push({ kind: "teleport", x, y });
+}
+
+/** One tic of anything but the player. @param {World} world @param {Thing} thing */
+export function think(world, thing) {
+  const { kind } = thing;
+  const mind = mindOf(thing);
+  if (thing.monster && thing.health > 0) return live(world, thing, mind);
+  const event = animate(thing, mind);
+  if (thing.missile) return fly(world, thing, mind);
+  if (kind.role === "effect") {
+    if (event === "strike") burst(world, thing);
+    else if (event === "end") world.remove(thing);
+    return;
+  }
+  if (thing.vx || thing.vy || thing.z > thing.floorZ) drift(world, thing);
+  if (!event) return;
+  if (kind.brood && event === "strike") breed(world, kind.brood);
+  else if (mind.state === "pain") enter(thing, "idle");
+  else if (mind.state !== "death") return;
+  else if (event === "strike") attack(world, thing, kind.last_act ?? {}, null);
+  else if (event === "rest") afterDeath(world, thing);
+  else world.remove(thing);
+}
