@@ -6,7 +6,7 @@ from functools import partial
 
 import bspforge
 from bspforge._build.machine import core_name
-from bspforge._cli import build, check, diff, export, font, info, patch
+from bspforge._cli import build, check, diff, export, font, info, patch, play
 
 
 class _Parser(argparse.ArgumentParser):
@@ -32,6 +32,7 @@ def dispatch(arguments: list[str]) -> int:
         ("build", build),
         ("check", check),
         ("patch", patch),
+        ("play", play),
         ("export", export),
         ("info", info),
         ("diff", diff),

@@ -42,8 +42,13 @@ _LINE_FLAGS = (
 
 # As Hexen's bits.
 _THING_FLAGS = {
-    "skill2": 1, "skill3": 2, "skill4": 4, "ambush": 8,
-    "single": 0x100, "coop": 0x200, "dm": 0x400,
+    "skill2": 1,
+    "skill3": 2,
+    "skill4": 4,
+    "ambush": 8,
+    "single": 0x100,
+    "coop": 0x200,
+    "dm": 0x400,
 }
 
 

@@ -1,0 +1,38 @@
+"""Play maps from above in the browser. The page reloads the map whenever a file is saved."""
+
+import argparse
+from contextlib import suppress
+
+from bspforge._cli.arguments import add_loadout
+from bspforge._cli.display import Style, choose_display
+
+SUMMARY = "play maps in the browser while you edit them"
+
+
+def port(text: str) -> int:
+    if not 0 <= (number := int(text)) <= 65535:
+        raise argparse.ArgumentTypeError("it must be from 0 to 65535")
+    return number
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_loadout(parser, "start here (default: the first map of the last file that has maps)")
+    parser.add_argument("--port", type=port, default=0, metavar="N", help="default: a free one")
+    parser.add_argument("--no-open", action="store_true", help="do not open the browser")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    import threading
+    import webbrowser
+
+    from bspforge._topdown.live import LiveSite
+    from bspforge._topdown.server import Server
+
+    warn = choose_display(Style()).warning
+    site = LiveSite(arguments.sources, arguments.map, arguments.compat, warn)
+    with Server(site, arguments.port) as server, suppress(KeyboardInterrupt):
+        print(f"Playing at {server.url} (Ctrl-C ends it)", flush=True)
+        if not arguments.no_open:  # some browsers return only when they are closed
+            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        server.serve_forever()
+    return 0
