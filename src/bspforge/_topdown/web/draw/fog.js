@@ -11,7 +11,10 @@ import { Sightlines } from "./sightlines.js";
 const PATCH = 256;
 const FINEST_CELL = 4;
 const MOST_CELLS_ACROSS = 3072;
-const REMEMBERED = 0.45;
+const REMEMBERED = 0.42;
+const RANGE = 1800;
+// The memory is added to after so many units or tics.
+const [STRIDE, PAUSE] = [20, 6];
 
 export class Fog {
   enabled = true;
@@ -20,7 +23,7 @@ export class Fog {
   #patches = new Map();
   #world;
   #cell;
-  #noted = "";
+  #noted = { x: Infinity, y: Infinity, tic: 0 };
 
   /** @param {import("../sim/world.js").World} world */
   constructor(world) {
@@ -35,13 +38,12 @@ export class Fog {
 
   /** Remembers what the player sees now. */
   afterTic() {
-    const { level, player } = this.#world;
+    const { tic, player } = this.#world;
     const { x, y } = player.body;
-    const doors = level.sectors.filter((sector) => sector.mover && sector.ceiling > sector.floor);
-    const view = `${Math.round(x / 8)} ${Math.round(y / 8)} ${doors.map((d) => d.index)}`;
-    if (view === this.#noted && !doors.some((sector) => sector.mover?.direction)) return;
-    this.#noted = view;
-    this.look(x, y);
+    const noted = this.#noted;
+    if (Math.hypot(x - noted.x, y - noted.y) < STRIDE && tic - noted.tic < PAUSE) return;
+    this.#noted = { x, y, tic };
+    this.look(x, y, RANGE);
     const size = PATCH * this.#cell;
     const [left, bottom, right, top] = this.#sight.box;
     for (const [column, row] of squaresIn(
@@ -56,9 +58,9 @@ export class Fog {
     }
   }
 
-  /** @param {number} x @param {number} y */
-  look(x, y) {
-    this.#sight.cast(this.#world.level, x, y);
+  /** @param {number} x @param {number} y @param {number} range */
+  look(x, y, range) {
+    this.#sight.cast(this.#world.level, x, y, Math.min(range, RANGE));
   }
 
   /** @param {Pen} pen @param {number} depth how far into the walls */

@@ -44,7 +44,7 @@ export class Ground {
 
     pen.lineCap = pen.lineJoin = "round";
     const outline = pathOf(walls.map((edge) => edge.line));
-    stroke(pen, outline, "#15151a", 2 * WALL + 3);
+    stroke(pen, outline, "#4a4a54", 2 * WALL + 2);
     for (const wall of walls) this.#band(pen, wall, WALL);
     for (const sector of sectors) this.#floor(pen, sector, pixel);
     /** @type {Map<number, Path2D>} */
@@ -90,12 +90,10 @@ export class Ground {
     const coats = [this.paints.flat(sector.floorFlat)];
     if (dark) coats.push(`rgb(2 3 12 / ${dark})`);
     if (this.world.rules.sector_specials[sector.special]?.damage) coats.push(this.paints.hazard);
-    pen.save();
     // Smoothed edges would let the background through between sectors.
-    const seam = this.paints.flat(sector.floorFlat);
     pen.globalAlpha = 1 - dark;
-    stroke(pen, shape, seam, pixel);
-    pen.restore();
+    stroke(pen, shape, coats[0], pixel);
+    pen.globalAlpha = 1;
     for (const coat of coats) {
       pen.fillStyle = coat;
       pen.fill(shape, "evenodd");
@@ -134,7 +132,7 @@ export class Ground {
     for (const cliff of cliffs) this.#band(pen, cliff, CLIFF);
 
     const lips = edges.filter((edge) => edge.high === height);
-    stroke(pen, joined(lips.filter(isStep)), "#ffffff48", 2.5);
+    stroke(pen, joined(lips.filter(isStep)), "#ffffff60", 3);
     stroke(pen, joined(lips.filter((edge) => !isStep(edge))), "#ffdfa0b0", 4);
   }
 
@@ -150,10 +148,10 @@ export class Ground {
       return flags & IMPASSABLE || (low && Math.abs(front.floor - back.floor) <= STEP);
     });
     const path = pathOf(fences);
-    stroke(pen, path, "#000a", 4);
+    stroke(pen, path, "#000a", 3.5);
     pen.lineCap = "butt";
-    pen.setLineDash([3, 4]);
-    stroke(pen, path, "#b4c0cc", 2.5);
+    pen.setLineDash([2, 4]);
+    stroke(pen, path, "#9aa6b2", 2);
     pen.setLineDash([]);
   }
 }

@@ -65,6 +65,8 @@ export class Lettering {
     coat("saturation", "#000");
     // Doom's red is a dark grey by now.
     coat("color-dodge", "#bbb");
+    // This keeps a glyph's outline dark.
+    coat("multiply", pen.canvas);
     coat("multiply", colour);
     coat("destination-in", glyph);
     return pen.canvas;

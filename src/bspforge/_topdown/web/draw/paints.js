@@ -10,7 +10,7 @@ const SHADES = 6;
 
 /** How much black covers a light level. The darkest rooms stay readable. @param {number} light */
 export function darkness(light) {
-  return 0.68 * clamp((208 - light) / 144, 0, 1);
+  return 0.66 * clamp((216 - light) / 144, 0, 1);
 }
 
 /** @param {string} name @param {number} lightness */
@@ -26,10 +26,21 @@ function patternOf(image, across, up) {
   return pattern;
 }
 
+/**
+ * Doom's art is dark, and shadows need something to darken.
+ * @param {import("./canvas.js").Pen} pen @param {number} strength
+ */
+function brightened(pen, strength) {
+  pen.globalCompositeOperation = "screen";
+  pen.globalAlpha = strength;
+  pen.drawImage(pen.canvas, 0, 0);
+  return pen.canvas;
+}
+
 function hazardStripes() {
   const pen = newPen(48, 48);
-  pen.strokeStyle = "#ff5a1e50";
-  pen.lineWidth = 7;
+  pen.strokeStyle = "#ff7a1e2c";
+  pen.lineWidth = 12;
   pen.stroke(new Path2D("M-24 24l48-48M-24 72l96-96M24 72l48-48"));
   return patternOf(pen.canvas, 0.5, -0.5);
 }
@@ -60,7 +71,7 @@ export class Paints {
   flat(name) {
     return cached(this.#patterns, `flat ${name}`, () => {
       const picture = this.art?.flats[name];
-      return picture ? patternOf(this.#cut(picture).canvas, 1, -1) : colourOf(name, 30);
+      return picture ? patternOf(brightened(this.#cut(picture), 0.65), 1, -1) : colourOf(name, 34);
     });
   }
 
@@ -69,14 +80,7 @@ export class Paints {
     return cached(this.#patterns, `band ${name}`, () => {
       const picture = this.art?.textures[name ?? ""];
       if (!picture) return colourOf(name ?? "", 56);
-      const pen = this.#cut(picture, 2 * WALL);
-      // Lighter than any floor, so that walls stand out.
-      pen.globalCompositeOperation = "lighter";
-      pen.globalAlpha = 0.4;
-      pen.drawImage(pen.canvas, 0, 0);
-      pen.fillStyle = "#282828";
-      pen.fillRect(0, 0, picture.width, 2 * WALL);
-      return patternOf(pen.canvas, 1, -0.5);
+      return patternOf(brightened(this.#cut(picture, 2 * WALL), 1), 1, -0.5);
     });
   }
 

@@ -3,16 +3,15 @@
 import { isBehind, opening } from "../sim/level.js";
 import { TURN } from "./canvas.js";
 
-export const RANGE = 1800;
 const RAYS = 4096;
 // The outline follows the end of the range in runs of this many rays.
 const ARC = 32;
 const COS = Float64Array.from({ length: RAYS }, (_, ray) => Math.cos(((ray + 0.5) * TURN) / RAYS));
 const SIN = Float64Array.from({ length: RAYS }, (_, ray) => Math.sin(((ray + 0.5) * TURN) / RAYS));
 
-/** From 0 up to RAYS. @param {number} dx @param {number} dy */
+/** From 0 to RAYS. @param {number} dx @param {number} dy */
 function bearing(dx, dy) {
-  return ((Math.atan2(dy, dx) / TURN + 1) % 1) * RAYS;
+  return (Math.atan2(-dy, -dx) / TURN + 0.5) * RAYS;
 }
 
 export class Sightlines {
@@ -25,12 +24,12 @@ export class Sightlines {
   #depths = new Float32Array(RAYS);
   #stops = new Int32Array(RAYS);
 
-  /** @param {import("../sim/level.js").Level} level @param {number} x @param {number} y */
-  cast(level, x, y) {
+  /** @param {import("../sim/level.js").Level} level @param {number} x @param {number} y @param {number} range */
+  cast(level, x, y, range) {
     [this.x, this.y] = [x, y];
-    const depths = this.#depths.fill(RANGE);
+    const depths = this.#depths.fill(range);
     const stops = this.#stops.fill(-1);
-    level.linesAlong(x, y, x, y, RANGE, (line) => {
+    level.linesAlong(x, y, x, y, range, (line) => {
       if (opening(line) > 0) return;
       const behind = isBehind(line, x, y);
       if (behind && !line.back) return;
@@ -73,6 +72,6 @@ export class Sightlines {
   reach(x, y, slack) {
     const dx = x - this.x;
     const dy = y - this.y;
-    return dx * dx + dy * dy <= (this.#depths[Math.floor(bearing(dx, dy))] + slack) ** 2;
+    return dx * dx + dy * dy <= (this.#depths[Math.floor(bearing(dx, dy)) % RAYS] + slack) ** 2;
   }
 }

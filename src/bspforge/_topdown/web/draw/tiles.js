@@ -16,6 +16,8 @@ const HEIGHT_STEP = 8;
 export class Tiles {
   /** The one shown longest ago comes first. @type {Map<string, Tile>} */
   #tiles = new Map();
+  /** @type {Pen[]} */
+  #spare = [];
   #scale = 0;
   #side = 0;
   #frame = 0;
@@ -65,6 +67,7 @@ export class Tiles {
     const stretch = Math.abs(Math.log2(camera.scale / this.#scale));
     if (stretch > (camera.zooming ? 1 : 0)) {
       this.#tiles.clear();
+      this.#spare = [];
       this.#scale = camera.scale;
       this.#side = Math.round(CSS_SIDE * camera.ratio);
     }
@@ -79,9 +82,10 @@ export class Tiles {
     pen.resetTransform();
     for (const { tile, column, row } of shown)
       camera.cover(pen, tile.pen.canvas, column, row, size);
-    for (const key of this.#tiles.keys()) {
+    for (const [key, tile] of this.#tiles) {
       if (this.#tiles.size <= KEPT * shown.length) break;
       this.#tiles.delete(key);
+      this.#spare.push(tile.pen);
     }
   }
 
@@ -90,7 +94,7 @@ export class Tiles {
     const key = `${column} ${row}`;
     let tile = this.#tiles.get(key);
     if (!tile) {
-      const pen = newPen(this.#side, this.#side, { alpha: false });
+      const pen = this.#spare.pop() ?? newPen(this.#side, this.#side, { alpha: false });
       const [x, y] = [column * size, row * size];
       tile = { pen, box: [x, y, x + size, y + size], stale: true, painted: 0 };
       this.#paint(tile);

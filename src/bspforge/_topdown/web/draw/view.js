@@ -16,7 +16,9 @@ import { Tiles } from "./tiles.js";
 const SHARPEST = 2;
 // The fog is coarse, which is quick and softens its edges.
 const FOG_PIXEL = 3;
-const FLASH_FADE = 1.6;
+// A tall sprite may show while its feet are off the screen.
+const BEYOND_CORNER = 64;
+const FLASH_FADE = 2;
 
 export class View {
   #camera = new Camera();
@@ -69,7 +71,7 @@ export class View {
     }
     status.canvas.style.cssText = `${layer} bottom: 0; height: ${STATUS_HEIGHT}px`;
     container.append(status.canvas);
-    this.#flash.style.background = "radial-gradient(#f002 30%, #e00c)";
+    this.#flash.style.background = "radial-gradient(#f001 45%, #e009)";
     this.#flash.style.opacity = "0";
     this.#resize();
     this.#observer.observe(container);
@@ -101,7 +103,7 @@ export class View {
     this.fog.afterTic();
     this.#effects.add(happenings, this.fog);
     const lost = this.#health - player.body.health;
-    if (lost > 0) this.#pain = Math.min(1, this.#pain + 0.25 + lost / 50);
+    if (lost > 0) this.#pain = Math.min(1, this.#pain + 0.2 + lost / 60);
     this.#health = player.body.health;
   }
 
@@ -110,7 +112,9 @@ export class View {
     const { body } = this.#world.player;
     const [x, y] = placeOf(body, between);
     this.#camera.follow(x, y, body.angle, seconds);
-    if (this.fog.enabled) this.fog.look(x, y);
+    const [left, bottom, right, top] = this.#camera.box;
+    const corner = Math.hypot(Math.max(x - left, right - x), Math.max(y - bottom, top - y));
+    if (this.fog.enabled) this.fog.look(x, y, corner + BEYOND_CORNER);
   }
 
   /** @param {number} between the share of a tic since the last @param {number} seconds since the last frame */
