@@ -247,11 +247,11 @@ def cast() -> Rule:
     }
 
 
-def sprites_for(types: Iterable[int]) -> dict[str, set[str]]:
-    """The frames of each sprite that a map with these types of thing can come to show."""
+def sprites_for(types: Iterable[int]) -> set[str]:
+    """The sprites that a map with these types of thing can come to show."""
     kinds = _kinds()
     waiting = [str(_PLAYER), *map(str, types), *(w["attack"].get("missile") for w in WEAPONS)]
-    sprites: dict[str, set[str]] = {}
+    sprites = set()
     while waiting:
         if not (kind := kinds.pop(waiting.pop(), None)):
             continue
@@ -259,6 +259,5 @@ def sprites_for(types: Iterable[int]) -> dict[str, set[str]]:
         waiting += kind.get("drops"), kind.get("becomes"), *kind.get("brood", ())
         waiting += attack.get("missile"), attack.get("summons")
         if kind["sprite"]:
-            frames = (step["frame"] for steps in kind["states"].values() for step in steps)
-            sprites.setdefault(kind["sprite"], set()).update(frames)
+            sprites.add(kind["sprite"])
     return sprites
