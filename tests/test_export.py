@@ -137,6 +137,23 @@ def test_later_files_override_earlier_ones(export):
         export([PALETTE])
 
 
+def test_stored_nodes_are_kept(export, forge):
+    drawing = room()
+    drawing.loop([(8, 8), (40, 20), (20, 50)], 0)
+    built = forge(drawing, format="xgln")
+    document = export(built.wad)
+    tree = document["tree"]
+    assert len(tree["segs"]) == built.report.new.segs
+    assert None in [seg["line"] for seg in tree["segs"]]
+    assert max(seg["start"] for seg in tree["segs"]) == 7 + len(tree["vertices"]) - 1
+
+
+def test_a_compatibility_file_applies(export, folder):
+    (fix := folder / "fix.txt").write_text('"1.wad" { map MAP01 { side 0 set middle "NEW"; } }')
+    document = export(room().lumps(), room().lumps(), compat=fix)
+    assert (document["sides"][0]["middle"], document["notices"]) == ("NEW", [])
+
+
 def test_islands_nest(export):
     drawing = room()
     pool = drawing.sector()

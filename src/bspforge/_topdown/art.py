@@ -45,11 +45,11 @@ class Gallery:
             return None
 
     def _read_picture(self, lump: Resource | None) -> Picture | None:
-        return lump and self._attempt(lambda: read_picture(lump, self._resources))
+        return self._attempt(lambda: read_picture(lump, self._resources)) if lump else None
 
     def _read_flat(self, name: str) -> Picture | None:
         lump = self._flats.get(name)
-        return lump and self._attempt(lambda: read_flat(lump, self._resources))
+        return self._attempt(lambda: read_flat(lump, self._resources)) if lump else None
 
     def _patch(self, name: str) -> Picture | None:
         lump = self._resources.find(name)
@@ -69,7 +69,7 @@ class Gallery:
         if name in self._whole_textures:
             return self._picture(self._whole_textures[name])
         textures = self._definitions
-        return textures and self._attempt(lambda: textures.compose(name, self._patch))
+        return self._attempt(lambda: textures.compose(name, self._patch)) if textures else None
 
     @cached_property
     def _sprites(self) -> dict[str, dict[str, Rotations]]:

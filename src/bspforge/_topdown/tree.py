@@ -11,11 +11,11 @@ from bspforge._doom.level import Level
 from bspforge._doom.maps import MapEntry
 from bspforge._doom.node_formats import IS_SUBSECTOR
 from bspforge._errors import BspforgeError
-from bspforge._inspect.tree_arrays import Floats, TreeArrays, sectors_of, vertices_of
+from bspforge._inspect.tree_arrays import Floats, TreeArrays, runs, sectors_of, vertices_of
 
 NODES_ONLY = BuildOptions(effects="none", blockmap="keep", reject="keep")
 
-_ROUNDING = 4  # how far builders put a seg's end from its line
+_ROUNDING = 4  # how far builders put a seg's end from its line or its box
 
 
 def rows(values: Floats) -> list[list[float]]:
@@ -23,10 +23,20 @@ def rows(values: Floats) -> list[list[float]]:
     return [[int(v) if v.is_integer() else v for v in row] for row in values.tolist()]
 
 
+def _within_boxes(tree: TreeArrays) -> bool:
+    leaves = tree.children >= IS_SUBSECTOR
+    subsectors = tree.children[leaves] - IS_SUBSECTOR
+    owners, places = runs(tree.count[subsectors])
+    segs = tree.first[subsectors][owners] + places
+    top, bottom, left, right = tree.boxes[leaves][owners].T
+    x, y = tree.vertices[np.array([tree.start[segs], tree.end[segs]])].transpose(2, 0, 1)
+    return bool((np.array([y - top, bottom - y, left - x, x - right]) <= _ROUNDING).all())
+
+
 def _fits(tree: TreeArrays, level: Level) -> bool:
     """Nodes from before the map was last edited can still be walked, but mislead."""
     own = vertices_of(level)
-    if not np.array_equal(tree.vertices[: len(own)], own):
+    if not np.array_equal(tree.vertices[: len(own)], own) or not _within_boxes(tree):
         return False
     starts, ends = (own[np.array(level.linedefs.column(end), int)] for end in ("start", "end"))
     real = tree.linedef >= 0
