@@ -11,7 +11,7 @@ import { CAPITAL } from "./lettering.js";
 export const STATUS_HEIGHT = 56;
 const WIDEST = 860;
 const MESSAGE_TICS = 4 * TICS_PER_SECOND;
-const [LABEL, PLAIN] = ["#aab2c0", "#f2eee4"];
+const [LABEL, PLAIN] = ["#b4bccb", "#f2eee4"];
 
 /** @param {World} world */
 function readings({ player: { body, inventory }, tally }) {
@@ -62,22 +62,22 @@ export class Status {
 
     const width = Math.min(full, WIDEST);
     const unit = width / cells.reduce((sum, cell) => sum + cell.share, 0);
-    const size = width > 600 ? 3 : 2;
+    const size = width > 760 ? 3 : 2;
     let left = (full - width) / 2;
     for (const { label, text, colour, share, bar, keys } of cells) {
       const room = share * unit;
       const middle = left + room / 2;
-      this.#centre(pen, text, middle, 20, size, room - 6, colour);
-      this.#centre(pen, label, middle, 46, 1, room - 4, LABEL);
+      this.#centre(pen, text, middle, 17, size, room - 6, colour);
+      this.#centre(pen, label, middle, 45, size - 1, room - 4, LABEL);
       if (bar !== undefined) {
         pen.fillStyle = "#2a2c35";
-        pen.fillRect(middle - 0.35 * room, 35, 0.7 * room, 3);
+        pen.fillRect(middle - 0.35 * room, 31, 0.7 * room, 3);
         pen.fillStyle = colour;
-        pen.fillRect(middle - 0.35 * room, 35, 0.7 * room * Math.min(1, bar), 3);
+        pen.fillRect(middle - 0.35 * room, 31, 0.7 * room * Math.min(1, bar), 3);
       }
       Object.entries(keys ? KEY_COLOURS : {}).forEach(([key, keyColour], n) => {
         pen.fillStyle = keys?.some((held) => held === key) ? keyColour : "#2a2c35";
-        pen.fillRect(middle + (6 * n - 8) * size, 20 - 3.5 * size, 4 * size, 7 * size);
+        pen.fillRect(middle + (6 * n - 8) * size, 17 - 3.5 * size, 4 * size, 7 * size);
       });
       left += room;
     }
