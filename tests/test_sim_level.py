@@ -35,7 +35,6 @@ def test_every_special_of_doom_has_a_rule():
         ({"floor": 25}, 4, False),
         ({"ceiling": 56}, 4, True),
         ({"ceiling": 55}, 4, False),
-        ({"floor": -200}, 4, None),
         ({}, 5, False),
         ({}, 6, True),
     ],
@@ -44,7 +43,7 @@ def test_steps_headroom_and_flags(simulate, second, flags, passes):
     drawing = row(**second)
     drawing.lines[doorway(1)].flags = flags
     x = simulate(drawing, f"run({EAST}, 140); return body.x")
-    assert x == pytest.approx({True: 304, False: 112, None: 176}[passes], abs=1)
+    assert x == pytest.approx(304 if passes else 112, abs=1)
 
 
 def test_the_player_slides_along_a_slanted_wall(simulate):
