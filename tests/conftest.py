@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -26,6 +27,9 @@ hypothesis.settings.register_profile(
     phases=["generate"],  # a seed cannot be shrunk
 )
 hypothesis.settings.load_profile("quick")
+
+# A shell starts a background job with Ctrl-C ignored, which the commands under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def require(found, what):

@@ -118,6 +118,7 @@ def test_the_audit_passes_the_formats_that_it_reads(freedm, name):
     assert result.returncode == 0, result.stdout
 
 
+@pytest.mark.process
 @pytest.mark.parametrize(("flag", "name"), [("-X", "xnod"), ("-Z", "znod"), ("-x", "xgln")])
 def test_another_builders_tree_is_read(tmp_path, flag, name):
     (tmp_path / "a.wad").write_bytes(pack_wad(pillars().lumps()))

@@ -34,6 +34,7 @@ def build(tmp_path):
 
 
 @pytest.mark.parametrize("command", [["glbsp"], ["zdbsp", "-g"]], ids=" ".join)
+@pytest.mark.process
 def test_the_lumps_of_real_builders_go_with_the_nodes(build, tmp_path, command):
     names = ["MAP01", "TITLEMAP", "TITLEMP2"]
     (tmp_path / "in.wad").write_bytes(pack_wad([lump for name in names for lump in sample(name)]))
