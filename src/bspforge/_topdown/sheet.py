@@ -3,6 +3,7 @@
 import io
 import math
 
+import numpy as np
 from PIL import Image
 
 from bspforge._doom.pictures import Picture
@@ -11,6 +12,17 @@ from bspforge._errors import BspforgeError
 MAX_PIXELS = 8192 * 8192
 
 _GAP = 1  # keeps a scaled picture clear of its neighbours
+
+
+def _indexed(image: Image.Image) -> Image.Image:
+    """With a palette, if one holds every colour: that is smaller, and quicker to compress."""
+    if not (counts := image.getcolors(256)):
+        return image
+    palette = np.sort(np.array([colour for _, colour in counts], np.uint8).view("<u4").ravel())
+    rows = np.asarray(image).view("<u4")[:, :, 0]
+    indexed = Image.fromarray(np.array([palette.searchsorted(r).astype(np.uint8) for r in rows]))
+    indexed.putpalette(palette.tobytes(), "RGBA")
+    return indexed
 
 
 class Sheet:
@@ -43,5 +55,5 @@ class Sheet:
         sheet = Image.new("RGBA", (width, max(bottom, 1)))
         for image, record in parts:
             sheet.paste(image, (record["x"], record["y"]))
-        sheet.save(encoded := io.BytesIO(), "PNG", compress_level=1)
+        _indexed(sheet).save(encoded := io.BytesIO(), "PNG", compress_level=3)
         return encoded.getvalue()
