@@ -69,7 +69,8 @@ def test_a_map_needs_the_sprites_of_what_its_things_make():
 def test_things_appear_by_skill(play):
     code = """
     [1, 2, 4, 7 + 16, 7].forEach((flags, i) => (map.things[i + 1].flags = flags));
-    return [1, 2, 3, 4, 5].map((skill) => new World(map, { skill }).things.slice(1).map((t) => t.x));
+    const worlds = [1, 2, 3, 4, 5].map((skill) => new World(map, { skill }));
+    return worlds.map(({ things }) => things.slice(1).map((thing) => thing.x));
     """
     things = [(x, EAST, IMP) for x in (600, 700, 800, 900)]
     assert play(hall(*things, (1000, EAST, 31337)), code) == [[600], [600], [700], [800], [800]]

@@ -223,7 +223,7 @@ def _placed() -> Iterator[tuple[int, Rule]]:
 
 
 def _kinds() -> dict[str, Rule]:
-    kinds = {name: {"name": name} | kind for name, kind in _UNPLACED.items()}
+    kinds: dict[str, Rule] = {name: {"name": name} | kind for name, kind in _UNPLACED.items()}
     for number, kind in _placed():
         facts = DOOM_THINGS[number]
         fields = ("name", "radius", "height", "solid", "hanging", "stride")
