@@ -101,7 +101,7 @@ def test_every_format_exports_without_nodes_or_art(export, kind):
     assert (document["sides"][0]["middle"], document["sides"][0]["upper"]) == ("STARTAN3", None)
     assert shapes(document) == [[[64 * 64]], [[32 * 64]]]
     assert (sector_at(document, 60, 9), sector_at(document, 70, 9)) == (0, 1)
-    assert bool(document["rules"]["line_specials"]) == (not kind)
+    assert bool(document["rules"]["sector_specials"]) == (not kind)
     assert document["art"] is None
 
 

@@ -189,3 +189,18 @@ def test_a_real_map_plays_the_same_from_one_seed(simulate):
       };
       return [play(5) === play(5), play(5) === play(6)]"""
     assert simulate(iwad("freedoom2"), code) == [True, False]
+
+
+@pytest.mark.parametrize("kind", ["hexen", "udmf"])
+def test_hexens_doors_and_lifts_work(simulate, kind):
+    drawing = row(62, floor=64)
+    setattr(drawing, kind, True)
+    drawing.sectors[1].ceiling = 0
+    drawing.lines[doorway(0)].special = 12
+    drawing.lines[doorway(1)].flags |= 0x600
+    drawing.textmap = lambda: Drawing.textmap(drawing).replace(
+        "special = 62;", "special = 62; playeruse = true;"
+    )
+    code = f"""run({{use: true}}); run({EAST}, 80); run({{use: true}}, 20);
+      return [sectors[1].ceiling, sectors[2].floor]"""
+    assert simulate(drawing, code) == [124, 0]

@@ -40,6 +40,8 @@ _LINE_FLAGS = (
     *("blocksound", "dontdraw", "mapped", "passuse"),
 )
 
+REPEATS, PLAYER_USES = 1 << 16, 1 << 17
+
 # As Hexen's bits.
 _THING_FLAGS = {
     "skill2": 1,
@@ -92,6 +94,8 @@ _BLOCKS = (
             _Key(name, "flags", _FLAG, _CHECKED if name == "twosided" else _LENIENT, 1 << bit)
             for bit, name in enumerate(_LINE_FLAGS)
         ),
+        _Key("repeatspecial", "flags", _FLAG, value=REPEATS),
+        _Key("playeruse", "flags", _FLAG, value=PLAYER_USES),
         _Key("special", "special"),
         _Key("id", "tag"),
         *(_Key(f"arg{i}", f"arg{i}") for i in range(5)),

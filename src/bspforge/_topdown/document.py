@@ -10,6 +10,7 @@ from bspforge._doom.table import Table
 from bspforge._doom.udmf import DOOM_NAMESPACES
 from bspforge._inspect.tree_arrays import vertices_of
 from bspforge._topdown.cast_rules import cast
+from bspforge._topdown.hexen_specials import as_doom
 from bspforge._topdown.polygons import sector_polygons
 from bspforge._topdown.special_rules import line_specials, sector_specials
 from bspforge._topdown.tree import level_and_tree, rows, tree_record
@@ -43,6 +44,10 @@ def _lines(level: Level) -> list[Document]:
     table, tags = level.linedefs, list(level.tags())
     if level.namespace in DOOM_NAMESPACES:  # the tag belongs in both keys, but may be in one
         tags = [tag or arg for tag, arg in zip(tags, table.column("arg0"), strict=True)]
+    rules = list(table.column("special")) if _has_doom_specials(level) else [0] * len(table)
+    if level.has_hexen_specials:
+        pairs = [as_doom(level, i) for i in range(len(table))]
+        rules, tags = [rule for rule, _ in pairs], [max(tag, 0) for _, tag in pairs]
     kept = _SHARED_LINE_FLAGS if level.format == "hexen" else 0xFFFF
     return _records(
         **_columns(table, "start", "end"),
@@ -52,6 +57,7 @@ def _lines(level: Level) -> list[Document]:
         },
         flags=[flags & kept for flags in table.column("flags")],
         special=table.column("special"),
+        rule=rules,
         tag=tags,
     )
 
@@ -109,7 +115,7 @@ def map_document(entry: MapEntry) -> Document:
         ),
         "tree": tree_record(tree, len(level.vertices)),
         "rules": {
-            "line_specials": line_specials() if known else {},
+            "line_specials": line_specials(),
             "sector_specials": sector_specials() if known else {},
             "cast": cast(),
         },

@@ -22,7 +22,8 @@
  * @property {number | null} front
  * @property {number | null} back
  * @property {number} flags Doom's bits
- * @property {number} special a key of `rules.line_specials`, if the game knows it
+ * @property {number} special
+ * @property {number} rule a key of `rules.line_specials`, if the game knows it
  * @property {number} tag
  */
 

@@ -147,7 +147,7 @@ export class Level {
     const ends = [map.vertices[record.start], map.vertices[record.end]];
     const [[x1, y1], [x2, y2]] = record.front === null ? ends.reverse() : ends;
     const [front, back = null] = sides.map((side) => this.sectors[side.sector]);
-    const special = map.rules.line_specials[record.special] ?? null;
+    const special = map.rules.line_specials[record.rule] ?? null;
     const { flags, tag } = record;
     const line = {
       index,
