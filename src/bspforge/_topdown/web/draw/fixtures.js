@@ -169,11 +169,11 @@ export class Fixtures {
 
   /** @param {Pen} pen @param {Line} line @param {number} x @param {number} y */
   #exitSign(pen, line, x, y) {
-    const out = 26 / lengthOf(line);
+    const out = 42 / lengthOf(line);
     const width = this.lettering.width("EXIT", 1);
     pen.save();
     pen.translate(x + (line.y2 - line.y1) * out, y - (line.x2 - line.x1) * out * 0.6);
-    pen.scale(1, -1);
+    pen.scale(1.5, -1.5);
     pen.fillStyle = "#04200ce0";
     pen.fillRect(-width / 2 - 3, -6, width + 6, 13);
     this.lettering.write(pen, "EXIT", -width / 2, -3, 1, GO);
