@@ -32,6 +32,7 @@ MEASURE = """async ({ tics, frames, particles }) => {
   const tick = () => {
     const angle = world.tic / 40;
     body.health = 1e6;
+    world.exit = null;
     world.tick({ ...IDLE, east: Math.cos(angle), north: Math.sin(angle), angle, fire: true });
   };
   wakeAll(world);

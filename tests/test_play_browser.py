@@ -198,8 +198,9 @@ def test_the_menu_the_address_and_a_death(browse, site):
     page = start(browse, f"{site}#map=map02&skill=4&seed=7")
     assert read(page, "[world.map.name, world.skill]") == ["MAP02", 4]
     page.get_by_role("button", name="Fog").click()
+    page.keyboard.press("Equal")
     page.get_by_label("Skill").select_option("2")
-    until(page, "world.skill === 2 && !view.fog.enabled")
+    until(page, "world.skill === 2 && !view.fog.enabled && view.zoom > 1")
     assert page.url.endswith("#map=MAP02&skill=2&seed=7")
 
     page.keyboard.press("KeyP")
@@ -221,6 +222,24 @@ def test_the_menu_the_address_and_a_death(browse, site):
 
     page.evaluate("(name) => location.hash = new URLSearchParams({ map: name })", HOSTILE)
     expect(page.locator("#notice")).to_contain_text(f"{HOSTILE} cannot be played")
+
+
+def test_exits_lead_where_they_do_in_doom(browse, site):
+    names = ["E1M3", "E1M4", "E1M8", "E1M9", "E2M1", "MAP15", "MAP16", "MAP30", "MAP31"]
+    exits = {
+        ("E1M3", False): "E1M4",
+        ("E1M3", True): "E1M9",
+        ("E1M9", False): "E1M4",
+        ("E1M8", False): "E2M1",
+        ("MAP15", True): "MAP31",
+        ("MAP31", True): "MAP16",
+        ("MAP30", False): None,
+    }
+    script = """async ([names, exits]) => {
+        const { nextMap } = await import("game/ui/ending.js");
+        return exits.map((exit) => nextMap(names, ...exit));
+    }"""
+    assert browse(site).evaluate(script, [names, list(map(list, exits))]) == list(exits.values())
 
 
 def test_a_pinch_zooms_the_map_and_not_the_page(browse, site):

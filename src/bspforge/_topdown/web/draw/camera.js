@@ -27,6 +27,15 @@ export class Camera {
   #wanted = 1;
   #lead = [0, 0];
 
+  get zoom() {
+    return this.#wanted;
+  }
+
+  /** At once, without easing. */
+  set zoom(zoom) {
+    this.#zoom = this.#wanted = zoom;
+  }
+
   get zooming() {
     return this.#zoom !== this.#wanted;
   }

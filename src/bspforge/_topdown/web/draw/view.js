@@ -146,6 +146,14 @@ export class View {
     this.#flash.style.opacity = this.#pain.toFixed(2);
   }
 
+  get zoom() {
+    return this.#camera.zoom;
+  }
+
+  set zoom(zoom) {
+    this.#camera.zoom = zoom;
+  }
+
   /** @param {number} factor */
   zoomBy(factor) {
     this.#camera.zoomBy(factor);

@@ -18,9 +18,11 @@ function ask() {
  */
 export async function watch(changed, warn) {
   let version = null;
+  let warned = null;
   for (;;) {
     const state = await ask();
-    warn(state ? state.error : "bspforge play has stopped, so saves will not show here.");
+    const error = state ? state.error : "bspforge play has stopped, so saves will not show here.";
+    if (error !== warned) warn((warned = error));
     if (state && !state.error && state.version !== version) {
       version = state.version;
       changed(state.maps);

@@ -22,5 +22,5 @@ export function hideNotice() {
 export function warn(text) {
   const warning = byId("warning");
   warning.hidden = !text;
-  if (text && text !== warning.textContent) warning.textContent = text;
+  warning.textContent = text;
 }

@@ -20,6 +20,7 @@ export class Session {
   /** @type {Awaited<ReturnType<typeof loadMap>> | null} */
   #loaded = null;
   #loads = 0;
+  #zoom = 1;
   #ended = false;
 
   /**
@@ -65,12 +66,13 @@ export class Session {
     this.#show({ world, view: new View(byId("stage"), world, this.#loaded.sheet) });
     this.#ended = false;
     this.setFog(this.fog);
-    this.game?.view.afterTic();
     this.setPaused(Boolean(former) && this.paused);
   }
 
   /** @param {Session["game"]} game */
   #show(game) {
+    this.#zoom = this.game?.view.zoom ?? this.#zoom;
+    if (game) game.view.zoom = this.#zoom;
     this.game?.view.destroy();
     this.game = game;
     Object.assign(window, { game });
