@@ -9,7 +9,7 @@ import { SHADOW_REACH } from "./ground.js";
 
 const CSS_SIDE = 192;
 // How many are kept, for each one in view.
-const KEPT = 3;
+const KEPT = 4;
 // A floor on the move is painted again after so many units.
 const HEIGHT_STEP = 8;
 
@@ -18,6 +18,7 @@ export class Tiles {
   #tiles = new Map();
   /** @type {Pen[]} */
   #spare = [];
+  #scratch = newPen();
   #scale = 0;
   #side = 0;
   #frame = 0;
@@ -78,7 +79,8 @@ export class Tiles {
       return { tile, column, row };
     });
     const stale = shown.map(({ tile }) => tile).filter((tile) => tile.stale);
-    for (const tile of stale.sort((a, b) => a.painted - b.painted).slice(0, 1)) this.#paint(tile);
+    if (stale.length) this.#paint(stale.reduce((a, b) => (b.painted < a.painted ? b : a)));
+    else if (!camera.zooming) this.#paintAhead(camera.box, size);
     pen.resetTransform();
     for (const { tile, column, row } of shown)
       camera.cover(pen, tile.pen.canvas, column, row, size);
@@ -87,6 +89,21 @@ export class Tiles {
       this.#tiles.delete(key);
       this.#spare.push(tile.pen);
     }
+  }
+
+  /**
+   * One tile beyond the view, so that a whole row is seldom due in one frame.
+   * @param {import("./canvas.js").Box} box @param {number} size
+   */
+  #paintAhead([left, bottom, right, top], size) {
+    const ahead = size / 2;
+    const around = [...squaresIn([left - ahead, bottom - ahead, right + ahead, top + ahead], size)];
+    const missing = around.find((square) => !this.#tiles.has(square.join(" ")));
+    if (!missing) return;
+    // A canvas puts its work off until it is first used.
+    const { canvas } = this.#tileAt(missing[0], missing[1], size).pen;
+    this.#scratch.drawImage(canvas, 0, 0);
+    this.#scratch.reset();
   }
 
   /** @param {number} column @param {number} row @param {number} size */
