@@ -34,7 +34,7 @@ export class Figures {
     const { things, player } = this.ground.world;
     this.#shown = [];
     for (const thing of things) {
-      if (thing.kind.role === "destination" || !camera.shows(thing.x, thing.y, TALLEST)) continue;
+      if (thing.kind.sprite === null || !camera.shows(thing.x, thing.y, TALLEST)) continue;
       const [x, y] = placeOf(thing, between);
       const inSight = thing === player.body || fog.shows(x, y, thing.radius);
       const dead = thing.kind.health > 0 && thing.health <= 0;
