@@ -155,7 +155,8 @@ def test_a_crusher_kills_and_can_be_stopped(simulate):
         simulate(drawing, start + "world.place(body, 160, 32); run({}, 300); return body.health")
         <= 0
     )
-    code = f"run({EAST}, 70); const then = sectors[2].ceiling; run({{}}, 50); return [then, sectors[2].ceiling]"
+    code = f"""run({EAST}, 70); const then = sectors[2].ceiling;
+      run({{}}, 50); return [then, sectors[2].ceiling]"""
     then, later = simulate(drawing, code)
     assert then == later < 128
 
