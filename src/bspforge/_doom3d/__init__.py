@@ -1,0 +1,1 @@
+"""A Doom map as a Scene."""

@@ -1,0 +1,1 @@
+"""Opening a level of any kind as a Scene, and exporting it."""

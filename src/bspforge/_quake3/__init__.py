@@ -1,0 +1,1 @@
+"""Quake 3 levels: bytes and scripts in, a Scene out."""

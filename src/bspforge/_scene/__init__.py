@@ -1,0 +1,1 @@
+"""A 3D level from any source: meshes, materials and solids."""

@@ -1,0 +1,38 @@
+"""Where a frame is seen from."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bspforge._scene.model import Vector
+
+NEAR, FAR = 4.0, 131_072.0
+
+
+@dataclass(frozen=True)
+class Camera:
+    """Angles are degrees. Pitch is upward, and the field of view is across the frame."""
+
+    position: Vector
+    yaw: float = 0
+    pitch: float = 0
+    field: float = 90
+
+    def axes(self) -> NDArray[np.float64]:
+        """The rows are right, up and forward."""
+        yaw, pitch = math.radians(self.yaw), math.radians(self.pitch)
+        forward = math.cos(yaw) * math.cos(pitch), math.sin(yaw) * math.cos(pitch), math.sin(pitch)
+        up = -math.cos(yaw) * math.sin(pitch), -math.sin(yaw) * math.sin(pitch), math.cos(pitch)
+        return np.array([(math.sin(yaw), -math.cos(yaw), 0), up, forward])
+
+    def matrix(self, aspect: float) -> NDArray[np.float64]:
+        """From a position to OpenGL's clip space, for a frame `aspect` times as wide as high."""
+        zoom = 1 / math.tan(math.radians(self.field) / 2)
+        view = np.eye(4)
+        view[:3, :3] = axes = self.axes()
+        view[:3, 3] = -axes @ self.position
+        lens = np.diag([zoom, zoom * aspect, (FAR + NEAR) / (FAR - NEAR), 0])
+        lens[2, 3], lens[3, 2] = -2 * FAR * NEAR / (FAR - NEAR), 1
+        return lens @ view

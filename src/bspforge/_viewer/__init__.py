@@ -1,0 +1,1 @@
+"""The 3D window, which knows only a Scene."""
