@@ -14,8 +14,9 @@ if TYPE_CHECKING:
     from bspforge._helion.font import Font, load_font
     from bspforge._inspect.compare import MapDifference, TreeDifference, diff
     from bspforge._inspect.describe import TreeInfo, info
+    from bspforge._levels.export import export
     from bspforge._notice import Notice
-    from bspforge._topdown.export import ExportReport, export
+    from bspforge._topdown.export import ExportReport
 
 __version__ = "0.1.0"
 
@@ -66,7 +67,8 @@ _MODULES = {
     "MapDifference": "_inspect.compare",
     "TreeDifference": "_inspect.compare",
     "diff": "_inspect.compare",
-    **dict.fromkeys(("ExportReport", "export"), "_topdown.export"),
+    "ExportReport": "_topdown.export",
+    "export": "_levels.export",
     "TreeInfo": "_inspect.describe",
     "info": "_inspect.describe",
 }

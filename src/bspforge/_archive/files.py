@@ -6,7 +6,7 @@ import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
-from bspforge._errors import BspforgeError, printable
+from bspforge._errors import BspforgeError, located, printable
 
 Buffer = bytes | memoryview
 
@@ -141,3 +141,14 @@ def replace_file(path: str, chunks: Iterable[Buffer], expected: Stamp | None = N
             with suppress(OSError):
                 os.unlink(scratch)
             raise
+
+
+def write_all(contents: dict[str, bytes], sources: list[str]) -> None:
+    for path in contents:
+        with located(printable(path)):
+            check_writable(path)
+            if any(same_file(path, source) for source in sources):
+                raise BspforgeError("this would replace a file that is read")
+    for path, data in contents.items():
+        with located(printable(path)):
+            replace_file(path, [data])

@@ -29,6 +29,17 @@ def add_loadout(parser: argparse.ArgumentParser, map_help: str) -> None:
     add("--compat", metavar="FILE", help="apply this Compatibility file first")
 
 
+def add_data(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data",
+        metavar="DIR_OR_PK3",
+        nargs="+",
+        action="extend",
+        default=[],
+        help="a Quake 3 level's textures and scripts; later ones override earlier ones",
+    )
+
+
 def add_json(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
 

@@ -6,7 +6,7 @@ from functools import partial
 
 import bspforge
 from bspforge._build.machine import core_name
-from bspforge._cli import build, check, diff, export, font, info, patch, play
+from bspforge._cli import build, check, diff, export, font, info, patch, play, view
 
 
 class _Parser(argparse.ArgumentParser):
@@ -33,6 +33,7 @@ def dispatch(arguments: list[str]) -> int:
         ("check", check),
         ("patch", patch),
         ("play", play),
+        ("view", view),
         ("export", export),
         ("info", info),
         ("diff", diff),

@@ -1,12 +1,11 @@
-"""Exporting maps. The output's ending says as what."""
+"""Exporting maps as JSON or as a site."""
 
 import os
-from collections.abc import Sequence
 from urllib.parse import quote
 
 from bspforge._archive import files
 from bspforge._doom.resources import Resources
-from bspforge._errors import BspforgeError, located, printable
+from bspforge._errors import BspforgeError, printable
 from bspforge._notice import Notice
 from bspforge._record import Record
 from bspforge._topdown import site
@@ -50,7 +49,7 @@ def _site(output: str, loadout: Loadout, names: list[str], gallery: Gallery) -> 
     return {os.path.join(output, name): data for name, data in contents.items()}
 
 
-_MAKERS = {"": _site, ".json": _json}
+MAKERS = {"": _site, ".json": _json}
 
 
 def _make_folder(path: str) -> None:
@@ -62,51 +61,16 @@ def _make_folder(path: str) -> None:
         ) from None
 
 
-def _write(contents: Contents, sources: list[str]) -> None:
-    for path in contents:
-        with located(printable(path)):
-            files.check_writable(path)
-            if any(files.same_file(path, source) for source in sources):
-                raise BspforgeError("this would replace a file that is read")
-    for path, data in contents.items():
-        with located(printable(path)):
-            files.replace_file(path, [data])
-
-
-def export(
-    sources: Path | Sequence[Path],
-    output: Path,
-    *,
-    map: str | None = None,
-    compat: Path | None = None,
+def export_maps(
+    paths: list[str], target: str, ending: str, map: str | None, compat: Path | None
 ) -> ExportReport:
-    """Write a map as JSON, or maps as a site on which they can be played.
-
-    Args:
-        sources: WADs or PK3s. Later ones override earlier ones, so the IWAD comes first.
-        output: A file that ends in .json, or a folder.
-        map: None means every map of the last file that has maps.
-        compat: A Compatibility file to apply first.
-
-    Raises:
-        BspforgeError: A file or map cannot be read, or the output cannot be written.
-    """
-    listed = [sources] if isinstance(sources, str | os.PathLike) else sources
-    paths, target = [os.fspath(path) for path in listed], os.fspath(output)
-    if not paths:
-        raise ValueError("sources must list one or more files")
-    ending = "" if os.path.isdir(target) else os.path.splitext(target)[1].lower()
-    if ending not in _MAKERS or not target:
-        raise BspforgeError(
-            f"{printable(target)}: the output must end in .json, or in / for a site"
-        )
     loadout = Loadout(paths, compat)
     names = loadout.latest if map is None else [loadout.find(map)]
     with Resources(paths) as resources:
         gallery = Gallery(resources)
-        contents = _MAKERS[ending](target, loadout, names, gallery)
+        contents = MAKERS[ending](target, loadout, names, gallery)
     if not ending:
         _make_folder(os.path.join(target, "maps"))
-    _write(contents, paths if compat is None else [*paths, os.fspath(compat)])
+    files.write_all(contents, paths if compat is None else [*paths, os.fspath(compat)])
     notices = (*loadout.notices, *gallery.notices)
     return ExportReport(maps=tuple(names), files=tuple(contents), notices=notices)

@@ -1,0 +1,100 @@
+"""Walk a Quake 3 level or a Doom map in first person, or draw pictures of it with no screen."""
+
+import argparse
+import re
+
+from bspforge._cli.arguments import add_data
+from bspforge._cli.display import Style, choose_display
+from bspforge._errors import printable
+
+SUMMARY = "walk a Quake 3 level or a Doom map in 3D"
+
+SHOT_SIZE = 1280, 720
+MAX_SIDE = 4096
+MAX_SHOTS = 100
+MAX_COORDINATE = 1_000_000
+
+
+def camera(text: str) -> list[float]:
+    try:
+        numbers = [float(word) for word in text.replace(",", " ").split()]
+    except ValueError:
+        numbers = []
+    if len(numbers) not in (4, 5):
+        raise argparse.ArgumentTypeError("it must be x,y,z,yaw or x,y,z,yaw,pitch")
+    if not all(abs(number) <= MAX_COORDINATE for number in numbers):
+        raise argparse.ArgumentTypeError(f"each number must be within {MAX_COORDINATE:,} of 0")
+    return numbers
+
+
+def size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,9})x(\d{1,9})", text.strip().lower())
+    if not found or not all(1 <= int(side) <= MAX_SIDE for side in found.groups()):
+        raise argparse.ArgumentTypeError(f"it must be like 640x480, each from 1 to {MAX_SIDE}")
+    return int(found[1]), int(found[2])
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser._negative_number_matcher = re.compile(r"-\.?\d")  # -64,0,0,90 is no flag
+    add = parser.add_argument
+    add(
+        "sources",
+        metavar="FILE",
+        nargs="*",
+        help="a .bsp or PK3; or the IWAD, then files that override it "
+        "(default: what bsp.cfg names, else a sample)",
+    )
+    add("--map", metavar="NAME", help="default: the first")
+    add_data(parser)
+    add("--compat", metavar="FILE", help="apply this Compatibility file to a Doom map first")
+    add("--shot", metavar="out.png", help="write a picture instead of opening a window")
+    add(
+        "--shot-cam",
+        metavar="x,y,z,yaw[,pitch]",
+        type=camera,
+        action="append",
+        help="the eye; several give out-1.png, out-2.png (default: at the first spawn point)",
+    )
+    add("--shot-res", metavar="WxH", type=size, help="default: {}x{}".format(*SHOT_SIZE))
+
+
+def _check_usage(arguments: argparse.Namespace) -> None:
+    refuse = arguments.parser.error
+    if arguments.shot is None and (arguments.shot_cam or arguments.shot_res):
+        refuse("--shot-cam and --shot-res need --shot")
+    if arguments.shot is not None and not arguments.shot.lower().endswith(".png"):
+        refuse("--shot must end in .png")
+    if len(arguments.shot_cam or ()) > MAX_SHOTS:
+        refuse(f"--shot-cam may be given {MAX_SHOTS} times")
+    if arguments.compat is not None and not arguments.sources:
+        refuse("--compat needs Doom's files")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    _check_usage(arguments)
+    from bspforge._levels.opening import open_default, open_level
+
+    if arguments.sources:
+        scene = open_level(arguments.sources, arguments.map, arguments.data, arguments.compat)
+    else:
+        scene = open_default(arguments.map, arguments.data)
+    warn = choose_display(Style()).warning
+    for message in dict.fromkeys(notice.message for notice in scene.notices):
+        warn(message)
+    if arguments.shot is None:
+        from bspforge._viewer.window import show
+
+        show(scene)
+        return 0
+    from bspforge._levels.pictures import write_pictures
+
+    written = write_pictures(
+        scene,
+        arguments.shot,
+        arguments.shot_cam or [],
+        arguments.shot_res or SHOT_SIZE,
+        [*arguments.sources, *arguments.data],
+    )
+    for path in written:
+        print(f"Drew {printable(scene.name)} to {printable(path)}")
+    return 0

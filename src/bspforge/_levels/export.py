@@ -1,0 +1,66 @@
+"""Exporting levels. The output's ending says as what."""
+
+import os
+from collections.abc import Sequence
+
+from bspforge._archive.files import write_all
+from bspforge._errors import BspforgeError, printable
+from bspforge._levels.kinds import is_quake3
+from bspforge._topdown import export as topdown
+from bspforge._topdown.export import ExportReport, Path
+
+
+def _glb(
+    paths: list[str], output: str, map_name: str | None, data: list[str], compat: str | None
+) -> ExportReport:
+    from bspforge._levels.opening import open_level
+    from bspforge._scene.gltf import encode_glb
+
+    scene = open_level(paths, map_name, data, compat)
+    read = [*paths, *data] if compat is None else [*paths, compat]
+    write_all({output: encode_glb(scene)}, read)
+    notices = tuple(dict.fromkeys(scene.notices))
+    return ExportReport(maps=(scene.name,), files=(output,), notices=notices)
+
+
+def _listed(paths: Path | Sequence[Path]) -> list[str]:
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return [os.fspath(path) for path in listed]
+
+
+def export(
+    sources: Path | Sequence[Path],
+    output: Path,
+    *,
+    map: str | None = None,
+    compat: Path | None = None,
+    data: Path | Sequence[Path] = (),
+) -> ExportReport:
+    """Write a map as JSON or glTF, or maps as a site on which they can be played.
+
+    Args:
+        sources: WADs or PK3s. Later ones override earlier ones, so the IWAD comes first. For glTF
+            it may be a Quake 3 level.
+        output: A file that ends in .json or .glb, or a folder.
+        map: None means every map of the last file that has maps; for glTF, the first of them.
+        compat: A Compatibility file to apply first.
+        data: Folders or PK3s with a Quake 3 level's textures and scripts.
+
+    Raises:
+        BspforgeError: A file or map cannot be read, or the output cannot be written.
+    """
+    paths, target, art = _listed(sources), os.fspath(output), _listed(data)
+    if not paths:
+        raise ValueError("sources must list one or more files")
+    ending = "" if os.path.isdir(target) else os.path.splitext(target)[1].lower()
+    if ending == ".glb":
+        return _glb(paths, target, map, art, None if compat is None else os.fspath(compat))
+    if ending not in topdown.MAKERS or not target:
+        raise BspforgeError(
+            f"{printable(target)}: the output must end in .json, or in / for a site, or in .glb"
+        )
+    if art or all(is_quake3(path) for path in paths):
+        raise BspforgeError(
+            f"{printable(target)}: for a Quake 3 level or --data, the output must end in .glb"
+        )
+    return topdown.export_maps(paths, target, ending, map, compat)

@@ -1,0 +1,18 @@
+"""Telling by its contents whose level a file holds."""
+
+from bspforge._archive.files import open_file
+from bspforge._errors import located, printable
+
+
+def is_quake3(path: str) -> bool:
+    """A .bsp, or a PK3 with maps/*.bsp and no WAD. The reader refuses other games' .bsp files."""
+    with located(printable(path)), open_file(path) as (file, _):
+        magic = file.read(4)
+        if not magic.startswith(b"PK"):
+            named = path.lower().endswith(".bsp")
+            return magic == b"IBSP" or (named and magic not in (b"IWAD", b"PWAD"))
+        from bspforge._archive.pk3 import Pk3
+
+        names = [entry.name for entry in Pk3(file).entries]
+    has_levels = any(name.startswith("MAPS/") and name.endswith(".BSP") for name in names)
+    return has_levels and not any(name.endswith(".WAD") for name in names)
