@@ -19,7 +19,7 @@ def _glb(
     scene = open_level(paths, map_name, data, compat)
     read = [*paths, *data] if compat is None else [*paths, compat]
     write_all({output: encode_glb(scene)}, read)
-    notices = tuple(dict.fromkeys(scene.notices))
+    notices = tuple({notice.message: notice for notice in scene.notices}.values())
     return ExportReport(maps=(scene.name,), files=(output,), notices=notices)
 
 

@@ -1,0 +1,66 @@
+"""What the keys and the mouse do. Keys go by their names on a US keyboard."""
+
+from bspforge._scene.body import Body, Wish
+
+DEGREES_A_PIXEL = 0.12
+STEEPEST = 89.0
+
+
+class Controls:
+    """Attributes:
+    captured: The mouse turns the view, and its pointer is hidden.
+    frozen: Culling stays as it was.
+    """
+
+    def __init__(self, body: Body) -> None:
+        self.body = body
+        self.captured = True
+        self.frozen = self.figures = self.full_screen = self.done = False
+        self._held: set[str] = set()
+        self._tapped: set[str] = set()  # so that a tap between two frames counts
+        self._pointer: tuple[float, float] | None = None
+
+    def press(self, key: str) -> None:
+        self._held.add(key)
+        self._tapped.add(key)
+        match key:
+            case "F1":
+                self.body.mode = "ghost"
+            case "F2":
+                self.body.mode = "fly"
+            case "F3":
+                self.body.mode = "walk"
+            case "F4":
+                self.frozen = not self.frozen
+            case "F5":
+                self.figures = not self.figures
+            case "F8":
+                self.full_screen = not self.full_screen
+            case "ESCAPE":
+                self.done, self.captured = not self.captured, False
+
+    def release(self, key: str) -> None:
+        self._held.discard(key)
+
+    def point(self, x: float, y: float) -> None:
+        if self.captured and self._pointer is not None:
+            body, (old_x, old_y) = self.body, self._pointer
+            body.yaw = (body.yaw - (x - old_x) * DEGREES_A_PIXEL) % 360
+            body.pitch = max(-STEEPEST, min(STEEPEST, body.pitch - (y - old_y) * DEGREES_A_PIXEL))
+        self._pointer = x, y
+
+    def forget_pointer(self) -> None:
+        """For when it is about to jump, which is no turn."""
+        self._pointer = None
+
+    def take_wish(self) -> Wish:
+        down, self._tapped = self._held | self._tapped, set()
+
+        def axis(more: set[str], less: set[str]) -> int:
+            return bool(down & more) - bool(down & less)
+
+        return Wish(
+            axis({"W", "UP"}, {"S", "DOWN"}),
+            axis({"D", "RIGHT"}, {"A", "LEFT"}),
+            axis({"SPACE"}, {"C", "LEFT_CONTROL", "RIGHT_CONTROL"}),
+        )

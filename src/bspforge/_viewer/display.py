@@ -1,0 +1,110 @@
+"""A window on the screen, by GLFW."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bspforge._errors import BspforgeError, printable
+from bspforge._viewer.controls import Controls
+
+_OR_SHOT = "--shot out.png draws a picture with no window"
+
+try:
+    import glfw
+except ImportError:
+    raise BspforgeError(
+        f"the window needs glfw: pip install 'bspforge[view]'; {_OR_SHOT}"
+    ) from None
+
+_KEY_NAMES = {code: name[4:] for name, code in vars(glfw).items() if name.startswith("KEY_")}
+
+
+class Display:
+    def __init__(self, handle: object) -> None:
+        self._handle = handle
+        self._captured = False
+        self._windowed: tuple[int, ...] | None = None  # the place to return to from full screen
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """In pixels, of which a dense screen has several to each of the window's units."""
+        width, height = glfw.get_framebuffer_size(self._handle)
+        return width, height
+
+    def entitle(self, title: str) -> None:
+        glfw.set_window_title(self._handle, title)
+
+    def flip(self) -> None:
+        glfw.swap_buffers(self._handle)
+
+    def connect(self, controls: Controls) -> None:
+        def on_key(_: object, code: int, _scancode: int, action: int, _modifiers: int) -> None:
+            if action != glfw.REPEAT:
+                act = controls.press if action == glfw.PRESS else controls.release
+                act(_KEY_NAMES.get(code, ""))
+
+        def on_click(*_: object) -> None:
+            controls.captured = True
+
+        def on_close(_: object) -> None:
+            controls.done = True
+
+        glfw.set_key_callback(self._handle, on_key)
+        glfw.set_mouse_button_callback(self._handle, on_click)
+        glfw.set_window_close_callback(self._handle, on_close)
+        glfw.set_cursor_pos_callback(self._handle, lambda _, x, y: controls.point(x, y))
+        glfw.set_window_focus_callback(self._handle, lambda *_: controls.forget_pointer())
+
+    def poll(self, controls: Controls) -> None:
+        """Pass on the input, and follow what it asks of the window."""
+        if all(self.size):
+            glfw.poll_events()
+        else:  # minimised, so no frame sets the pace
+            glfw.wait_events_timeout(0.1)
+        if controls.captured != self._captured:
+            self._captured = controls.captured
+            cursor = glfw.CURSOR_DISABLED if self._captured else glfw.CURSOR_NORMAL
+            glfw.set_input_mode(self._handle, glfw.CURSOR, cursor)
+            controls.forget_pointer()
+        if controls.full_screen != (self._windowed is not None):
+            self._toggle_full_screen()
+            controls.forget_pointer()
+
+    def _toggle_full_screen(self) -> None:
+        handle = self._handle
+        if self._windowed is not None:
+            glfw.set_window_monitor(handle, None, *self._windowed, glfw.DONT_CARE)
+            self._windowed = None
+        elif monitor := glfw.get_primary_monitor():
+            self._windowed = *glfw.get_window_pos(handle), *glfw.get_window_size(handle)
+            mode = glfw.get_video_mode(monitor)
+            glfw.set_window_monitor(handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
+
+
+def _failure(what: str, advice: str) -> BspforgeError:
+    reason = printable((glfw.get_error()[1] or b"no reason given").decode(errors="replace"))
+    return BspforgeError(f"{what} ({reason}); {advice}")
+
+
+@contextmanager
+def open_display(size: tuple[int, int], paced: bool = True) -> Iterator[Display]:
+    """Its OpenGL context is the current one. If `paced`, a flip waits for the screen."""
+    glfw.ERROR_REPORTING = "ignore"  # results are checked, and Wayland refuses harmless requests
+    if not glfw.init():
+        raise _failure("there is no screen to open a window on", _OR_SHOT)
+    try:
+        glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, 3)
+        glfw.window_hint(glfw.CONTEXT_VERSION_MINOR, 3)
+        glfw.window_hint(glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE)
+        glfw.window_hint(glfw.OPENGL_FORWARD_COMPAT, True)
+        glfw.window_hint(glfw.SCALE_TO_MONITOR, True)
+        if not (handle := glfw.create_window(*size, "bspforge", None, None)):
+            raise _failure(
+                "the window needs OpenGL 3.3",
+                "install your graphics driver, or on Debian libgl1 and libgl1-mesa-dri; "
+                + _OR_SHOT,
+            )
+        glfw.make_context_current(handle)
+        glfw.swap_interval(int(paced))
+        yield Display(handle)
+    finally:
+        glfw.terminate()
