@@ -1,0 +1,80 @@
+"""Walking a Scene in a window."""
+
+import time
+
+from bspforge._errors import printable
+from bspforge._scene.body import Body
+from bspforge._scene.camera import Camera
+from bspforge._scene.model import Scene
+from bspforge._viewer import context
+from bspforge._viewer.controls import Controls
+from bspforge._viewer.culling import Culler
+from bspforge._viewer.display import Display, open_display
+from bspforge._viewer.renderer import Renderer
+
+SIZE = 1024, 640
+TITLE_SECONDS = 0.1  # between changes, which are costly on some desktops
+_MODES = {"ghost": "no collision", "fly": "flying", "walk": "walking"}
+
+
+class Painter:
+    """Draws a Scene's frames on a display."""
+
+    def __init__(self, scene: Scene, display: Display) -> None:
+        self._display = display
+        self._context = context.current()
+        self._renderer = Renderer(self._context, scene)
+        self.screen = self._context.screen
+        self._culler = Culler(scene)
+
+    def paint(self, camera: Camera, culled_from: Camera, seconds: float, caption: str = "") -> None:
+        width, height = self._display.size
+        if not width or not height:
+            return
+        screen = self.screen
+        screen.viewport = screen.scissor = 0, 0, width, height
+        faces = self._culler.visible(culled_from, width / height)
+        counts = self._renderer.draw(screen, camera, seconds, faces)
+        if caption:
+            figures = (f"{count:,} {name}" for name, count in vars(counts).items())
+            self._renderer.caption(screen, "  ".join([caption, *figures]))
+
+
+def _title(name: str, camera: Camera, controls: Controls) -> str:
+    """The view is as --shot-cam takes it."""
+    view = ",".join(str(round(number)) for number in (*camera.position, camera.yaw, camera.pitch))
+    states = {
+        "culling frozen": controls.frozen,
+        "figures": controls.figures,
+        "mouse free": not controls.captured,
+    }
+    notes = [state for state, holds in states.items() if holds]
+    return " | ".join([f"bspforge: {printable(name)}", view, _MODES[controls.body.mode], *notes])
+
+
+def show(scene: Scene) -> None:
+    """Returns when the window is closed."""
+    body = Body(scene)
+    body.place(scene.spawns[0])
+    controls = Controls(body)
+    with open_display(SIZE) as display:
+        painter = Painter(scene, display)
+        display.connect(controls)
+        culled_from = body.camera()
+        started = before = time.perf_counter()
+        titled = mean = 0.0
+        while not controls.done:
+            display.poll(controls)
+            now = time.perf_counter()
+            elapsed, before = now - before, now
+            mean += (elapsed - mean) / 8
+            body.advance(elapsed, controls.take_wish())
+            camera = body.camera()
+            if not controls.frozen:
+                culled_from = camera
+            caption = f"{1000 * mean:.1f} ms" if controls.figures else ""
+            painter.paint(camera, culled_from, now - started, caption)
+            display.flip()
+            if now - titled > TITLE_SECONDS:
+                display.entitle(_title(scene.name, camera, controls))
+                titled = now
