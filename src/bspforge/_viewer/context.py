@@ -1,0 +1,37 @@
+"""An OpenGL context, or a message that says what to install."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+from bspforge._errors import BspforgeError
+
+if TYPE_CHECKING:
+    from moderngl import Context
+
+
+def offscreen() -> "Context":
+    """A context of its own, which on Linux needs no screen. The caller releases it."""
+    if sys.platform == "linux":
+        return _create(standalone=True, backend="egl", libgl="libGL.so.1", libegl="libEGL.so.1")
+    return _create(standalone=True)
+
+
+def current() -> "Context":
+    """The context of the window that was last made current."""
+    return _create()
+
+
+def _create(**settings: Any) -> "Context":
+    try:
+        import moderngl
+    except ImportError as error:
+        raise BspforgeError(
+            "the viewer needs the `view` extra: pip install 'bspforge[view]'"
+        ) from error
+    try:
+        return moderngl.create_context(require=330, **settings)
+    except Exception as error:  # glcontext raises nothing narrower
+        raise BspforgeError(
+            f"OpenGL 3.3 is not available ({error}); install a graphics driver, "
+            "or on Debian: apt install libegl1 libgl1 libgl1-mesa-dri"
+        ) from error

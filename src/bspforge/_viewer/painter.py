@@ -1,0 +1,144 @@
+"""Materials as OpenGL programs and state."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import moderngl
+import numpy as np
+
+from bspforge._scene.camera import Camera
+from bspforge._scene.materials import Material, Stage
+from bspforge._scene.model import VERTEX, Scene
+from bspforge._viewer.glsl import Source, surface_source
+from bspforge._viewer.passes import plan_passes
+from bspforge._viewer.sky import background_source, sky_source
+from bspforge._viewer.textures import Texture, Textures
+
+_ATTRIBUTES = {  # in the order of VERTEX
+    "position": "3f",
+    "surface": "2f",
+    "lightmap": "2f",
+    "normal": "3f",
+    "colour": "4f1",
+}
+_FACTORS = {
+    "zero": moderngl.ZERO,
+    "one": moderngl.ONE,
+    "src_color": moderngl.SRC_COLOR,
+    "one_minus_src_color": moderngl.ONE_MINUS_SRC_COLOR,
+    "dst_color": moderngl.DST_COLOR,
+    "one_minus_dst_color": moderngl.ONE_MINUS_DST_COLOR,
+    "src_alpha": moderngl.SRC_ALPHA,
+    "one_minus_src_alpha": moderngl.ONE_MINUS_SRC_ALPHA,
+}
+
+
+class State(NamedTuple):
+    blend: tuple[int, int] | None = None
+    cull: str = "none"
+    depth_write: bool = False
+    depth_equal: bool = False
+    polygon_offset: bool = False
+
+
+@dataclass(frozen=True)
+class Pass:
+    """`units` has the frames and the frequency of each texture unit."""
+
+    array: moderngl.VertexArray
+    uniform: Any
+    numbers: bytes
+    units: list[tuple[list[Texture], float]]
+    state: State
+
+
+class Painter:
+    def __init__(self, context: moderngl.Context, scene: Scene, indices: moderngl.Buffer) -> None:
+        self._context, self._images, self._indices = context, scene.images, indices
+        self._vertices = context.buffer(scene.vertices.tobytes() or bytes(VERTEX.itemsize))
+        self._textures = Textures(context, scene)
+        self._arrays: dict[tuple[str, str], moderngl.VertexArray] = {}
+        self._uniforms: dict[str, list[Any]] = {"matrix": [], "eye": [], "seconds": []}
+        self._state: State | None = None
+        self.background = self._pass(background_source(), [], State())
+
+    def prepare(self, material: Material) -> list[Pass]:
+        return [self._prepare(material, stages) for stages in plan_passes(material)]
+
+    def begin(
+        self, framebuffer: moderngl.Framebuffer, camera: Camera, seconds: float, aspect: float
+    ) -> None:
+        self._framebuffer, self._seconds, self._state = framebuffer, seconds, None
+        values = {"matrix": camera.matrix(aspect).T, "eye": camera.position, "seconds": seconds}
+        for name, value in values.items():
+            data = np.asarray(value, np.float32).tobytes()
+            for uniform in self._uniforms[name]:
+                uniform.write(data)
+        framebuffer.use()
+        framebuffer.depth_mask = True
+        framebuffer.clear(0, 0, 0, 1)
+
+    def paint(self, step: Pass, first: int, count: int) -> None:
+        """Draw some of the indices."""
+        if step.state != self._state:
+            self._enter(step.state)
+        if step.uniform:
+            step.uniform.write(step.numbers)
+        for unit, (frames, frequency) in enumerate(step.units):
+            frames[int(self._seconds * frequency) % len(frames)].use(unit)
+        step.array.render(moderngl.TRIANGLES, count, first)
+
+    def _enter(self, state: State) -> None:
+        self._state, context = state, self._context
+        flags = moderngl.DEPTH_TEST
+        if state.blend:
+            flags |= moderngl.BLEND
+            context.blend_func = state.blend
+        if state.cull != "none":
+            flags |= moderngl.CULL_FACE
+            context.cull_face = state.cull
+        context.enable_only(flags)
+        context.depth_func = "==" if state.depth_equal else "<="
+        context.polygon_offset = (-1, -2) if state.polygon_offset else (0, 0)
+        self._framebuffer.depth_mask = state.depth_write
+
+    def _prepare(self, material: Material, stages: list[Stage]) -> Pass:
+        units = [(self._textures.of_stage(s, material.pixelated), s.frequency) for s in stages]
+        if material.sky:
+            source = sky_source(material.sky, stages, self._images)
+            units.insert(0, (self._textures.of_sky(material.sky, material.pixelated), 0))
+            first = Stage()
+        else:
+            source, first = surface_source(stages), stages[0]
+        blend = first.blend and (_FACTORS[first.blend[0]], _FACTORS[first.blend[1]])
+        state = State(
+            blend, material.cull, first.depth_write, first.depth_equal, material.polygon_offset
+        )
+        return self._pass(source, [unit for unit in units if unit[0]], state)
+
+    def _pass(self, source: Source, units: list[tuple[list[Texture], float]], state: State) -> Pass:
+        shaders = source.shaders()
+        if shaders not in self._arrays:
+            self._arrays[shaders] = self._link(shaders, len(units))
+        array = self._arrays[shaders]
+        uniform: Any = array.program.get("numbers", None)
+        # The compiler drops those at the end that nothing reads.
+        numbers = source.numbers[: 4 * uniform.array_length] if uniform else []
+        return Pass(array, uniform, np.array(numbers, np.float32).tobytes(), units, state)
+
+    def _link(self, shaders: tuple[str, str], units: int) -> moderngl.VertexArray:
+        program: Any = self._context.program(*shaders)
+        used = set(program)
+        for name in used & self._uniforms.keys():
+            self._uniforms[name].append(program[name])
+        for unit in range(units):
+            if f"image{unit}" in used:
+                program[f"image{unit}"].value = unit
+        if "position" not in used:
+            return self._context.vertex_array(program, [])
+        layout = " ".join(
+            kind if name in used else f"{VERTEX[field].itemsize}x"
+            for field, (name, kind) in enumerate(_ATTRIBUTES.items())
+        )
+        content = self._vertices, layout, *(name for name in _ATTRIBUTES if name in used)
+        return self._context.vertex_array(program, [content], self._indices)

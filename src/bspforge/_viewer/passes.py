@@ -1,0 +1,55 @@
+"""A material's stages as few passes, since software renderers pay for every pixel of each."""
+
+from dataclasses import replace
+
+from bspforge._scene.materials import Factor, Material, Stage
+
+ADD = ("one", "one")
+FILTER = ("dst_color", "zero")
+
+_MOST_STAGES = 8  # well within the textures and varyings that OpenGL 3.3 promises
+# A frame is opaque, whether or not its buffer stores alpha.
+_OPAQUE: dict[Factor, Factor] = {
+    "dst_alpha": "one",
+    "one_minus_dst_alpha": "zero",
+    "src_alpha_saturate": "zero",
+}
+
+
+def plan_passes(material: Material) -> list[list[Stage]]:
+    """A pass is drawn with the blend and the depth rules of its first stage."""
+    stages = [_simplified(stage) for stage in material.stages]
+    if material.sky:
+        return [stages[:_MOST_STAGES]]
+    passes: list[list[Stage]] = []
+    for stage in stages:
+        if passes and len(passes[-1]) < _MOST_STAGES and _can_join(passes[-1][0], stage):
+            passes[-1].append(stage)
+        else:
+            passes.append([stage])
+    return passes
+
+
+def _simplified(stage: Stage) -> Stage:
+    if not stage.blend:
+        return stage
+    source, destination = (_OPAQUE.get(factor, factor) for factor in stage.blend)
+    match source, destination:
+        case "one", "zero":
+            return replace(stage, blend=None)
+        case "zero", "src_color":
+            return replace(stage, blend=("dst_color", "zero"))
+    return replace(stage, blend=(source, destination))
+
+
+def _can_join(first: Stage, stage: Stage) -> bool:
+    """Whether the stage covers only pixels of the first, and the blends can be regrouped."""
+    if first.depth_write and stage.depth_equal:
+        covered = True
+    else:
+        covered = (
+            not first.alpha_test
+            and first.depth_equal == stage.depth_equal
+            and first.depth_write >= stage.depth_write
+        )
+    return covered and (not first.blend or first.blend == stage.blend in (ADD, FILTER))

@@ -1,0 +1,102 @@
+"""Draws a Scene, a batch for each material."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import moderngl
+import numpy as np
+
+from bspforge._scene.camera import Camera
+from bspforge._scene.materials import SORT_OPAQUE, Material
+from bspforge._scene.model import Scene
+from bspforge._viewer.caption import Caption
+from bspforge._viewer.culling import Numbers, spans
+from bspforge._viewer.painter import Painter
+from bspforge._viewer.passes import plan_passes
+
+# Skies and the background wait for what hides them, since their pixels cost the most.
+_SOLID, _SKY, _OVER = range(3)
+
+
+class Counts(NamedTuple):
+    """Of what a frame drew."""
+
+    faces: int
+    triangles: int
+    batches: int
+
+
+class Renderer:
+    """What it sends to the context lasts as long as the context."""
+
+    def __init__(self, context: moderngl.Context, scene: Scene) -> None:
+        self._context = context
+        materials, faces = scene.materials, scene.faces
+        used = [m for m in np.unique(faces["material"]) if materials[m].stages or materials[m].sky]
+        used.sort(key=lambda number: (_layer(materials[number]), materials[number].sort))
+        ranks = np.full(len(materials), len(used))
+        ranks[used] = range(len(used))
+        ranks = ranks[faces["material"]]
+        # One order for good, so that culling cannot change which of two level faces shows.
+        self._order = np.argsort(ranks, kind="stable")[: np.count_nonzero(ranks < len(used))]
+        self._batch_starts = np.searchsorted(ranks[self._order], np.arange(len(used) + 1))
+        self._face_count = len(faces)
+        self._sizes = faces["count"][self._order].astype(np.intp) // 3
+        self._firsts = np.cumsum(self._sizes) - self._sizes
+        corners = spans(faces["first"][self._order].astype(np.intp), 3 * self._sizes)
+        self._triangles = scene.indices[corners].astype(np.uint32).reshape(-1, 3)
+        self._indices = context.buffer(reserve=self._triangles.nbytes or 4, dynamic=True)
+        self._painter = Painter(context, scene, self._indices)
+        self._passes = [self._painter.prepare(materials[number]) for number in used]
+        self._before_background = sum(_layer(materials[number]) != _OVER for number in used)
+
+    def draw(
+        self,
+        framebuffer: moderngl.Framebuffer,
+        camera: Camera,
+        seconds: float = 0,
+        faces: Numbers | None = None,
+    ) -> Counts:
+        """Fill the framebuffer's viewport with some faces, or all."""
+        starts, counts = self._send_indices(faces)
+        width, height = framebuffer.viewport[2:]
+        self._painter.begin(framebuffer, camera, seconds, max(width, 1) / max(height, 1))
+        self._paint(range(self._before_background), starts)
+        self._painter.paint(self._painter.background, 0, 3)
+        self._paint(range(self._before_background, len(self._passes)), starts)
+        return counts
+
+    def caption(self, framebuffer: moderngl.Framebuffer, text: str) -> None:
+        self._caption.draw(framebuffer, text)
+
+    @cached_property
+    def _caption(self) -> Caption:
+        return Caption(self._context)
+
+    def _send_indices(self, faces: Numbers | None) -> tuple[list[int], Counts]:
+        """Also tells where each batch starts among them."""
+        wanted = np.full(self._face_count, faces is None)
+        if faces is not None:
+            wanted[faces] = True
+        chosen = np.flatnonzero(wanted[self._order])
+        sizes = self._sizes[chosen]
+        triangles = self._triangles.take(spans(self._firsts[chosen], sizes), axis=0)
+        self._indices.orphan()
+        self._indices.write(triangles)
+        starts = 3 * np.append(0, np.cumsum(sizes))[np.searchsorted(chosen, self._batch_starts)]
+        batches = int(np.count_nonzero(np.diff(starts)))
+        return starts.tolist(), Counts(len(chosen), len(triangles), batches)
+
+    def _paint(self, batches: range, starts: list[int]) -> None:
+        for batch in batches:
+            if count := starts[batch + 1] - starts[batch]:
+                for step in self._passes[batch]:
+                    self._painter.paint(step, starts[batch], count)
+
+
+def _layer(material: Material) -> int:
+    if material.sky:
+        return _SKY
+    first = plan_passes(material)[0][0]
+    solid = material.sort <= SORT_OPAQUE and first.depth_write and not first.blend
+    return _SOLID if solid else _OVER

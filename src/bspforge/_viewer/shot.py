@@ -1,0 +1,34 @@
+"""Repeatable frames, with no screen."""
+
+from collections.abc import Iterable
+
+from PIL import Image
+
+from bspforge._errors import BspforgeError
+from bspforge._scene.camera import Camera
+from bspforge._scene.model import Scene
+from bspforge._viewer.context import offscreen
+from bspforge._viewer.culling import Culler
+
+
+def take_shots(
+    scene: Scene, cameras: Iterable[Camera], size: tuple[int, int], culled: bool = True
+) -> list[Image.Image]:
+    """An RGB image from each camera, at time 0."""
+    context = offscreen()
+    try:
+        from bspforge._viewer.renderer import Renderer  # moderngl is now known to be there
+
+        largest = context.info["GL_MAX_RENDERBUFFER_SIZE"]
+        if not 0 < min(size) <= max(size) <= largest:
+            raise BspforgeError(f"a shot's width and height must be from 1 to {largest}")
+        framebuffer = context.simple_framebuffer(size)
+        renderer, culler = Renderer(context, scene), Culler(scene)
+        shots = []
+        for camera in cameras:
+            faces = culler.visible(camera, size[0] / size[1]) if culled else None
+            renderer.draw(framebuffer, camera, 0, faces)
+            shots.append(Image.frombytes("RGB", size, framebuffer.read(), "raw", "RGB", 0, -1))
+        return shots
+    finally:
+        context.release()

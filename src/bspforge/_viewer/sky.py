@@ -1,0 +1,62 @@
+"""The programs for skies, which colour a pixel by the way that it lies from the eye."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from PIL import Image
+
+from bspforge._scene.materials import Sky, Stage
+from bspforge._viewer.glsl import Source
+
+# Haze at the horizon, blue above, slate below, and the glow of a sun.
+_DEFAULT = """
+vec3 way = normalize(ray);
+float haze = 1.0 - abs(way.z), sun = max(dot(way, vec3(0.6, 0.48, 0.64)), 0.0);
+haze *= haze;
+pixel.rgb = way.z > 0.0 ? vec3(0.2, 0.4, 0.75) : vec3(0.16, 0.2, 0.27);
+pixel.rgb = mix(pixel.rgb, vec3(0.72, 0.8, 0.88), haze * haze);
+pixel.rgb += vec3(1.0, 0.85, 0.55) * 0.001 / (1.001 - sun);
+"""
+# Doom has 160 rows to a slope of 1, and 28 below the horizon. Above the top it fades to a cap.
+_PANORAMA = """
+float row = 1.0 - (28.0 + 160.0 * ray.z / max(length(ray.xy), 1e-6)) / {cap}.w;
+vec2 at = vec2(atan(ray.y, ray.x) * 4.0 / TURN, clamp(row, 0.005, 0.995));
+pixel.rgb = mix({cap}.rgb, textureLod({image}, at, 0.0).rgb, smoothstep(-0.05, 0.1, row));
+"""
+# Quake 3's clouds are on a sphere, so high above a world of radius 4096.
+_CLOUDS = """
+vec3 toward = normalize(ray);
+float radius = 4096.0 + {height}.x, rise = 4096.0 * toward.z;
+float reach = sqrt(max(rise * rise + radius * radius - 4096.0 * 4096.0, 0.0)) - rise;
+vec2 cloud = acos(clamp(toward.xy * reach / radius, -1.0, 1.0));
+"""
+
+
+def sky_source(sky: Sky, clouds: list[Stage], images: Mapping[str, Image.Image]) -> Source:
+    """Its first sampler is for the box or the panorama, if there is one."""
+    source = Source()
+    source.add(f"vec3 ray = {source.varying('vec3', 'position - eye')};")
+    if sky.box:
+        source.add(f"pixel = texture({source.sampler('samplerCube')}, vec3(-ray.y, ray.zx));")
+    elif sky.panorama:
+        image = images[sky.panorama]
+        top = np.asarray(image.convert("RGB"))[0].mean(axis=0) / 255
+        cap = source.vector(*top, np.clip(image.height, 128, 240))
+        source.add(_PANORAMA.format(cap=cap, image=source.sampler()))
+    elif not clouds:
+        source.add(_DEFAULT)
+    if clouds:
+        source.add(_CLOUDS.format(height=source.vector(sky.cloud_height)))
+    for stage in clouds:
+        source.add_stage(stage, first=False, clouds=True)
+    return source
+
+
+def background_source() -> Source:
+    """The default sky on one triangle that covers the frame, behind everything."""
+    corner = "vec2(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0)"
+    source = Source(position=f"vec4({corner}, 1.0, 1.0)")
+    lens = "transpose(mat3(matrix[0].xyw, matrix[1].xyw, matrix[2].xyw))"
+    ray = source.varying("vec3", f"vec3({corner}, 1.0) * inverse({lens})")
+    source.add(f"vec3 ray = {ray};{_DEFAULT}")
+    return source
