@@ -1,0 +1,119 @@
+"""Textures: found whatever extension their name has, and decoded side by side."""
+
+import io
+import posixpath
+import struct
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+
+from PIL import Image
+
+from bspforge._errors import BspforgeError, located, printable
+from bspforge._notice import Notice
+from bspforge._quake3.files import GameFiles, plain_name
+
+MAX_SIDE = 8192
+MAX_FILE_BYTES = 300_000_000
+MAX_TOTAL_PIXELS = 400_000_000
+MAX_TOTAL_BYTES = 1_000_000_000
+
+_EXTENSIONS = (".tga", ".jpg", ".jpeg", ".png")  # in the order that the engine tries them
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, struct.error)
+
+
+def stem(name: str) -> str:
+    return posixpath.splitext(plain_name(name))[0]
+
+
+def checkerboard() -> Image.Image:
+    squares = bytes(160 if (x + y) % 2 else 80 for y in range(4) for x in range(4))
+    return Image.frombytes("L", (4, 4), squares).resize((64, 64), 0).convert("RGB")
+
+
+def _open(data: bytes) -> Image.Image:
+    """Reads only the header."""
+    too_large = f"the limit is {MAX_SIDE:,} pixels a side"
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image = Image.open(io.BytesIO(data), formats=("JPEG", "PNG", "TGA"))
+    except Image.DecompressionBombError as error:
+        raise BspforgeError(f"it is too large; {too_large}") from error
+    except _DAMAGE as error:
+        raise BspforgeError("it is not a TGA, JPEG or PNG image") from error
+    if max(image.size) > MAX_SIDE:
+        raise BspforgeError(f"it is {image.width:,} by {image.height:,}; {too_large}")
+    if image.format == "TGA" and data[17] & 0x20:
+        # The engine reads every TGA from the bottom up, and maps are made to look right in it.
+        return _open(data[:17] + bytes([data[17] & ~0x20]) + data[18:])
+    return image
+
+
+def _decode(image: Image.Image) -> Image.Image | None:
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    try:
+        return image.convert(mode)
+    except _DAMAGE:
+        return None
+    finally:
+        image.close()
+
+
+class Images:
+    """Files are read when they are asked for, and decoded together by `finish`."""
+
+    def __init__(self, files: GameFiles, notices: list[Notice]) -> None:
+        self._files, self._notices = files, notices
+        self._decoded: dict[str, Image.Image] = {}
+        self._waiting: dict[str, tuple[str, Image.Image]] = {}
+        self._pixels = self._bytes = 0
+
+    def find(self, name: str) -> str | None:
+        """The file that an image's name stands for."""
+        names = (plain_name(name), *(stem(name) + extension for extension in _EXTENSIONS))
+        return next((n for n in names if n.endswith(_EXTENSIONS) and self._files.place(n)), None)
+
+    def key(self, name: str) -> str:
+        """Of the image, or of a checkerboard in its place."""
+        file = self.find(name)
+        key = file or stem(name)
+        if key in self._decoded or key in self._waiting:
+            return key
+        if file is None:
+            self._replace(key, "missing-texture", f"the texture {printable(key)} is missing")
+            return key
+        try:
+            self._waiting[key] = self._read(file)
+        except BspforgeError as error:
+            self._replace(key, "damaged-texture", str(error))
+        return key
+
+    def finish(self) -> dict[str, Image.Image]:
+        waiting, self._waiting = self._waiting, {}
+        with ThreadPoolExecutor(4) as pool:  # Pillow decodes without the interpreter's lock
+            images = pool.map(_decode, [image for _, image in waiting.values()])
+            for (key, (place, _)), image in zip(waiting.items(), images, strict=True):
+                if image is None:
+                    self._replace(key, "damaged-texture", f"{place}: it is truncated or damaged")
+                else:
+                    self._decoded[key] = image
+        return self._decoded
+
+    def _read(self, file: str) -> tuple[str, Image.Image]:
+        place = self._files.place(file) or file
+        if self._bytes > MAX_TOTAL_BYTES:
+            raise BspforgeError(f"{place}: the textures pass {MAX_TOTAL_BYTES:,} bytes in all")
+        data = self._files.read(file, MAX_FILE_BYTES) or b""
+        self._bytes += len(data)
+        with located(place):
+            image = _open(data)
+            if (pixels := self._pixels + image.width * image.height) > MAX_TOTAL_PIXELS:
+                raise BspforgeError(f"the textures pass {MAX_TOTAL_PIXELS:,} pixels in all")
+        self._pixels = pixels
+        return place, image
+
+    def _replace(self, key: str, kind: str, message: str) -> None:
+        self._decoded[key] = _CHECKERBOARD
+        self._notices.append(Notice(kind=kind, message=message))
+
+
+_CHECKERBOARD = checkerboard()
