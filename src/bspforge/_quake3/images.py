@@ -79,13 +79,18 @@ class Images:
         if key in self._decoded or key in self._waiting:
             return key
         if file is None:
-            self._replace(key, "missing-texture", f"the texture {printable(key)} is missing")
+            self._decoded[key] = _CHECKERBOARD
+            self.report_missing(name)
             return key
         try:
             self._waiting[key] = self._read(file)
         except BspforgeError as error:
-            self._replace(key, "damaged-texture", str(error))
+            self._replace(key, str(error))
         return key
+
+    def report_missing(self, name: str) -> None:
+        message = f"the texture {printable(stem(name))} is missing"
+        self._notices.append(Notice(kind="missing-texture", message=message))
 
     def finish(self) -> dict[str, Image.Image]:
         waiting, self._waiting = self._waiting, {}
@@ -93,7 +98,7 @@ class Images:
             images = pool.map(_decode, [image for _, image in waiting.values()])
             for (key, (place, _)), image in zip(waiting.items(), images, strict=True):
                 if image is None:
-                    self._replace(key, "damaged-texture", f"{place}: it is truncated or damaged")
+                    self._replace(key, f"{place}: it is truncated or damaged")
                 else:
                     self._decoded[key] = image
         return self._decoded
@@ -111,9 +116,9 @@ class Images:
         self._pixels = pixels
         return place, image
 
-    def _replace(self, key: str, kind: str, message: str) -> None:
+    def _replace(self, key: str, message: str) -> None:
         self._decoded[key] = _CHECKERBOARD
-        self._notices.append(Notice(kind=kind, message=message))
+        self._notices.append(Notice(kind="damaged-texture", message=message))
 
 
 _CHECKERBOARD = checkerboard()
