@@ -316,3 +316,11 @@ def test_freedoom(cli, tmp_path, game, name):
                 sums[document["sides"][side]["sector"]] += sign * (bx * ay - ax * by) / 2
     found = [sum(map(sum, shape)) for shape in shapes(document)]
     assert found == [sums[i] for i in range(len(found))]
+
+
+@pytest.mark.parametrize(("output", "theirs"), [("pic.json", "pic.png"), (".", "index.html")])
+def test_a_file_that_no_export_made_is_kept(tmp_path, output, theirs):
+    (tmp_path / theirs).write_text("precious")
+    with pytest.raises(bspforge.BspforgeError, match=theirs):
+        bspforge.export(iwad("freedm"), tmp_path / output, map="MAP01")
+    assert (tmp_path / theirs).read_text() == "precious"

@@ -102,7 +102,7 @@ class Keys:
         self.keyboard.press("KeyE")
 
     def fire(self, down):
-        (self.keyboard.down if down else self.keyboard.up)("Control")
+        (self.keyboard.down if down else self.keyboard.up)("Space")
 
 
 class Fingers:

@@ -35,10 +35,15 @@ def _json(output: str, loadout: Loadout, names: list[str], gallery: Gallery) -> 
         )
     document, beside = loadout.document(names[0]), os.path.splitext(output)[0] + ".png"
     sheet = gallery.illustrate(document, quote(os.fsencode(os.path.basename(beside))))
+    if sheet and os.path.exists(beside) and not os.path.exists(output):
+        raise BspforgeError(f"{printable(beside)}: the art would replace this picture")
     return ({beside: sheet} if sheet else {}) | {output: encode(document) + b"\n"}
 
 
 def _site(output: str, loadout: Loadout, names: list[str], gallery: Gallery) -> Contents:
+    with located(printable(index := os.path.join(output, "index.html"))):
+        if os.path.isfile(index) and b"bspforge play" not in files.read_file(index, 2**31)[0]:
+            raise BspforgeError("this page is no earlier export, so it is not replaced")
     contents = {}
     for name in names:
         document, stem = loadout.document(name), site.stem_of(name)

@@ -52,6 +52,7 @@ class LiveSite:
                 self._load()
             except BspforgeError as error:
                 self._error = str(error)
+                self._warn(self._error)
 
     def _make(self, name: str, stem: str) -> None:
         document = self._loadout.document(name)

@@ -14,11 +14,13 @@ const STARTS = [1, 11, 2, 3, 4];
 const USE_TURNS = [0, 0.5, -0.5, 1.1, -1.1];
 
 /** The last start of the best kind, as in Doom; or with none, beside a line. @param {import("./world.js").World} world */
-function startOf({ map, level }) {
+function startOf(world) {
+  const { map, level } = world;
   const start = STARTS.map((type) => map.things.findLast((thing) => thing.type === type)).find(
     Boolean,
   );
   if (start) return start;
+  world.say("This map has no player start");
   const { x1, y1, x2, y2 } = level.lines[0];
   const scale = 32 / (Math.hypot(x2 - x1, y2 - y1) || 1);
   return { x: (x1 + x2) / 2 + (y2 - y1) * scale, y: (y1 + y2) / 2 - (x2 - x1) * scale, angle: 0 };

@@ -8,8 +8,8 @@ const KEYS = {
   south: ["KeyS", "ArrowDown"],
   east: ["KeyD", "ArrowRight"],
   run: ["ShiftLeft", "ShiftRight"],
-  use: ["KeyE", "Space"],
-  fire: ["ControlLeft", "ControlRight"],
+  use: ["KeyE"],
+  fire: ["Space"], // not Ctrl, which with W would close the page
 };
 const SLOTS = ["KeyQ", "Digit1", "Digit2", "Digit3", "Digit4", "Digit5", "Digit6", "Digit7"];
 const PLAYING = new Set([...Object.values(KEYS).flat(), ...SLOTS]);
@@ -29,8 +29,8 @@ const SHORTCUTS = {
 };
 
 /** Whether the key is for the menu, the help or the browser. @param {KeyboardEvent} event */
-function isTaken({ target, code, altKey, metaKey }) {
-  if (altKey || metaKey) return true;
+function isTaken({ target, code, altKey, ctrlKey, metaKey }) {
+  if (altKey || ctrlKey || metaKey) return true;
   if (target instanceof HTMLButtonElement && /Space|Enter/.test(code)) return true;
   return target instanceof Element && Boolean(target.closest("select, dialog[open]"));
 }
@@ -42,10 +42,6 @@ export class Keyboard {
   constructor() {
     addEventListener("keydown", (event) => this.#press(event));
     addEventListener("keyup", (event) => this.buttons.set(event.code, false));
-    // Firing while going north is Ctrl+W, which a page cannot keep from closing it unasked.
-    addEventListener("beforeunload", (event) => {
-      if (KEYS.fire.some((code) => this.buttons.held.has(code))) event.preventDefault();
-    });
   }
 
   /** @param {KeyboardEvent} event */
@@ -55,8 +51,6 @@ export class Keyboard {
     if (PLAYING.has(event.code)) {
       event.preventDefault();
       this.buttons.set(event.code, true);
-    } else if (event.ctrlKey) {
-      for (const code of KEYS.fire) this.buttons.set(code, false);
     } else if (shortcut) {
       event.preventDefault();
       if (!event.repeat || shortcut.startsWith("zoom")) document.getElementById(shortcut)?.click();
