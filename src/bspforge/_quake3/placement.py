@@ -1,0 +1,144 @@
+"""Where a level's entities put its models and the player."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bspforge._errors import BspforgeError
+from bspforge._quake3.entities import Entity
+from bspforge._quake3.ibsp import LUMPS, Ibsp, Numbers, check_total, runs, starts_of
+from bspforge._scene.model import Physique, Pose, Solids, Trigger, Vector
+
+BLOCKS_PLAYER = 0x1 | 0x10000  # the contents solid and playerclip
+
+_ABOVE_FEET, _SPAWN_LIFT, _TELEPORT_LIFT = 24, 9, 1
+_SPECTATORS_ONLY = 1
+_SPAWNS = (
+    ("info_player_deathmatch", "info_player_start"),
+    ("team_ctf_redplayer", "team_ctf_blueplayer", "team_ctf_redspawn", "team_ctf_bluespawn"),
+)
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A model, moved to its entity's origin."""
+
+    model: int
+    entity: Entity
+
+    @property
+    def origin(self) -> Vector:
+        return self.entity.vector("origin")
+
+    @property
+    def is_shown(self) -> bool:
+        return not self.entity.kind.startswith("trigger_")
+
+    @property
+    def is_solid(self) -> bool:
+        """Doors never open, so they let the player through."""
+        return self.is_shown and not self.entity.kind.startswith("func_door")
+
+
+def world_entity(level: Ibsp) -> Entity:
+    return next((entity for entity in level.entities if entity.kind == "worldspawn"), Entity())
+
+
+def place_models(level: Ibsp) -> list[Placed]:
+    """The world is first."""
+    numbers = {f"*{model}": model for model in range(len(level.models))}
+    placed = [Placed(0, Entity())]
+    for i, entity in enumerate(level.entities):
+        if (name := entity.get("model", "").strip()).startswith("*"):
+            if name not in numbers:
+                raise BspforgeError(
+                    f"the entities lump: entity {i} names a model that does not exist"
+                )
+            if numbers[name]:
+                placed.append(Placed(numbers[name], entity))
+    models = level.models[[one.model for one in placed]]
+    for what in "faces", "brushes":
+        check_total("models", int(models[what].sum(dtype=np.int64)), what, LUMPS[what][1])
+    sides = level.brushes["sides"][runs(models["first_brush"], models["brushes"])]
+    check_total("models", int(sides.sum(dtype=np.int64)), "brush sides")
+    return placed
+
+
+def _origins(placed: list[Placed], counts: NDArray[np.int32]) -> NDArray[np.float32]:
+    return np.repeat(np.array([one.origin for one in placed], np.float32), counts, axis=0)
+
+
+def placed_faces(
+    level: Ibsp, placed: list[Placed]
+) -> tuple[Numbers, NDArray[np.float32], NDArray[np.bool_]]:
+    """The faces of these models, how far each is moved, and whether its model is solid."""
+    models = level.models[[one.model for one in placed]]
+    counts = models["faces"]
+    solid = np.repeat([one.is_solid for one in placed], counts)
+    return runs(models["first_face"], counts), _origins(placed, counts), solid
+
+
+def brush_solids(level: Ibsp, placed: list[Placed], contents: int | None) -> Solids:
+    """The brushes of these models that have any of the contents; with None, all of them."""
+    models = level.models[[one.model for one in placed]]
+    brushes = level.brushes[runs(models["first_brush"], models["brushes"])]
+    wanted = brushes["sides"] >= 6  # a compiler gives each brush the sides of its box
+    if contents is not None:
+        wanted &= level.shaders["contents"][brushes["shader"]] & contents != 0
+    brushes, origins = brushes[wanted], _origins(placed, models["brushes"])[wanted]
+    planes = level.planes[level.sides["plane"][runs(brushes["first_side"], brushes["sides"])]]
+    planes[:, 3] += (planes[:, :3] * np.repeat(origins, brushes["sides"], axis=0)).sum(axis=1)
+    return Solids(planes, starts_of(brushes["sides"]).astype(np.int32))
+
+
+def _pose(entity: Entity, lift: float) -> Pose:
+    x, y, z = entity.vector("origin")
+    return Pose((x, y, z - _ABOVE_FEET + lift), entity.yaw)
+
+
+def find_spawns(level: Ibsp) -> list[Pose]:
+    return [
+        _pose(entity, _SPAWN_LIFT)
+        for kinds in _SPAWNS
+        for entity in level.entities
+        if entity.kind in kinds
+    ]
+
+
+def middle_of(level: Ibsp, placed: Placed) -> Vector:
+    x, y, z = (level.models["box"][placed.model].mean(axis=0) + placed.origin).tolist()
+    return x, y, z
+
+
+def find_physique(level: Ibsp) -> Physique:
+    gravity = world_entity(level).number("gravity")
+    return Physique(gravity=gravity) if gravity >= 1 else Physique()
+
+
+def throw(start: Vector, top: Vector, gravity: float) -> Vector | None:
+    """The velocity of a flight that is highest at `top`."""
+    if top[2] - start[2] < 0.01:
+        return None
+    seconds = math.sqrt(2 * (top[2] - start[2]) / gravity)
+    return (top[0] - start[0]) / seconds, (top[1] - start[1]) / seconds, gravity * seconds
+
+
+def find_triggers(level: Ibsp, placed: list[Placed]) -> list[Trigger]:
+    named = {e["targetname"].lower(): e for e in reversed(level.entities) if e.get("targetname")}
+    gravity = find_physique(level).gravity
+    triggers = []
+    for one in placed:
+        entity = one.entity
+        if (target := named.get(entity.get("target", "").lower())) is None:
+            continue
+        effect: Vector | Pose | None = None
+        if entity.kind == "trigger_push":
+            effect = throw(middle_of(level, one), target.vector("origin"), gravity)
+        elif entity.kind == "trigger_teleport":
+            is_for_players = not int(entity.number("spawnflags")) & _SPECTATORS_ONLY
+            effect = _pose(target, _TELEPORT_LIFT) if is_for_players else None
+        if effect:
+            triggers.append(Trigger(brush_solids(level, [one], None), effect))
+    return triggers
