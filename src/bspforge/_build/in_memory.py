@@ -12,6 +12,8 @@ from bspforge._doom.maps import MapEntry
 from bspforge._errors import BspforgeError, located, printable
 from bspforge._notice import Notice
 
+NODES_ONLY = BuildOptions(effects="none", blockmap="keep", reject="keep")
+
 _POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
 
 

@@ -125,6 +125,7 @@ _BLOCKS = (
         _Key("y", "y", _FIXED),
         _Key("angle", "angle"),
         _Key("type", "type"),
+        _Key("id", "id"),
         *(_Key(name, "flags", _FLAG, value=bit) for name, bit in _THING_FLAGS.items()),
     ),
 )

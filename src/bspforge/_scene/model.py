@@ -74,10 +74,15 @@ class Pose:
 
 @dataclass
 class Trigger:
-    """A body that touches its solids is thrown at a velocity, or put somewhere else."""
+    """A body that touches its solids is thrown at a velocity, or put somewhere else.
+
+    Attributes:
+        inward: If given, only a body whose velocity has a part in this direction sets it off.
+    """
 
     solids: Solids
     effect: Vector | Pose
+    inward: Vector | None = None
 
 
 @dataclass(frozen=True)

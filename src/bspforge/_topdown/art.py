@@ -3,13 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property
+from functools import cached_property
 
-from bspforge._doom.pictures import Picture, read_flat, read_picture
-from bspforge._doom.resources import Resource, Resources
-from bspforge._doom.textures import Textures
-from bspforge._errors import BspforgeError, located
-from bspforge._notice import Notice
+from bspforge._doom.artwork import Artwork
+from bspforge._doom.pictures import Picture
+from bspforge._doom.resources import Resource
+from bspforge._errors import located
 from bspforge._topdown.cast_rules import sprites_for
 from bspforge._topdown.document import Document
 from bspforge._topdown.sheet import Sheet
@@ -21,56 +20,7 @@ _SPRITE = re.compile(r"(.{4})([A-^][0-8])([A-^][0-8])?")
 Rotations = dict[int, tuple[Resource, bool]]
 
 
-class Gallery:
-    """Decodes each picture once, for any number of maps. A damaged one leaves a notice."""
-
-    def __init__(self, resources: Resources) -> None:
-        self._resources = resources
-        self._flats = dict(resources.namespace("flats"))
-        self._patches = dict(resources.namespace("patches"))
-        self._whole_textures = dict(resources.namespace("textures"))
-        self._faults: dict[str, None] = {}
-        self._picture, self._flat = cache(self._read_picture), cache(self._read_flat)
-        self._texture = cache(self._read_texture)
-
-    @property
-    def notices(self) -> list[Notice]:
-        return [Notice(kind="art-damaged", message=text) for text in self._faults]
-
-    def _attempt(self, read: Callable[[], Picture | None]) -> Picture | None:
-        try:
-            return read()
-        except BspforgeError as error:
-            self._faults[f"{error}; it is left out"] = None
-            return None
-
-    def _read_picture(self, lump: Resource | None) -> Picture | None:
-        return self._attempt(lambda: read_picture(lump, self._resources)) if lump else None
-
-    def _read_flat(self, name: str) -> Picture | None:
-        lump = self._flats.get(name)
-        return self._attempt(lambda: read_flat(lump, self._resources)) if lump else None
-
-    def _patch(self, name: str) -> Picture | None:
-        lump = self._resources.find(name)
-        if lump and lump == self._flats.get(name):  # a flat may share a patch's name
-            lump = self._patches.get(name)
-        return self._picture(lump)
-
-    @cached_property
-    def _definitions(self) -> Textures | None:
-        try:
-            return Textures(self._resources)
-        except BspforgeError as error:
-            self._faults[f"{error}; wall textures are left out"] = None
-            return None
-
-    def _read_texture(self, name: str) -> Picture | None:
-        if name in self._whole_textures:
-            return self._picture(self._whole_textures[name])
-        textures = self._definitions
-        return self._attempt(lambda: textures.compose(name, self._patch)) if textures else None
-
+class Gallery(Artwork):
     @cached_property
     def _sprites(self) -> dict[str, dict[str, Rotations]]:
         sprites: dict[str, dict[str, Rotations]] = defaultdict(lambda: defaultdict(dict))
@@ -89,7 +39,7 @@ class Gallery:
             views = [
                 {"picture": sheet.add(picture), "flip": flip}
                 for _, (lump, flip) in sorted(rotations.items())
-                if (picture := self._picture(lump))
+                if (picture := self.picture(lump))
             ]
             if views:
                 turns = len(views) == 8 and len(set(rotations.values())) > 1
@@ -112,15 +62,12 @@ class Gallery:
         with located(document["name"]):
             document["art"] = {
                 "sheet": address,
-                # Ports let flats and textures stand in for each other.
-                "flats": placed(flats, lambda name: self._flat(name) or self._texture(name)),
-                "textures": placed(
-                    walls - {None}, lambda name: self._texture(name) or self._flat(name)
-                ),
+                "flats": placed(flats, self.flat),
+                "textures": placed(walls - {None}, self.texture),
                 "sprites": {n: frames for n in sprites if (frames := self._sprite(n, sheet))},
                 "font": placed(
                     map(chr, _FONT),
-                    lambda letter: self._picture(self._resources.find(f"STCFN{ord(letter):03}")),
+                    lambda letter: self.picture(self._resources.find(f"STCFN{ord(letter):03}")),
                 ),
             }
         return sheet.pack()

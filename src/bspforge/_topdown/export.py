@@ -4,14 +4,14 @@ import os
 from urllib.parse import quote
 
 from bspforge._archive import files
+from bspforge._build.loadout import Loadout
 from bspforge._doom.resources import Resources
 from bspforge._errors import BspforgeError, printable
 from bspforge._notice import Notice
 from bspforge._record import Record
 from bspforge._topdown import site
 from bspforge._topdown.art import Gallery
-from bspforge._topdown.document import encode
-from bspforge._topdown.loadout import Loadout
+from bspforge._topdown.document import encode, map_document
 
 Path = str | os.PathLike[str]
 Contents = dict[str, bytes]  # by path, each before the files that name it
@@ -33,7 +33,7 @@ def _json(output: str, loadout: Loadout, names: list[str], gallery: Gallery) -> 
         raise BspforgeError(
             f"{printable(output)} takes one map; choose it with --map from {', '.join(names)}"
         )
-    document, beside = loadout.document(names[0]), os.path.splitext(output)[0] + ".png"
+    document, beside = loadout.read(names[0], map_document), os.path.splitext(output)[0] + ".png"
     sheet = gallery.illustrate(document, quote(os.fsencode(os.path.basename(beside))))
     if sheet and os.path.exists(beside) and not os.path.exists(output):
         raise BspforgeError(f"{printable(beside)}: the art would replace this picture")
@@ -46,7 +46,7 @@ def _site(output: str, loadout: Loadout, names: list[str], gallery: Gallery) -> 
             raise BspforgeError("this page is no earlier export, so it is not replaced")
     contents = {}
     for name in names:
-        document, stem = loadout.document(name), site.stem_of(name)
+        document, stem = loadout.read(name, map_document), site.stem_of(name)
         if sheet := gallery.illustrate(document, f"{stem}.png"):
             contents[f"{stem}.png"] = sheet
         contents[f"{stem}.js"] = site.map_script(document)

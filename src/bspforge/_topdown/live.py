@@ -5,11 +5,12 @@ import os
 from collections.abc import Callable, Sequence
 
 from bspforge._archive.files import Stamp, open_file
+from bspforge._build.loadout import Loadout
 from bspforge._doom.resources import Resources
 from bspforge._errors import BspforgeError
 from bspforge._topdown import site
 from bspforge._topdown.art import Gallery
-from bspforge._topdown.loadout import Loadout
+from bspforge._topdown.document import map_document
 
 
 def _stamp(path: str) -> Stamp | None:
@@ -55,7 +56,7 @@ class LiveSite:
                 self._warn(self._error)
 
     def _make(self, name: str, stem: str) -> None:
-        document = self._loadout.document(name)
+        document = self._loadout.read(name, map_document)
         with Resources(self._paths) as resources:
             gallery = Gallery(resources)
             # A page reuses an image of the same address, whatever the headers say.

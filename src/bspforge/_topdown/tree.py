@@ -5,15 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from bspforge._build.in_memory import build_in_memory
-from bspforge._build.options import BuildOptions
+from bspforge._build.in_memory import NODES_ONLY, build_in_memory
 from bspforge._doom.level import Level
 from bspforge._doom.maps import MapEntry
 from bspforge._doom.node_formats import IS_SUBSECTOR
 from bspforge._errors import BspforgeError
 from bspforge._inspect.tree_arrays import Floats, TreeArrays, runs, sectors_of, vertices_of
-
-NODES_ONLY = BuildOptions(effects="none", blockmap="keep", reject="keep")
 
 _ROUNDING = 4  # how far builders put a seg's end from its line or its box
 

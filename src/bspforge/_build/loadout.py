@@ -2,14 +2,15 @@
 
 import copy
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
-from bspforge._build.in_memory import patch_in_memory
+from bspforge._build.in_memory import NODES_ONLY, patch_in_memory
 from bspforge._doom.maps import MapEntry, MapFile
 from bspforge._errors import BspforgeError, located, printable
 from bspforge._notice import Notice
-from bspforge._topdown.document import Document, map_document
-from bspforge._topdown.tree import NODES_ONLY
+
+T = TypeVar("T")
 
 
 class Loadout:
@@ -48,7 +49,8 @@ class Loadout:
             f"there is no map {printable(wanted.upper())}; the files have {', '.join(self.maps)}"
         )
 
-    def document(self, name: str) -> Document:
+    def read(self, name: str, reader: Callable[[MapEntry], T]) -> T:
+        """The reader may revise the entry. Its errors get the file and the map."""
         path, entry = self.maps[name]
         with located(printable(path)), located(entry.place):
-            return map_document(copy.copy(entry))
+            return reader(copy.copy(entry))
