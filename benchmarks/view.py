@@ -17,11 +17,10 @@ from bspforge._levels.pictures import eye_at
 from bspforge._scene.body import Body, Wish
 from bspforge._scene.camera import Camera
 from bspforge._scene.model import Scene
-from bspforge._viewer import context
 from bspforge._viewer.culling import Culler
 from bspforge._viewer.display import open_display
-from bspforge._viewer.renderer import Renderer
-from bspforge._viewer.window import Painter
+from bspforge._viewer.shot import take_shots
+from bspforge._viewer.window import Projector
 from measure import print_table
 from view_peer import peer_frames
 
@@ -32,24 +31,10 @@ SIZE, SMALL = (640, 480), (320, 240)
 VIEWS, WALKED_FRAMES, TIMED_FRAMES = 3, 300, 30
 
 
-def pixels(framebuffer, size: tuple[int, int]) -> np.ndarray:
-    width, height = size
-    data = framebuffer.read((0, 0, width, height))
-    return np.frombuffer(data, np.uint8).reshape(height, width, 3)[::-1]
-
-
 def equal_percent(scene: Scene, cameras: list[Camera]) -> float:
     """Of the pixels with and without culling, in the worst view."""
-    gl, culler, shares = context.offscreen(), Culler(scene), []
-    renderer, target = Renderer(gl, scene), gl.simple_framebuffer(SMALL)
-    for camera in cameras:
-        frames = []
-        for faces in (culler.visible(camera, SMALL[0] / SMALL[1]), None):
-            renderer.draw(target, camera, 0, faces)
-            frames.append(pixels(target, SMALL))
-        shares.append(100 * float(np.equal(*frames).all(2).mean()))
-    gl.release()
-    return min(shares)
+    culled, whole = (np.stack(take_shots(scene, cameras, SMALL, on)) for on in (True, False))
+    return 100 * float((culled == whole).all(3).mean((1, 2)).min())
 
 
 def frame_ms(scene: Scene) -> float:
@@ -70,17 +55,19 @@ def race(scene: Scene, level: bytes, cameras: list[Camera], pairs: Path) -> dict
     theirs = peer_frames(level, cameras, SIZE, TIMED_FRAMES)
     seconds, rows = 0.0, []
     with open_display(SIZE, paced=False) as display:
-        painter = Painter(scene, display)
+        projector = Projector(scene, display)
         for frame in theirs:
             for _ in range(3):  # the driver compiles on first use
-                painter.paint(frame.camera, frame.camera, 0)
+                projector.draw(frame.camera, frame.camera, 0)
             started = time.perf_counter()
             for _ in range(TIMED_FRAMES):
-                painter.paint(frame.camera, frame.camera, time.perf_counter() - started)
+                projector.draw(frame.camera, frame.camera, time.perf_counter() - started)
                 display.flip()
             seconds += (time.perf_counter() - started) / TIMED_FRAMES
-            painter.paint(frame.camera, frame.camera, 0)
-            rows.append(np.hstack([pixels(painter.screen, SIZE), np.asarray(frame.image)]))
+            projector.draw(frame.camera, frame.camera, 0)
+            data = projector.screen.read((0, 0, *SIZE))
+            ours = Image.frombytes("RGB", SIZE, data, "raw", "RGB", 0, -1)
+            rows.append(np.hstack([ours, frame.image]))
     pairs.parent.mkdir(parents=True, exist_ok=True)
     Image.fromarray(np.vstack(rows)).save(pairs)
     return {

@@ -10,24 +10,25 @@ from bspforge._viewer import context
 from bspforge._viewer.controls import Controls
 from bspforge._viewer.culling import Culler
 from bspforge._viewer.display import Display, open_display
-from bspforge._viewer.renderer import Renderer
 
 SIZE = 1024, 640
 TITLE_SECONDS = 0.1  # between changes, which are costly on some desktops
 _MODES = {"ghost": "no collision", "fly": "flying", "walk": "walking"}
 
 
-class Painter:
+class Projector:
     """Draws a Scene's frames on a display."""
 
     def __init__(self, scene: Scene, display: Display) -> None:
         self._display = display
         self._context = context.current()
+        from bspforge._viewer.renderer import Renderer  # moderngl is now known to be there
+
         self._renderer = Renderer(self._context, scene)
         self.screen = self._context.screen
         self._culler = Culler(scene)
 
-    def paint(self, camera: Camera, culled_from: Camera, seconds: float, caption: str = "") -> None:
+    def draw(self, camera: Camera, culled_from: Camera, seconds: float, caption: str = "") -> None:
         width, height = self._display.size
         if not width or not height:
             return
@@ -36,7 +37,7 @@ class Painter:
         faces = self._culler.visible(culled_from, width / height)
         counts = self._renderer.draw(screen, camera, seconds, faces)
         if caption:
-            figures = (f"{count:,} {name}" for name, count in vars(counts).items())
+            figures = (f"{count:,} {name}" for name, count in counts._asdict().items())
             self._renderer.caption(screen, "  ".join([caption, *figures]))
 
 
@@ -58,7 +59,7 @@ def show(scene: Scene) -> None:
     body.place(scene.spawns[0])
     controls = Controls(body)
     with open_display(SIZE) as display:
-        painter = Painter(scene, display)
+        projector = Projector(scene, display)
         display.connect(controls)
         culled_from = body.camera()
         started = before = time.perf_counter()
@@ -73,7 +74,7 @@ def show(scene: Scene) -> None:
             if not controls.frozen:
                 culled_from = camera
             caption = f"{1000 * mean:.1f} ms" if controls.figures else ""
-            painter.paint(camera, culled_from, now - started, caption)
+            projector.draw(camera, culled_from, now - started, caption)
             display.flip()
             if now - titled > TITLE_SECONDS:
                 display.entitle(_title(scene.name, camera, controls))
