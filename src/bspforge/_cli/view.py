@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a .bsp or PK3; or the IWAD, then files that override it "
         "(default: what bsp.cfg names, else a sample)",
     )
-    add("--map", metavar="NAME", help="default: the first")
+    add("--map", metavar="NAME", help="which of the file's maps")
     add_data(parser)
     add("--compat", metavar="FILE", help="apply this Compatibility file to a Doom map first")
     add("--shot", metavar="out.png", help="write a picture instead of opening a window")

@@ -42,7 +42,7 @@ def export(
         sources: WADs or PK3s. Later ones override earlier ones, so the IWAD comes first. For glTF
             it may be a Quake 3 level.
         output: A file that ends in .json or .glb, or a folder.
-        map: None means every map of the last file that has maps; for glTF, the first of them.
+        map: None means every map of the last file that has maps; glTF takes only one.
         compat: A Compatibility file to apply first.
         data: Folders or PK3s with a Quake 3 level's textures and scripts.
 

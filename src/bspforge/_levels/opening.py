@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from bspforge._archive.files import find_file
-from bspforge._errors import BspforgeError, printable
+from bspforge._errors import BspforgeError, located, printable
 from bspforge._levels.kinds import is_quake3
+from bspforge._notice import Notice
 from bspforge._scene.model import Scene
 
 CONFIG = "bsp.cfg"
@@ -37,6 +38,19 @@ def open_level(
 
 def open_default(map_name: str | None = None, data: Sequence[str] = ()) -> Scene:
     """The level that bsp.cfg in the current folder names, or else the sample."""
+    from bspforge._quake3.config import Config, read_config
+
+    path = find_file(CONFIG, [""])
+    config = read_config(path) if path else Config()
+    if config.file:
+        with located(printable(path or CONFIG)):
+            return open_level([config.file], map_name or config.map, data)
+    if map_name or data:
+        raise BspforgeError(f"--map and --data need a level: name its file, here or in {CONFIG}")
     from bspforge._quake3.sample import sample_scene
 
-    return sample_scene()
+    scene = sample_scene()
+    if config.map:
+        message = f"{CONFIG} names a map but no file, so this is the sample"
+        scene.notices.append(Notice(kind="no-file", message=message))
+    return scene
