@@ -18,6 +18,7 @@ MAX_TOTAL_PIXELS = 400_000_000
 MAX_TOTAL_BYTES = 1_000_000_000
 
 _EXTENSIONS = (".tga", ".jpg", ".jpeg", ".png")  # in the order that the engine tries them
+_TGA_FLIPS, _TGA_FOOTER = 0x30, b"TRUEVISION-XFILE.\0"
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, struct.error)
 
 
@@ -42,9 +43,11 @@ def _open(data: bytes) -> Image.Image:
         raise BspforgeError("it is not a TGA, JPEG or PNG image") from error
     if max(image.size) > MAX_SIDE:
         raise BspforgeError(f"it is {image.width:,} by {image.height:,}; {too_large}")
-    if image.format == "TGA" and data[17] & 0x20:
-        # The engine reads every TGA from the bottom up, and maps are made to look right in it.
-        return _open(data[:17] + bytes([data[17] & ~0x20]) + data[18:])
+    if image.format == "TGA" and (data[17] & _TGA_FLIPS or data.endswith(_TGA_FOOTER)):
+        # The engine heeds neither the order of rows nor a footer that disowns the alpha channel,
+        # and maps are made to look right in it.
+        header = data[:17] + bytes([data[17] & ~_TGA_FLIPS])
+        return Image.open(io.BytesIO(header + data[18:] + b"\0"), formats=("TGA",))
     return image
 
 
@@ -65,6 +68,7 @@ class Images:
         self._files, self._notices = files, notices
         self._decoded: dict[str, Image.Image] = {}
         self._waiting: dict[str, tuple[str, Image.Image]] = {}
+        self._checkerboard = checkerboard()
         self._pixels = self._bytes = 0
 
     def find(self, name: str) -> str | None:
@@ -79,7 +83,7 @@ class Images:
         if key in self._decoded or key in self._waiting:
             return key
         if file is None:
-            self._decoded[key] = _CHECKERBOARD
+            self._decoded[key] = self._checkerboard
             self.report_missing(name)
             return key
         try:
@@ -117,8 +121,5 @@ class Images:
         return place, image
 
     def _replace(self, key: str, message: str) -> None:
-        self._decoded[key] = _CHECKERBOARD
+        self._decoded[key] = self._checkerboard
         self._notices.append(Notice(kind="damaged-texture", message=message))
-
-
-_CHECKERBOARD = checkerboard()

@@ -1,7 +1,6 @@
 """Where each shader is in scripts/*.shader. Only braces are looked at, which is quick."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bspforge._archive.files import MAX_TEXT_BYTES, decode_text
@@ -33,9 +32,10 @@ def _is_path(line: str) -> bool:
     return "/" in line and len(line.split()) == 1
 
 
-def _sources(text: str, place: str) -> Iterator[tuple[str, Source]]:
+def _sources(text: str, place: str) -> list[tuple[str, Source]]:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n") or " ", text)
+    sources = []
     source = Source(place, 1)
     depth = start = end = 0
     line = 1
@@ -55,14 +55,15 @@ def _sources(text: str, place: str) -> Iterator[tuple[str, Source]]:
             source.fault = "its closing brace is missing"
         elif _is_path(first := before.lstrip().partition("\n")[0]) and not _is_path(header):
             at = line - between.lstrip().count("\n")
-            yield first.strip(), Source(place, at, fault="its opening brace is missing")
+            sources.append((first.strip(), Source(place, at, fault="its opening brace is missing")))
         elif not header:
             source.fault = source.fault or "it has a closing brace too many"
         source, depth, start = Source(place, line), 1, end
         if header:
-            yield header.split()[-1], source
+            sources.append((header.split()[-1], source))
     if depth:
         source.fault = "its closing brace is missing"
+    return sources
 
 
 def index_scripts(files: GameFiles, notices: list[Notice]) -> dict[str, Source]:

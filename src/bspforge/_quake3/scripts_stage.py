@@ -101,8 +101,7 @@ def _movements(words: Words) -> tuple[Movement, ...]:
         case "stretch":
             return (Movement(kind, wave=words.wave()),)
         case "turb":
-            numbers = words.numbers(4)
-            return (Movement(kind, numbers, Wave("sin", *numbers)),)
+            return (Movement(kind, wave=Wave("sin", *words.numbers(4))),)
         case "entitytranslate":
             return ()
     raise words.unknown(kind)
@@ -135,7 +134,7 @@ class _Draft:
             case "videomap":
                 words.argument()
                 self.picture = "$video"
-                return stage
+                return replace(stage, images=())
             case "blendfunc":
                 return replace(stage, blend=_blend(words))
             case "alphafunc":
