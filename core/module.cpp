@@ -13,6 +13,7 @@
 #include "search/refiner.hpp"
 #include "survey/bind.hpp"
 #include "text/bind.hpp"
+#include "trace/bind.hpp"
 #include "views/bind.hpp"
 
 namespace nb = nanobind;
@@ -150,6 +151,7 @@ NB_MODULE(_core, m) {
   text::bind(m);
   views::bind(m);
   relief::bind(m);
+  trace::bind(m);
   nb::exception<Unbuildable>(m, "UnbuildableError");
   m.def("has_avx2", &has_avx2);
   m.def("is_symmetric", &is_symmetric, "bits"_a, "size"_a, Unlocked());

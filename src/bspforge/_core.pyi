@@ -4,6 +4,9 @@ from array import array
 from collections.abc import Sequence
 from typing import TypeAlias, final
 
+import numpy as np
+from numpy.typing import NDArray
+
 class UnbuildableError(Exception): ...
 
 def has_avx2() -> bool: ...
@@ -276,3 +279,15 @@ class Reliever:
 def make_reliever(
     surfaces: Surfaces, refiner: Refiner, own_angles: bool, step: int, limits: Sequence[int]
 ) -> Reliever: ...
+
+@final
+class Collider:
+    def trace(
+        self, start: Sequence[float], end: Sequence[float], half: Sequence[float]
+    ) -> tuple[float, list[float]] | None: ...
+    def touched(self, centre: Sequence[float], half: Sequence[float]) -> int | None: ...
+    def bottom(self) -> float | None: ...
+
+def make_collider(
+    planes: NDArray[np.float32], starts: NDArray[np.int32], triangles: NDArray[np.float32]
+) -> Collider: ...

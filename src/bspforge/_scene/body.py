@@ -1,0 +1,197 @@
+"""The player: moves through a Scene at a fixed time step, with the feel of Quake 3."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from bspforge import _core
+from bspforge._scene.camera import Camera
+from bspforge._scene.hull import REST, WALKABLE, Hull, Triple, along, dot, moved
+from bspforge._scene.model import Pose, Scene, Vector
+
+Mode = Literal["ghost", "fly", "walk"]
+
+TICK = 1 / 60
+MOST_SECONDS = 0.25  # of one frame; the rest of a longer stall is dropped
+FRICTION, STOP_SPEED = 6, 100
+GROUND_ACCELERATION, AIR_ACCELERATION = 10, 1
+FLIGHT_RESPONSE = 10  # a second
+FOOTING = 0.25  # ground this near is stood on
+STEP_SMOOTHING = 0.8  # the share of a step that the eye still lags by after a tick
+ABYSS = 1024  # this far under everything, a body has left the world
+
+
+@dataclass(frozen=True)
+class Wish:
+    """Each from -1 to 1, or beyond to go faster. For a walker, up is a jump."""
+
+    forward: float = 0
+    right: float = 0
+    up: float = 0
+
+
+class Body:
+    """A "ghost" passes through solids, and only one in "walk" mode falls.
+
+    Attributes:
+        placings: How often it has been put somewhere, as by a teleporter.
+    """
+
+    def __init__(self, scene: Scene, mode: Mode = "walk") -> None:
+        self._physique, self._spawn, self._mode = scene.physique, scene.spawns[0], mode
+        self._hull = Hull(scene.solids, scene.physique)
+        self._triggers = [
+            (_core.make_collider(t.solids.planes, t.solids.starts, t.solids.triangles), t.effect)
+            for t in scene.triggers
+        ]
+        lowest = min(spawn.position[2] for spawn in scene.spawns)
+        self._abyss = min(lowest, self._hull.collider.bottom() or 0) - ABYSS
+        self._owed = 0.0
+        self.placings = 0
+        self.place(self._spawn)
+
+    @property
+    def mode(self) -> Mode:
+        return self._mode
+
+    @mode.setter
+    def mode(self, mode: Mode) -> None:
+        self._mode = mode
+        self._put(self._centre)
+
+    @property
+    def position(self) -> Vector:
+        """Of the feet."""
+        x, y, z = self._centre
+        return x, y, z - self._hull.half[2]
+
+    def place(self, pose: Pose) -> None:
+        """Puts it at rest, looking level. Unless a ghost, it is nudged out of a solid."""
+        x, y, z = map(float, pose.position)
+        self._put((x, y, z + self._hull.half[2]))
+        self.velocity: Vector = REST
+        self.yaw: float = pose.yaw
+        self.pitch: float = 0
+        self.placings += 1
+
+    def is_stuck(self) -> bool:
+        """Whether it is in a solid. It then moves as a ghost does, until it is out."""
+        return not self._hull.fits(self._centre)
+
+    def advance(self, seconds: float, wish: Wish) -> None:
+        if seconds > 0:
+            self._owed += min(seconds, MOST_SECONDS)
+        while self._owed >= TICK:
+            self._owed -= TICK
+            self._tick(wish)
+
+    def camera(self) -> Camera:
+        """Between the last two ticks, so that motion is even at any frame rate."""
+        share = self._owed / TICK
+        x, y, z = (a + (b - a) * share for a, b in zip(self._last_eye, self._eye(), strict=True))
+        return Camera((x, y, z), self.yaw, self.pitch)
+
+    def _eye(self) -> Vector:
+        x, y, z = self._centre
+        return x, y, z - self._hull.half[2] + self._physique.eye - self._lag
+
+    def _put(self, centre: Vector) -> None:
+        self._centre = centre if self._mode == "ghost" else self._hull.nudged(centre)
+        self._is_buried = self.is_stuck()
+        self._ground: Triple | None = None
+        self._lag = 0.0
+        self._last_eye = self._eye()
+
+    def _tick(self, wish: Wish) -> None:
+        self._last_eye = self._eye()
+        self._lag *= STEP_SMOOTHING
+        if self._mode == "ghost" or self._is_buried:
+            self._steer(wish)
+            self._centre = moved(self._centre, self.velocity, TICK)
+            self._is_buried = self._is_buried and self.is_stuck()
+            return
+        if self._mode == "fly":
+            self._steer(wish)
+            self._centre, self.velocity, _ = self._hull.slide(self._centre, self.velocity, TICK)
+        elif self._ground and wish.up <= 0:
+            self._run(wish, self._ground)
+        else:
+            self._fall(wish)
+        self._touch_triggers()
+        if self._mode == "walk" and self._centre[2] < self._abyss:
+            self.place(self._spawn)
+
+    def _wanted(self, forward: float, right: float, up: float = 0, pitch: float = 0) -> Vector:
+        """The velocity wished for. Two keys at once are no faster than one."""
+        yaw, pitch = math.radians(self.yaw), math.radians(pitch)
+        cos, sin, level = math.cos(yaw), math.sin(yaw), forward * math.cos(pitch)
+        way = level * cos + right * sin, level * sin - right * cos, forward * math.sin(pitch) + up
+        speed = self._physique.speed * max(abs(forward), abs(right), abs(up))
+        length = math.hypot(*way)
+        return moved(REST, way, speed / length) if length > 1e-9 else REST
+
+    def _steer(self, wish: Wish) -> None:
+        wanted = self._wanted(wish.forward, wish.right, wish.up, self.pitch)
+        change = moved(wanted, self.velocity, -1)
+        is_there = dot(change, change) < 1
+        self.velocity = wanted if is_there else moved(self.velocity, change, FLIGHT_RESPONSE * TICK)
+
+    def _accelerated(self, velocity: Vector, wish: Wish, rate: float) -> Vector:
+        """Only the speed in the wished direction is capped, which is what makes strafing gain."""
+        wanted = self._wanted(wish.forward, wish.right)
+        if wanted == REST:
+            return velocity
+        lacking = 1 - dot(velocity, wanted) / dot(wanted, wanted)
+        return moved(velocity, wanted, min(max(lacking, 0), rate * TICK))
+
+    def _run(self, wish: Wish, ground: Triple) -> None:
+        x, y, _ = self.velocity
+        speed = math.hypot(x, y)
+        kept = max(0, 1 - max(speed, STOP_SPEED) * FRICTION * TICK / speed) if speed else 0
+        x, y, _ = self._accelerated((x * kept, y * kept, 0.0), wish, GROUND_ACCELERATION)
+        velocity = x, y, -(x * ground[0] + y * ground[1]) / ground[2]
+        centre, (x, y, _), climbed = self._hull.stride(self._centre, velocity, TICK)
+        # It keeps to the ground over a crest and down stairs.
+        below, normal = self._hull.lift(centre, -self._physique.step - FOOTING)
+        if normal and normal[2] >= WALKABLE:
+            self._smooth(climbed + below[2] - centre[2])
+            self._centre, self._ground = below, normal
+        else:
+            self._centre, self._ground = centre, None
+        self.velocity = x, y, 0.0
+
+    def _fall(self, wish: Wish) -> None:
+        x, y, z = self._accelerated(self.velocity, wish, AIR_ACCELERATION)
+        if self._ground:
+            z = self._physique.jump
+        # Half of the pull before the move and half after gives the exact arc that jump pads need.
+        pull = self._physique.gravity * TICK / 2
+        self._centre, (x, y, z), climbed = self._hull.stride(self._centre, (x, y, z - pull), TICK)
+        self._smooth(climbed)
+        self.velocity, self._ground = (x, y, z - pull), None
+        _, normal = self._hull.lift(self._centre, -FOOTING)
+        if normal and dot(self.velocity, normal) <= 0 and self._is_footing(normal):
+            self._ground = normal if normal[2] >= WALKABLE else (0, 0, 1)
+            self.velocity = x, y, 0.0
+
+    def _is_footing(self, normal: Triple) -> bool:
+        """Gentle ground is, and so is the bottom of a steep groove, which would else be a trap."""
+        if normal[2] >= WALKABLE:
+            return True
+        _, left, _ = self._hull.slide(self._centre, along((0, 0, -1), normal), 1)
+        return left[2] > -0.1
+
+    def _smooth(self, rise: float) -> None:
+        most = self._physique.step
+        self._lag = min(max(self._lag + rise, -most), most)
+
+    def _touch_triggers(self) -> None:
+        centre, half = self._centre, self._hull.half
+        for collider, effect in self._triggers:
+            if collider.touched(centre, half) is None:
+                continue
+            if isinstance(effect, Pose):
+                self.place(effect)
+                return
+            if self._mode == "walk":
+                self.velocity, self._ground = effect, None
