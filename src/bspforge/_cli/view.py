@@ -11,7 +11,7 @@ SUMMARY = "walk a Quake 3 level or a Doom map in 3D"
 
 SHOT_SIZE = 1280, 720
 MAX_SIDE = 4096
-MAX_SHOTS = 100
+MAX_PIXELS = 200_000_000  # of all shots
 MAX_COORDINATE = 1_000_000
 
 
@@ -64,8 +64,9 @@ def _check_usage(arguments: argparse.Namespace) -> None:
         refuse("--shot-cam and --shot-res need --shot")
     if arguments.shot is not None and not arguments.shot.lower().endswith(".png"):
         refuse("--shot must end in .png")
-    if len(arguments.shot_cam or ()) > MAX_SHOTS:
-        refuse(f"--shot-cam may be given {MAX_SHOTS} times")
+    width, height = arguments.shot_res or SHOT_SIZE
+    if len(arguments.shot_cam or ()) * width * height > MAX_PIXELS:
+        refuse(f"the shots may have {MAX_PIXELS:,} pixels in all")
     if arguments.compat is not None and not arguments.sources:
         refuse("--compat needs Doom's files")
 

@@ -17,7 +17,7 @@ def open_level(
     data: Sequence[str] = (),
     compat: str | None = None,
 ) -> Scene:
-    """The files override `data`, and later ones earlier ones."""
+    """Of Quake 3's files, the last that has levels is opened, and the rest join `data`."""
     levels = [path for path in paths if is_quake3(path)]
     if not levels:
         from bspforge._doom3d import scene

@@ -3,7 +3,10 @@
 import io
 import os
 
-from bspforge._archive.files import write_all
+from PIL import Image
+
+from bspforge._archive.files import check_writable, write_all
+from bspforge._errors import located, printable
 from bspforge._scene.camera import Camera
 from bspforge._scene.model import Pose, Scene
 from bspforge._viewer.shot import take_shots
@@ -14,16 +17,21 @@ def eye_at(scene: Scene, pose: Pose) -> Camera:
     return Camera((x, y, z + scene.physique.eye), pose.yaw)
 
 
+def _png(image: Image.Image) -> bytes:
+    image.save(encoded := io.BytesIO(), "PNG")
+    return encoded.getvalue()
+
+
 def write_pictures(
     scene: Scene, output: str, views: list[list[float]], size: tuple[int, int], sources: list[str]
 ) -> list[str]:
-    """A view is x, y, z, yaw and perhaps pitch. Returns the paths, numbered if there are several."""
+    """A view is x, y, z, yaw and perhaps pitch. Returns the paths, numbered if several."""
     cameras = [Camera((x, y, z), *angles) for x, y, z, *angles in views]
-    images = take_shots(scene, cameras or [eye_at(scene, scene.spawns[0])], size)
     stem, ending = os.path.splitext(output)
-    contents = {}
-    for number, image in enumerate(images, 1):
-        image.save(encoded := io.BytesIO(), "PNG")
-        contents[f"{stem}-{number}{ending}" if len(images) > 1 else output] = encoded.getvalue()
-    write_all(contents, sources)
-    return list(contents)
+    numbered = [f"{stem}-{number + 1}{ending}" for number in range(len(views))]
+    paths = numbered if len(views) > 1 else [output]
+    with located(printable(paths[0])):
+        check_writable(paths[0])
+    images = take_shots(scene, cameras or [eye_at(scene, scene.spawns[0])], size)
+    write_all(dict(zip(paths, map(_png, images), strict=True)), sources)
+    return paths
