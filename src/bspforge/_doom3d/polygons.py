@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from bspforge._inspect.tree_arrays import Floats, Ints, runs
 from bspforge._scene.model import FACE, VERTEX
 
-_GAMMA = 1.4  # near what Doom's colour maps give at a room's distance
+_GAMMA = 1.2  # near what Doom's colour maps give close by
 _DARKEST = 32
 
 

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from bspforge._archive import files
 from bspforge._build.loadout import Loadout
 from bspforge._doom.resources import Resources
-from bspforge._errors import BspforgeError, printable
+from bspforge._errors import BspforgeError, located, printable
 from bspforge._notice import Notice
 from bspforge._record import Record
 from bspforge._topdown import site
