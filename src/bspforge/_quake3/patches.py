@@ -36,7 +36,8 @@ def _weights_along(points: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 @lru_cache(64)
-def _triangles(height: int, width: int) -> Numbers:
+def grid_triangles(height: int, width: int) -> Numbers:
+    """Over rows of points that run rightward and upward, seen from the front."""
     corners = np.arange(height * width).reshape(height, width)[:-1, :-1].reshape(-1, 1)
     return (corners + np.array([0, 1, width, 1, width + 1, width])).ravel()
 
@@ -53,4 +54,4 @@ def tessellate(controls: Table) -> tuple[Table, Numbers]:
     vertices["lightmap"], normals = points[:, 5:7], points[:, 7:10]
     vertices["normal"] = normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-9)
     vertices["colour"] = points[:, 10:].round()
-    return vertices, _triangles(len(down), len(across))
+    return vertices, grid_triangles(len(down), len(across))
