@@ -87,6 +87,14 @@ def test_steps_are_climbed_and_the_eye_follows_gently(height, z):
     assert np.abs(np.diff(track[:, 3])).max() < 4
 
 
+@pytest.mark.parametrize(("opening", "z"), [(56.25, 8), (55, 0)])
+def test_a_step_under_a_lintel(opening, z):
+    lintel = box((100, -FAR, 8 + opening), (FAR, FAR, 200))
+    assert run(Body(scene(FLOOR, ledge(100, 8), lintel)), 1, AHEAD)[-1, 2] == pytest.approx(
+        z, abs=0.3
+    )
+
+
 @pytest.mark.parametrize(("degrees", "is_climbed"), [(20, True), (44, True), (50, False)])
 def test_slopes(degrees, is_climbed):
     body = Body(scene(FLOOR, triangles=ramp(degrees)))

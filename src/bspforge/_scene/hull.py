@@ -1,7 +1,7 @@
 """A body's box among solids: where it fits, and how it slides and steps. Points are its centre."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
 from bspforge import _core
@@ -94,11 +94,21 @@ class Hull:
     ) -> tuple[Vector, Vector, float]:
         """A slide that climbs a step if that gets further. The last result is the step's height."""
         end, left, is_blocked = self.slide(centre, velocity, seconds)
-        if is_blocked:
-            raised, _ = self.lift(centre, self._step + 0.125)
+        for rise in self._rises(centre, velocity, seconds) if is_blocked else ():
+            raised, _ = self.lift(centre, rise)
             over, kept, _ = self.slide(raised, velocity, seconds)
             landed, normal = self.lift(over, centre[2] - raised[2])
             gain = math.dist(landed[:2], centre[:2]) - math.dist(end[:2], centre[:2])
             if gain > 1e-3 and (normal is None or normal[2] >= WALKABLE):
                 return landed, kept, landed[2] - end[2]
         return end, left, 0.0
+
+    def _rises(self, centre: Vector, velocity: Vector, seconds: float) -> Iterator[float]:
+        """The highest step, and then the height of the one ahead, which may be under a lintel."""
+        most = self._step + 0.125
+        yield most
+        x, y, _ = moved(centre, velocity, seconds)
+        feet, sole = centre[2] - self.half[2], (*self.half[:2], 0.0)
+        hit = self.collider.trace((x, y, feet + most), (x, y, feet), sole)
+        if hit and hit[0]:
+            yield most * (1 - hit[0])
