@@ -6,7 +6,6 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from conftest import require
 from PIL import Image
 
 from bspforge import BspforgeError
@@ -17,6 +16,7 @@ from bspforge._quake3.scripts_index import index_scripts
 from bspforge._quake3.scripts_shader import parse_shader
 from bspforge._quake3.scripts_words import Words
 from bspforge._scene.materials import Material, Movement, Sky, Stage, Wave
+from conftest import require
 
 WALL = "t/wall.tga"
 LIGHT = Stage(lightmap=True, coordinates="lightmap")
@@ -245,6 +245,7 @@ def test_an_unreadable_script_spoils_no_other(load):
         (picture("TGA", "L", 7), (7, 7, 7)),
         (tga(1, 1, b"\3\2\1\4", bits=32), (1, 2, 3, 4)),
         (tga(1, 1, b"\3\2\1\4", bits=32, flags=8) + NO_ALPHA_FOOTER, (1, 2, 3, 4)),
+        (tga(2, 2, b"\0\0\0\0\x82\3\2\1", kind=10), (1, 2, 3)),
         (tga(1, 2, b"\0\0\0\3\2\1", flags=0x20), (1, 2, 3)),
     ],
 )

@@ -29,7 +29,7 @@ class _Packed:
 
     def place(self, name: str) -> str | None:
         entry = self._entries.get(name)
-        return entry and f"{printable(self.path)}: {entry.place}"
+        return f"{printable(self.path)}: {entry.place}" if entry else None
 
     def read(self, name: str, limit: int) -> bytes:
         entry = self._entries[name]
@@ -91,7 +91,7 @@ class GameFiles:
     def __init__(self, paths: Iterable[str | os.PathLike[str]]) -> None:
         self._layers: list[_Packed | _Loose] = []
         with ExitStack() as stack:
-            for path in map(os.fspath, paths):
+            for path in [os.fspath(path) for path in paths]:
                 if os.path.isdir(path):
                     folder = _Loose(path)
                     packs = [folder.file(n) for n in folder.names("") if n.endswith(".pk3")]

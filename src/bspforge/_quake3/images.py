@@ -19,7 +19,8 @@ MAX_TOTAL_BYTES = 1_000_000_000
 
 _EXTENSIONS = (".tga", ".jpg", ".jpeg", ".png")  # in the order that the engine tries them
 _TGA_FLIPS, _TGA_FOOTER = 0x30, b"TRUEVISION-XFILE.\0"
-_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, struct.error)
+_TGA_RUNS = b"\0\x0a"
+_DAMAGE = (MemoryError, OSError, ValueError, SyntaxError, EOFError, struct.error)
 
 
 def stem(name: str) -> str:
@@ -51,9 +52,19 @@ def _open(data: bytes) -> Image.Image:
     return image
 
 
-def _decode(image: Image.Image) -> Image.Image | None:
+def _decode_runs(image: Image.Image, data: bytes) -> Image.Image:
+    """As one long row, because Pillow refuses a TGA's run that goes on into the next row."""
+    mode, order = image.mode, image.mode.replace("RGB", "BGR")
+    size, runs = (image.width * image.height, 1), data[18 + data[0] :]
+    row = Image.frombytes(mode, size, runs, "tga_rle", order, 1, 8 * len(mode))
+    return Image.frombytes(mode, image.size, row.tobytes(), "raw", mode, 0, -1)
+
+
+def _decode(image: Image.Image, data: bytes) -> Image.Image | None:
     mode = "RGBA" if image.has_transparency_data else "RGB"
     try:
+        if image.format == "TGA" and data[1:3] == _TGA_RUNS and data[16] in (24, 32):
+            return _decode_runs(image, data)
         return image.convert(mode)
     except _DAMAGE:
         return None
@@ -67,7 +78,7 @@ class Images:
     def __init__(self, files: GameFiles, notices: list[Notice]) -> None:
         self._files, self._notices = files, notices
         self._decoded: dict[str, Image.Image] = {}
-        self._waiting: dict[str, tuple[str, Image.Image]] = {}
+        self._waiting: dict[str, tuple[Image.Image, bytes]] = {}
         self._checkerboard = checkerboard()
         self._pixels = self._bytes = 0
 
@@ -99,15 +110,16 @@ class Images:
     def finish(self) -> dict[str, Image.Image]:
         waiting, self._waiting = self._waiting, {}
         with ThreadPoolExecutor(4) as pool:  # Pillow decodes without the interpreter's lock
-            images = pool.map(_decode, [image for _, image in waiting.values()])
-            for (key, (place, _)), image in zip(waiting.items(), images, strict=True):
+            images = pool.map(lambda opened: _decode(*opened), waiting.values())
+            for key, image in zip(waiting, images, strict=True):
                 if image is None:
+                    place = self._files.place(key)
                     self._replace(key, f"{place}: it is truncated or damaged")
                 else:
                     self._decoded[key] = image
         return self._decoded
 
-    def _read(self, file: str) -> tuple[str, Image.Image]:
+    def _read(self, file: str) -> tuple[Image.Image, bytes]:
         place = self._files.place(file) or file
         if self._bytes > MAX_TOTAL_BYTES:
             raise BspforgeError(f"{place}: the textures pass {MAX_TOTAL_BYTES:,} bytes in all")
@@ -118,7 +130,7 @@ class Images:
             if (pixels := self._pixels + image.width * image.height) > MAX_TOTAL_PIXELS:
                 raise BspforgeError(f"the textures pass {MAX_TOTAL_PIXELS:,} pixels in all")
         self._pixels = pixels
-        return place, image
+        return image, data
 
     def _replace(self, key: str, message: str) -> None:
         self._decoded[key] = self._checkerboard

@@ -34,7 +34,7 @@ class Words:
     """All in lower case. `fault` is the first thing wrong, with its line."""
 
     def __init__(self, source: Source) -> None:
-        self._words = deque(
+        self._words: deque[tuple[int, str]] = deque(
             (number, word.strip('"'))
             for number, line in enumerate(source.text.lower().split("\n"), source.line)
             for word in _WORD.findall(line)
