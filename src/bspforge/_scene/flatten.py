@@ -85,7 +85,7 @@ def vertex_colours(
     flat: Flat, vertices: NDArray[np.void], triangles: NDArray[np.intp]
 ) -> NDArray[np.float64]:
     """Red, green, blue and alpha from 0 to 1, with the lightmap baked in."""
-    colours = vertices["colour"] / 255
+    colours: NDArray[np.float64] = vertices["colour"] / 255
     for part, source in ((colours[:, :3], flat.stage.colour), (colours[:, 3:], flat.stage.alpha)):
         if isinstance(source, Wave):
             part[:] = max(source.base, abs(source.amplitude) / 2)
