@@ -31,4 +31,5 @@ def take_shots(
             shots.append(Image.frombytes("RGB", size, framebuffer.read(), "raw", "RGB", 0, -1))
         return shots
     finally:
+        context.__exit__(None, None, None)  # while it is current, no window can open
         context.release()
