@@ -59,7 +59,7 @@ class _Writer:
     def _texture(self, key: str | None, image: Image.Image, clamp: bool, pixelated: bool) -> int:
         """The lightmap's key is None."""
         if key not in self._images:
-            image.save(file := io.BytesIO(), "PNG", compress_level=3)
+            image.save(file := io.BytesIO(), "PNG", compress_level=3, icc_profile=None)
             view = self._view(file.getvalue())
             name = key or "lightmap"
             self._images[key] = self._add(
