@@ -18,7 +18,7 @@ Surface = tuple[str, Points, Points]
 _TEXTURE_SIZE = 128
 _PAD: Box = (-256, -128, 0), (-128, 0, 4)
 _PORTAL: Box = (-64, 1200, 16), (64, 1216, 176)
-_SUN = Lamp((-5000, -6000, 8000), (0.85, 0.74, 0.54), 1e6)
+_SUN = Lamp((-5000, -6000, 8000), (0.76, 0.66, 0.46), 1e6)
 _FLAMES: list[Vector] = [
     *((x, 500, 170) for x in (-200, 200)),
     *((x, y, 150) for x in (-148, 148) for y in (760, 1020)),

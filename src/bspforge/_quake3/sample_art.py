@@ -42,7 +42,7 @@ def sample_images() -> dict[str, Image.Image]:
         "lamp": _painted(0.9 + 0.05 * _noise(5, 1), (255, 240, 190), (255, 120, 0)),
         "pad": _painted(rings, (110, 255, 170), (16, 44, 40)),
         "portal": _painted(0.5 + 0.25 * _noise(6, 2), (150, 220, 255), (40, 20, 170)),
-        "sky": _painted((0.15 + 0.3 * _noise(7, 1.8)).clip(0, 1), (255, 250, 240), (84, 138, 214)),
+        "sky": _painted((0.3 + 0.3 * _noise(7, 1.8)).clip(0, 1), (255, 250, 240), (84, 138, 214)),
     }
 
 

@@ -14,7 +14,7 @@ Points = NDArray[np.float64]
 
 _LUXEL = 16
 _WIDTH = 256
-_AMBIENT = 0.26, 0.27, 0.33
+_AMBIENT = 0.33, 0.34, 0.4
 
 
 @dataclass(frozen=True)
