@@ -14,6 +14,7 @@ from bspforge._quake3.config import read_config
 from bspforge._quake3.ibsp import LUMPS
 from bspforge._quake3.load import describe, load_scene
 from bspforge._quake3.sample import sample_scene
+from bspforge._scene.body import Body, Wish
 from bspforge._scene.model import Pose
 from conftest import require
 
@@ -237,11 +238,15 @@ def test_config_names_a_bad_line(tmp_path):
         read_config(path)
 
 
-def test_sample():
-    scene = sample_scene()
-    assert_sound(scene)
-    stages = [stage for material in scene.materials for stage in material.stages]
-    assert {name for stage in stages for name in stage.images} == scene.images.keys()
+@pytest.fixture(scope="module")
+def sample():
+    return sample_scene()
+
+
+def test_sample(sample):
+    assert_sound(sample)
+    stages = [stage for material in sample.materials for stage in material.stages]
+    assert {name for stage in stages for name in stage.images} == sample.images.keys()
 
 
 @pytest.mark.process
@@ -253,3 +258,21 @@ def test_real_map():
     triangles = corners(scene)
     assert ((fronts(triangles) * triangles["normal"].sum(axis=1)).sum(axis=1) > -1).mean() > 0.99
     assert (len(scene.spawns), len(scene.triggers)) == (25, 16)
+
+
+@pytest.mark.parametrize(
+    ("start", "steps", "height"),
+    [
+        (Pose((400, -260, 1), 90), 15, 128),
+        (Pose((-192, -120, 5), 90), 2, 224),
+        (Pose((0, 1000, 1), 90), 8, 128),
+    ],
+    ids=["stairs", "jump pad", "teleporter"],
+)
+def test_ways_up_in_the_sample(sample, start, steps, height):
+    body = Body(sample)
+    body.mode = "walk"
+    body.place(start)
+    for step in range(40):
+        body.advance(0.1, Wish(step < steps, 0, 0))
+    assert body.position[2] == pytest.approx(height, abs=1)

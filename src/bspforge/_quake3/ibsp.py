@@ -1,6 +1,7 @@
 """The lumps of a Quake 3 level, with every index checked."""
 
 import struct
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -71,7 +72,7 @@ def starts_of(counts: ArrayLike) -> Numbers:
 def runs(firsts: NDArray[np.integer], counts: NDArray[np.integer]) -> Numbers:
     """All of range(first, first + count) for each pair, end to end."""
     starts = starts_of(counts)
-    return np.repeat(firsts - starts[:-1], counts) + np.arange(starts[-1])
+    return np.asarray(np.repeat(firsts - starts[:-1], counts) + np.arange(starts[-1]))
 
 
 def _refuse(lump: str, bad: NDArray[np.bool_], fault: str) -> None:
@@ -107,7 +108,7 @@ def _read_header(data: bytes) -> tuple[int, list[int]]:
     return version, places
 
 
-def _read_lump(data: bytes, name: str, start: int, size: int) -> NDArray:
+def _read_lump(data: bytes, name: str, start: int, size: int) -> NDArray[Any]:
     record, limit = LUMPS[name]
     if size and not 0 <= start <= start + size <= len(data):
         raise BspforgeError(f"the {name} lump: it lies outside the file, which may be truncated")

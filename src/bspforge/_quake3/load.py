@@ -103,7 +103,7 @@ def _game_paths(path: str, data: Sequence[StrPath]) -> list[str]:
     is_pk3, folder = _is_pk3(path), Path(path).absolute().parent
     if not is_pk3 and folder.name.lower() == "maps":
         folder = folder.parent
-    return [*map(os.fspath, data or [folder]), *[path] * is_pk3]
+    return ([os.fspath(one) for one in data] or [str(folder)]) + [path] * is_pk3
 
 
 def load_scene(path: StrPath, map_name: str | None = None, data: Sequence[StrPath] = ()) -> Scene:

@@ -39,7 +39,7 @@ def _weights_along(points: NDArray[np.float64]) -> NDArray[np.float64]:
 def grid_triangles(height: int, width: int) -> Numbers:
     """Over rows of points that run rightward and upward, seen from the front."""
     corners = np.arange(height * width).reshape(height, width)[:-1, :-1].reshape(-1, 1)
-    return (corners + np.array([0, 1, width, 1, width + 1, width])).ravel()
+    return np.asarray(corners + np.array([0, 1, width, 1, width + 1, width])).ravel()
 
 
 def tessellate(controls: Table) -> tuple[Table, Numbers]:

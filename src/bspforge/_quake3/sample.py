@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from bspforge._quake3.ibsp import starts_of
+from bspforge._quake3.ibsp import Table, starts_of
 from bspforge._quake3.patches import grid_triangles
 from bspforge._quake3.placement import throw
 from bspforge._quake3.sample_art import sample_images, sample_materials
@@ -81,7 +81,9 @@ def _arch() -> Iterator[Surface]:
     angles = np.linspace(0, np.pi, 25)
 
     def curve(y: float, radius: float) -> Points:
-        return np.c_[-radius * np.cos(angles), np.full(25, y), 128 + radius * np.sin(angles)]
+        return np.column_stack(
+            [-radius * np.cos(angles), np.full(25, y), 128 + radius * np.sin(angles)]
+        )
 
     def band(first: Points, second: Points) -> Surface:
         texels = np.dstack(np.meshgrid(angles / np.pi * 448, (0, 128)))[..., ::-1]
@@ -133,7 +135,8 @@ def sample_scene() -> Scene:
 
     materials = sample_materials()
     names = [material.name for material in materials]
-    parts, triangles = [], []
+    parts: list[Table] = []
+    triangles = []
     for (_, grid, texels), place in zip(surfaces, places, strict=True):
         part = np.empty(grid.shape[:2], VERTEX)
         part["position"], part["normal"], part["colour"] = grid, normals_of(grid), 255

@@ -77,7 +77,7 @@ def _gather(
 
 def _with_area(triangles: Floats) -> Floats:
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    return triangles[np.abs(normals).max(axis=1) > 1e-3]
+    return triangles.compress(np.abs(normals).max(axis=1) > 1e-3, axis=0)
 
 
 def build_surfaces(level: Ibsp, placed: list[Placed]) -> Surfaces:
