@@ -13,9 +13,9 @@ from bspforge._scene.camera import Camera
 
 EYE = 26  # above a player's origin
 SETTINGS = {
-    **{"net_enabled": 0, "sv_master1": '""', "cl_motd": 0, "sv_pure": 0, "bot_enable": 0},
-    **{"cl_renderer": "opengl1", "r_fullscreen": 0, "r_mode": -1, "r_swapInterval": 0},
-    **{"r_picmip": 0, "s_initsound": 0, "in_nograb": 1, "ttycon": 0, "com_maxfps": 0},
+    "net_enabled": 0, "sv_master1": '""', "cl_motd": 0, "sv_pure": 0, "bot_enable": 0,
+    "cl_renderer": "opengl1", "r_fullscreen": 0, "r_mode": -1, "r_swapInterval": 0,
+    "r_picmip": 0, "s_initsound": 0, "in_nograb": 1, "ttycon": 0, "com_maxfps": 0,
 }
 BARE = "cg_draw2D 0; cg_drawGun 0; r_drawentities 0; con_notifytime -1; cg_fov 90; r_flares 0"
 TRILINEAR = "r_textureMode GL_LINEAR_MIPMAP_LINEAR"

@@ -3,6 +3,7 @@ import pytest
 
 from bspforge import BspforgeError
 from bspforge._doom3d.scene import load_scene
+from bspforge._scene.body import Body, Wish
 from bspforge._scene.model import Pose
 from conftest import iwad
 from mapkit import BLOCKING, Drawing, corridor, doorway, pack_wad, rectangle
@@ -193,3 +194,13 @@ def test_freedooms_starts_are_free_and_in_the_leaf_of_their_floor():
         assert (high >= (x, y, z)).all()
         assert blocked(scene.solids, (x, y, z))
         assert not blocked(scene.solids, (x, y, z + 28), 15)
+
+
+def test_the_body_passes_under_56_and_walks_off_a_teleporter(load):
+    drawing = corridor(4, things=[(96, 32, 180, 1), (224, 32, 0, 14)])
+    drawing.sectors[0].ceiling, drawing.sectors[3].tag = 56, 5
+    drawing.lines[doorway(0)].special, drawing.lines[doorway(0)].tag = 97, 5
+    body = Body(load(drawing.lumps()))
+    for _ in range(20):
+        body.advance(0.1, Wish(1, 0, 0))
+    assert body.position[0] < 17

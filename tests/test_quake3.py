@@ -113,6 +113,14 @@ def test_models_and_triggers(load):
     assert [trigger.effect for trigger in scene.triggers] == [(100, 0, 400), Pose((50, 0, 77), 45)]
 
 
+def test_a_lethal_trigger_leads_back_to_the_start(load):
+    level, box = kit.room(), ((-8, -8, -8), (8, 8, 8))
+    for keys in ('"dmg" "9999"', '"dmg" "5"', '"dmg" "9999" "spawnflags" "1"'):
+        kit.add_model(level, f'"classname" "trigger_hurt" {keys}', *box, kit.TRIGGER)
+    scene = load(level)
+    assert [trigger.effect for trigger in scene.triggers] == scene.spawns[:1]
+
+
 def test_level_without_a_spawn_starts_in_its_middle(load):
     scene = load(kit.room() | {"entities": ""})
     assert scene.spawns == [Pose((0, 0, 128))]

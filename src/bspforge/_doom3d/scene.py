@@ -17,7 +17,8 @@ from bspforge._doom3d.walls import walls
 from bspforge._scene.model import Physique, Scene
 
 # No lift moves, so the player can jump.
-PHYSIQUE = Physique(radius=PLAYER_RADIUS, height=56, eye=41, step=24)
+# A box that touches a ceiling is stopped, and Doom's player fits under one of 56.
+PHYSIQUE = Physique(radius=PLAYER_RADIUS, height=55.75, eye=41, step=24)
 
 
 def load_scene(

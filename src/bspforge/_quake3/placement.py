@@ -14,7 +14,8 @@ from bspforge._scene.model import Physique, Pose, Solids, Trigger, Vector
 BLOCKS_PLAYER = 0x1 | 0x10000  # the contents solid and playerclip
 
 _ABOVE_FEET, _SPAWN_LIFT, _TELEPORT_LIFT = 24, 9, 1
-_SPECTATORS_ONLY = 1
+_SPECTATORS_ONLY = _STARTS_OFF = 1
+_LETHAL_DAMAGE = 100
 _SPAWNS = (
     ("info_player_deathmatch", "info_player_start"),
     ("team_ctf_redplayer", "team_ctf_blueplayer", "team_ctf_redspawn", "team_ctf_bluespawn"),
@@ -125,12 +126,20 @@ def throw(start: Vector, top: Vector, gravity: float) -> Vector | None:
     return (top[0] - start[0]) / seconds, (top[1] - start[1]) / seconds, gravity * seconds
 
 
+def _is_lethal(entity: Entity) -> bool:
+    """As under a level in space, where a body would else lie on the floor of the sky."""
+    is_on = not int(entity.number("spawnflags")) & _STARTS_OFF
+    return entity.kind == "trigger_hurt" and entity.number("dmg") >= _LETHAL_DAMAGE and is_on
+
+
 def find_triggers(level: Ibsp, placed: list[Placed]) -> list[Trigger]:
     named = {e["targetname"].lower(): e for e in reversed(level.entities) if e.get("targetname")}
     gravity = find_physique(level).gravity
-    triggers = []
+    triggers, home = [], find_spawns(level)[:1]
     for one in placed:
         entity = one.entity
+        if home and _is_lethal(entity):
+            triggers.append(Trigger(brush_solids(level, [one], None), home[0]))
         if (target := named.get(entity.get("target", "").lower())) is None:
             continue
         effect: Vector | Pose | None = None

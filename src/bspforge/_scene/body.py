@@ -41,7 +41,7 @@ class Body:
         self._physique, self._spawn, self._mode = scene.physique, scene.spawns[0], mode
         self._hull = Hull(scene.solids, scene.physique)
         self._triggers = [
-            (_core.make_collider(t.solids.planes, t.solids.starts, t.solids.triangles), t.effect)
+            (_core.make_collider(t.solids.planes, t.solids.starts, t.solids.triangles), t)
             for t in scene.triggers
         ]
         lowest = min(spawn.position[2] for spawn in scene.spawns)
@@ -187,7 +187,10 @@ class Body:
 
     def _touch_triggers(self) -> None:
         centre, half = self._centre, self._hull.half
-        for collider, effect in self._triggers:
+        for collider, trigger in self._triggers:
+            effect = trigger.effect
+            if trigger.inward and dot(self.velocity, trigger.inward) <= 0:
+                continue
             if collider.touched(centre, half) is None:
                 continue
             if isinstance(effect, Pose):
