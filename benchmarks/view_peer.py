@@ -31,11 +31,11 @@ class Frame:
 def _script(cameras: list[Camera], frames: int) -> str:
     # The engine counts a wait down twice a frame. A fixed 50 ms a frame lets each teleport's
     # push die away within the wait, however fast the frames are.
-    lines = [BARE, TRILINEAR, "devmap compared", "wait 60", "fixedtime 50", "noclip", "wait 10"]
+    lines = ["devmap compared", "fixedtime 50", "wait 40", BARE, TRILINEAR, "noclip", "wait 10"]
     for number, camera in enumerate(cameras):
         x, y, z = camera.position
         lines += [
-            f"fixedtime 50; setviewpos {x:.0f} {y:.0f} {z - EYE:.0f} {camera.yaw:.0f}; wait 60",
+            f"fixedtime 50; setviewpos {x:.0f} {y:.0f} {z - EYE:.0f} {camera.yaw:.0f}; wait 30",
             f"fixedtime 0; wait 4; viewpos; screenshot view{number}; wait 4",
             f"com_speeds 1; wait {2 * frames}; com_speeds 0",
         ]

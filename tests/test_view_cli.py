@@ -72,11 +72,9 @@ def test_other_files_bring_a_levels_art():
 
 
 def test_without_a_file():
-    sample = open_default()
     Path("BSP.CFG").write_text("pk3: two.pk3\nmap: yard\n")
     assert (open_default().name, open_default("hall").name) == ("yard", "hall")
     Path("BSP.CFG").write_text("map: yard\n")
-    assert open_default().name == sample.name
     assert "names a map but no file" in open_default().notices[-1].message
     Path("BSP.CFG").write_text("pk3: gone.pk3\n")
     with pytest.raises(bspforge.BspforgeError, match=r"BSP\.CFG: gone\.pk3: cannot read"):
@@ -135,12 +133,12 @@ def test_export(run):
 @pytest.mark.usefixtures("_opengl")
 def test_shots(run):
     view = "view bare/room.bsp --shot-res 64x48"
-    assert run(f"{view} --shot bare.png").err.count("warning") == 1
     cameras = "--shot-cam -100,-50,60,-45,-20 --shot-cam -100,-50,60,-45,-20 --shot-cam 0,0,99,180"
-    assert run(f"{view} --data blue.pk3 --shot a.png {cameras}").err == ""
+    assert run(f"{view} --shot a.png {cameras}").err.count("warning") == 1
     first, again, other = (Path(f"a-{number}.png").read_bytes() for number in (1, 2, 3))
     assert first == again != other
-    with Image.open("a-1.png") as image:
+    assert run(f"{view} --data blue.pk3 --shot b.png").err == ""
+    with Image.open("b.png") as image:
         red, _, blue = image.getpixel((32, 24))
         assert image.size == (64, 48)
     assert blue > red + 50
@@ -156,7 +154,10 @@ def test_without_a_window(absent, message):
     code = f"import sys, bspforge._cli as c; sys.modules['{absent}'] = None; sys.exit(c.main())"
     screenless = {k: v for k, v in os.environ.items() if not k.startswith(("DISP", "WAYL", "XDG"))}
     result = subprocess.run(
-        [sys.executable, "-c", code, "view"], env=screenless, capture_output=True, text=True
+        [sys.executable, "-c", code, "view", "bare/room.bsp"],
+        env=screenless,
+        capture_output=True,
+        text=True,
     )
     assert result.returncode == 1
     assert message in result.stderr

@@ -1,7 +1,9 @@
 """A window on the screen, by GLFW."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from bspforge._errors import BspforgeError, printable
 from bspforge._viewer.controls import Controls
@@ -19,7 +21,7 @@ _KEY_NAMES = {code: name[4:] for name, code in vars(glfw).items() if name.starts
 
 
 class Display:
-    def __init__(self, handle: object) -> None:
+    def __init__(self, handle: Any) -> None:
         self._handle = handle
         self._captured = False
         self._windowed: tuple[int, ...] | None = None  # the place to return to from full screen
@@ -72,7 +74,9 @@ class Display:
     def _toggle_full_screen(self) -> None:
         handle = self._handle
         if self._windowed is not None:
-            glfw.set_window_monitor(handle, None, *self._windowed, glfw.DONT_CARE)
+            x, y, width, height = self._windowed
+            no_monitor: Any = None
+            glfw.set_window_monitor(handle, no_monitor, x, y, width, height, glfw.DONT_CARE)
             self._windowed = None
         elif monitor := glfw.get_primary_monitor():
             self._windowed = *glfw.get_window_pos(handle), *glfw.get_window_size(handle)
@@ -81,7 +85,7 @@ class Display:
 
 
 def _failure(what: str, advice: str) -> BspforgeError:
-    reason = printable((glfw.get_error()[1] or b"no reason given").decode(errors="replace"))
+    reason = printable(os.fsdecode(glfw.get_error()[1] or "no reason given"))
     return BspforgeError(f"{what} ({reason}); {advice}")
 
 
