@@ -31,5 +31,6 @@ def take_shots(
             shots.append(Image.frombytes("RGB", size, framebuffer.read(), "raw", "RGB", 0, -1))
         return shots
     finally:
-        context.__exit__(None, None, None)  # while it is current, no window can open
+        # While it is current, no window can open.
+        context.__exit__(None, None, None)  # type: ignore[no-untyped-call]
         context.release()
