@@ -265,7 +265,7 @@ def test_real_map():
     assert_sound(scene)
     triangles = corners(scene)
     assert ((fronts(triangles) * triangles["normal"].sum(axis=1)).sum(axis=1) > -1).mean() > 0.99
-    assert (len(scene.spawns), len(scene.triggers)) == (25, 16)
+    assert (len(scene.spawns), len(scene.triggers)) == (25, 17)
 
 
 @pytest.mark.parametrize(

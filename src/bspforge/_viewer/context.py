@@ -26,7 +26,7 @@ def _create(**settings: Any) -> "Context":
         import moderngl
     except ImportError as error:
         raise BspforgeError(
-            "the viewer needs the `view` extra: pip install 'bspforge[view]'"
+            "the viewer needs the `view` extra: pip install '.[view]' in bspforge's folder"
         ) from error
     try:
         return moderngl.create_context(require=330, **settings)

@@ -14,7 +14,7 @@ try:
     import glfw
 except ImportError:
     raise BspforgeError(
-        f"the window needs glfw: pip install 'bspforge[view]'; {_OR_SHOT}"
+        f"the window needs glfw: pip install '.[view]' in bspforge's folder; {_OR_SHOT}"
     ) from None
 
 _KEY_NAMES = {code: name[4:] for name, code in vars(glfw).items() if name.startswith("KEY_")}
