@@ -1,5 +1,6 @@
 """Frames of Debian's OpenArena, which is ioquake3, with only the level in them."""
 
+import math
 import re
 import subprocess
 import tempfile
@@ -13,12 +14,26 @@ from bspforge._scene.camera import Camera
 
 EYE = 26  # above a player's origin
 SETTINGS = {
-    "net_enabled": 0, "sv_master1": '""', "cl_motd": 0, "sv_pure": 0, "bot_enable": 0,
-    "cl_renderer": "opengl1", "r_fullscreen": 0, "r_mode": -1, "r_swapInterval": 0,
-    "r_picmip": 0, "s_initsound": 0, "in_nograb": 1, "ttycon": 0, "com_maxfps": 0,
+    "net_enabled": 0,
+    "sv_master1": '""',
+    "cl_motd": 0,
+    "sv_pure": 0,
+    "bot_enable": 0,
+    "cl_renderer": "opengl1",
+    "r_fullscreen": 0,
+    "r_mode": -1,
+    "r_swapInterval": 0,
+    "r_picmip": 0,
+    "s_initsound": 0,
+    "in_nograb": 1,
+    "ttycon": 0,
+    "com_maxfps": 0,
 }
-BARE = "cg_draw2D 0; cg_drawGun 0; r_drawentities 0; con_notifytime -1; cg_fov 90; r_flares 0"
-TRILINEAR = "r_textureMode GL_LINEAR_MIPMAP_LINEAR"
+LOOKS = {
+    **{"cg_draw2D": 0, "cg_drawGun": 0, "r_drawentities": 0, "r_flares": 0, "con_notifytime": -1},
+    **{"cg_fov": 90, "r_textureMode": "GL_LINEAR_MIPMAP_LINEAR", "sv_floodProtect": 0},
+}
+MOST_PUSH = 64
 
 
 @dataclass
@@ -31,7 +46,8 @@ class Frame:
 def _script(cameras: list[Camera], frames: int) -> str:
     # The engine counts a wait down twice a frame. A fixed 50 ms a frame lets each teleport's
     # push die away within the wait, however fast the frames are.
-    lines = ["devmap compared", "fixedtime 50", "wait 40", BARE, TRILINEAR, "noclip", "wait 10"]
+    lines = [f"set {name} {value}" for name, value in LOOKS.items()]
+    lines += ["devmap compared", "wait 100", "noclip", "wait 10"]
     for number, camera in enumerate(cameras):
         x, y, z = camera.position
         lines += [
@@ -73,6 +89,9 @@ def peer_frames(
                     views[-1][1].append(time.perf_counter())
         if engine.returncode or len(views) != len(cameras):
             raise SystemExit("".join(["OpenArena failed:\n", *log[-20:]]))
+        for asked, (camera, _) in zip(cameras, views, strict=True):
+            if math.dist(asked.position, camera.position) > MOST_PUSH:
+                raise SystemExit(f"OpenArena went to {camera.position}, not {asked.position}")
         return [
             Frame(
                 camera,
