@@ -30,8 +30,14 @@ SETTINGS = {
     "com_maxfps": 0,
 }
 LOOKS = {
-    **{"cg_draw2D": 0, "cg_drawGun": 0, "r_drawentities": 0, "r_flares": 0, "con_notifytime": -1},
-    **{"cg_fov": 90, "r_textureMode": "GL_LINEAR_MIPMAP_LINEAR", "sv_floodProtect": 0},
+    "cg_draw2D": 0,
+    "cg_drawGun": 0,
+    "r_drawentities": 0,
+    "r_flares": 0,
+    "con_notifytime": -1,
+    "cg_fov": 90,
+    "r_textureMode": "GL_LINEAR_MIPMAP_LINEAR",
+    "sv_floodProtect": 0,
 }
 MOST_PUSH = 64
 
