@@ -284,3 +284,9 @@ def test_ways_up_in_the_sample(sample, start, steps, height):
     for step in range(40):
         body.advance(0.1, Wish(step < steps, 0, 0))
     assert body.position[2] == pytest.approx(height, abs=1)
+
+
+def test_a_damaged_pk3_that_nobody_named_is_left_out(tmp_path):
+    (tmp_path / "download.pk3").write_bytes(b"PK")
+    scene = load_scene(kit.write_pk3(tmp_path / "level.pk3", one=kit.room()))
+    assert "download.pk3" in scene.notices[0].message

@@ -94,7 +94,7 @@ def test_later_layers_win_in_any_case(tmp_path):
 def test_a_bad_path_is_named(tmp_path):
     (tmp_path / "bad.pk3").write_text("no archive")
     with pytest.raises(BspforgeError, match=r"bad\.pk3: the PK3 is truncated or damaged"):
-        GameFiles([tmp_path])
+        GameFiles([tmp_path / "bad.pk3"])
     with pytest.raises(BspforgeError, match="absent: cannot read"):
         GameFiles([tmp_path / "absent"])
 

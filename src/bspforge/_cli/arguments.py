@@ -36,7 +36,7 @@ def add_data(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         action="extend",
         default=[],
-        help="a Quake 3 level's textures and scripts; later ones override earlier ones",
+        help="a Quake 3 level's textures and scripts; it goes after the level",
     )
 
 

@@ -46,7 +46,9 @@ def open_default(map_name: str | None = None, data: Sequence[str] = ()) -> Scene
         with located(printable(path or CONFIG)):
             return open_level([config.file], map_name or config.map, data)
     if map_name or data:
-        raise BspforgeError(f"--map and --data need a level: name its file, here or in {CONFIG}")
+        raise BspforgeError(
+            f"--map and --data need a level: name its file before them, or in {CONFIG}"
+        )
     from bspforge._quake3.sample import sample_scene
 
     scene = sample_scene()

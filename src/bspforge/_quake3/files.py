@@ -8,6 +8,7 @@ from typing import Self
 from bspforge._archive.files import open_file, read_file
 from bspforge._archive.pk3 import MAX_ENTRY_BYTES, Pk3
 from bspforge._errors import BspforgeError, located, printable
+from bspforge._notice import Notice
 
 
 def plain_name(name: str) -> str:
@@ -90,16 +91,26 @@ class GameFiles:
 
     def __init__(self, paths: Iterable[str | os.PathLike[str]]) -> None:
         self._layers: list[_Packed | _Loose] = []
+        self.notices: list[Notice] = []
         with ExitStack() as stack:
             for path in [os.fspath(path) for path in paths]:
                 if os.path.isdir(path):
                     folder = _Loose(path)
                     packs = [folder.file(n) for n in folder.names("") if n.endswith(".pk3")]
-                    self._layers += [*(_Packed(pack, stack) for pack in packs if pack), folder]
+                    for pack in filter(None, packs):
+                        self._add_found(pack, stack)
+                    self._layers.append(folder)
                 else:
                     self._layers.append(_Packed(path, stack))
             self._stack = stack.pop_all()
         self._layers.reverse()
+
+    def _add_found(self, path: str, stack: ExitStack) -> None:
+        """Nobody asked for this one, so its faults stop nothing."""
+        try:
+            self._layers.append(_Packed(path, stack))
+        except BspforgeError as error:
+            self.notices.append(Notice(kind="data-skipped", message=f"{error}; it is left out"))
 
     def __enter__(self) -> Self:
         return self

@@ -104,7 +104,7 @@ class Images:
         return key
 
     def report_missing(self, name: str) -> None:
-        message = f"the texture {printable(stem(name))} is missing"
+        message = f"the texture {printable(stem(name))} is missing; --data says where to look"
         self._notices.append(Notice(kind="missing-texture", message=message))
 
     def finish(self) -> dict[str, Image.Image]:

@@ -122,7 +122,7 @@ def load_scene(path: StrPath, map_name: str | None = None, data: Sequence[StrPat
     with GameFiles(_game_paths(path, data)) as files:
         scripts = Materials(files)
         materials = [scripts.material(level.shader_name(i), lit) for i, lit in surfaces.looks]
-        images, notices = scripts.images, list(scripts.notices)
+        images, notices = scripts.images, [*files.notices, *scripts.notices]
     if not spawns:
         spawns = [Pose(placement.middle_of(level, placed[0]))]
         message = "the level has no spawn point, so the view starts in its middle"

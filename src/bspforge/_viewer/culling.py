@@ -17,7 +17,8 @@ _MARGIN = 1  # the bounds of leaves are rounded
 
 def spans(firsts: Numbers, counts: Numbers) -> Numbers:
     """Each range(first, first + count), end to end."""
-    return np.repeat(firsts + counts - np.cumsum(counts), counts) + np.arange(counts.sum())
+    starts: Numbers = np.repeat(firsts + counts - np.cumsum(counts), counts)
+    return starts + np.arange(len(starts))
 
 
 class _Leaves(NamedTuple):
@@ -71,7 +72,8 @@ def _potentially_visible(tree: Visibility, cluster: int) -> NDArray[np.bool_]:
     if cluster < 0 or tree.seen is None:
         return np.ones(len(tree.clusters), bool)
     seen = np.unpackbits(tree.seen[cluster], bitorder="little").astype(bool)
-    return seen[tree.clusters] & (tree.clusters >= 0)
+    leaves: NDArray[np.bool_] = seen[tree.clusters]
+    return leaves & (tree.clusters >= 0)
 
 
 def _in_frustum(leaves: _Leaves, camera: Camera, aspect: float) -> NDArray[np.bool_]:
