@@ -209,7 +209,10 @@ def test_skies(load):
     script = "t/a { skyParms env/b 256 - }"
     assert load(script, box)[0].sky == Sky(tuple(box), cloud_height=256)
     material, _, notices = load(script)
-    assert (material.sky.box, notices) == ((), ["the texture env/b_rt is missing"])
+    assert (material.sky.box, notices) == (
+        (),
+        ["the texture env/b_rt is missing; --data says where to look"],
+    )
     assert load("t/a { surfaceparm sky }")[0] == Material("t/a", sort=2, sky=Sky())
 
 
@@ -257,7 +260,7 @@ def test_images(load, data, pixel):
 @pytest.mark.parametrize(
     ("entries", "fault"),
     [
-        ({}, "the texture t/a is missing"),
+        ({}, "t/a is missing; --data says where to look"),
         ({"t/a.tga": b""}, "t/a.tga: it is not a TGA, JPEG or PNG image"),
         ({"t/a.tga": tga(9, 9, b"short")}, "t/a.tga: it is truncated or damaged"),
         ({"t/a.tga": tga(9000, 1, b"")}, "the limit is 8,192 pixels a side"),

@@ -231,7 +231,7 @@ class TestDrawing:
 
 def test_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "moderngl", None)
-    with pytest.raises(BspforgeError, match=r"bspforge\[view\]"):
+    with pytest.raises(BspforgeError, match="the `view` extra"):
         take_shots(squares(), [AHEAD], (SIZE, SIZE))
 
 
