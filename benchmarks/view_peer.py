@@ -36,7 +36,7 @@ LOOKS = {
     "r_flares": 0,
     "con_notifytime": -1,
     "cg_fov": 90,
-    "r_textureMode": "GL_LINEAR_MIPMAP_LINEAR",
+    "r_textureMode": "GL_LINEAR_MIPMAP_NEAREST",  # as ours
     "sv_floodProtect": 0,
 }
 MOST_PUSH = 64
