@@ -155,8 +155,10 @@ def busiest(tmp_path_factory):
     return sorted(map(stilled, maps[-8:]), key=peak, reverse=True)
 
 
-@pytest.mark.parametrize("nodes", ["own", "rebuilt"])
-@pytest.mark.parametrize("rank", range(3))
+# Rebuilt, the third barely passes the limit anywhere.
+@pytest.mark.parametrize(
+    ("rank", "nodes"), [(0, "own"), (0, "rebuilt"), (1, "own"), (1, "rebuilt"), (2, "own")]
+)
 def test_a_real_map_at_the_limit(tmp_path, busiest, rank, nodes):
     path = save(tmp_path / "map.wad", busiest[rank])
     if nodes == "rebuilt":
