@@ -1,6 +1,5 @@
 """Frames of Debian's OpenArena, which is ioquake3, with only the level in them."""
 
-import math
 import re
 import subprocess
 import tempfile
@@ -39,7 +38,6 @@ LOOKS = {
     "r_textureMode": "GL_LINEAR_MIPMAP_NEAREST",  # as ours
     "sv_floodProtect": 0,
 }
-MOST_PUSH = 64
 
 
 @dataclass
@@ -67,7 +65,7 @@ def _script(cameras: list[Camera], frames: int) -> str:
 def peer_frames(
     level: bytes, cameras: list[Camera], size: tuple[int, int], frames: int
 ) -> list[Frame]:
-    """The engine pushes a teleported player forward, so each frame says where it was seen from."""
+    """The engine may move a player on from where it is put, so each frame has its own camera."""
     with tempfile.TemporaryDirectory() as home:
         game = Path(home, "baseoa")
         (game / "maps").mkdir(parents=True)
@@ -88,16 +86,13 @@ def peer_frames(
         ) as engine:
             for line in engine.stdout:
                 log.append(line)
-                if found := re.search(r"\((-?\d+) (-?\d+) (-?\d+)\) : ", line):
-                    x, y, z = map(int, found.groups())
-                    views.append((Camera((x, y, z), round(cameras[len(views)].yaw)), []))
+                if found := re.search(r"\((-?\d+) (-?\d+) (-?\d+)\) : (-?\d+)", line):
+                    x, y, z, yaw = map(int, found.groups())
+                    views.append((Camera((x, y, z), yaw), []))
                 elif line.startswith("frame:"):
                     views[-1][1].append(time.perf_counter())
         if engine.returncode or len(views) != len(cameras):
             raise SystemExit("".join(["OpenArena failed:\n", *log[-20:]]))
-        for asked, (camera, _) in zip(cameras, views, strict=True):
-            if math.dist(asked.position, camera.position) > MOST_PUSH:
-                raise SystemExit(f"OpenArena went to {camera.position}, not {asked.position}")
         return [
             Frame(
                 camera,
