@@ -6,6 +6,7 @@
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/vector.h>
 
+#include "boxes/bind.hpp"
 #include "job.hpp"
 #include "nodes/guards.hpp"
 #include "reject/matrix.hpp"
@@ -152,6 +153,7 @@ NB_MODULE(_core, m) {
   views::bind(m);
   relief::bind(m);
   trace::bind(m);
+  boxes::bind(m);
   nb::exception<Unbuildable>(m, "UnbuildableError");
   m.def("has_avx2", &has_avx2);
   m.def("is_symmetric", &is_symmetric, "bits"_a, "size"_a, Unlocked());

@@ -22,14 +22,22 @@ class Hierarchy {
 
   const Bounds* bounds() const { return nodes_.empty() ? nullptr : &nodes_[0].item.bounds; }
 
-  template <typename Visit>
-  void each_meeting(const Bounds& bounds, Visit visit) const {
-    for (size_t i = 0; i < nodes_.size();) {
+  // Stops at the first item that is wanted. Returns how many nodes it looked at.
+  template <typename Test>
+  size_t search(const Bounds& bounds, Test is_wanted) const {
+    size_t steps = 0;
+    for (size_t i = 0; i < nodes_.size(); ++steps) {
       const Node& node = nodes_[i];
       const bool meets = node.item.bounds.meets(bounds);
-      if (meets && node.after == i + 1) visit(node.item.id);
+      if (meets && node.after == i + 1 && is_wanted(node.item.id)) break;
       i = meets ? i + 1 : node.after;
     }
+    return steps;
+  }
+
+  template <typename Visit>
+  void each_meeting(const Bounds& bounds, Visit visit) const {
+    search(bounds, [&](size_t id) { return visit(id), false; });
   }
 
  private:

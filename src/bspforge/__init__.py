@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from bspforge._inspect.describe import TreeInfo, info
     from bspforge._levels.export import export
     from bspforge._notice import Notice
+    from bspforge._ozone.statement import Statement
+    from bspforge._ozone.world import World, load_world
     from bspforge._topdown.export import ExportReport
 
 __version__ = "0.1.0"
@@ -36,15 +38,18 @@ __all__ = [
     "MapDifference",
     "MapReport",
     "Notice",
+    "Statement",
     "TreeDifference",
     "TreeInfo",
     "View",
+    "World",
     "build",
     "check",
     "diff",
     "export",
     "info",
     "load_font",
+    "load_world",
     "patch",
 ]
 
@@ -71,6 +76,9 @@ _MODULES = {
     "export": "_levels.export",
     "TreeInfo": "_inspect.describe",
     "info": "_inspect.describe",
+    "Statement": "_ozone.statement",
+    "World": "_ozone.world",
+    "load_world": "_ozone.world",
 }
 
 

@@ -291,3 +291,18 @@ class Collider:
 def make_collider(
     planes: NDArray[np.float32], starts: NDArray[np.int32], triangles: NDArray[np.float32]
 ) -> Collider: ...
+
+class TangledError(Exception): ...
+
+def carve_boxes(
+    brushes: NDArray[np.float64],
+    operations: NDArray[np.int8],
+    drawn: NDArray[np.bool_],
+    budget: int,
+) -> tuple[NDArray[np.float64], NDArray[np.int32], NDArray[np.int32]]: ...
+def spaces_over_boxes(
+    solids: NDArray[np.float64], least: float, most: float
+) -> tuple[NDArray[np.float64], NDArray[np.int32]]: ...
+def overlapping_boxes(
+    first: NDArray[np.float64], second: NDArray[np.float64], most: int
+) -> NDArray[np.int32]: ...

@@ -69,12 +69,12 @@ def read_file(path: str, limit: int) -> tuple[bytes, Stamp]:
         return file.read(), stamp
 
 
-def decode_text(data: Buffer) -> str:
-    if len(data) > MAX_TEXT_BYTES:
-        raise BspforgeError(f"the text has {len(data):,} bytes; the limit is {MAX_TEXT_BYTES:,}")
+def decode_text(data: Buffer, limit: int = MAX_TEXT_BYTES, errors: str = "replace") -> str:
+    if len(data) > limit:
+        raise BspforgeError(f"the text has {len(data):,} bytes; the limit is {limit:,}")
     if b"\0" in bytes(data).rstrip(b"\0"):
         raise BspforgeError("this is not UTF-8 text; it may have been saved as UTF-16")
-    return str(data, "utf-8-sig", "replace").rstrip("\0\x1a")  # DOS editors end with Ctrl-Z
+    return str(data, "utf-8-sig", errors).rstrip("\0\x1a")  # DOS editors end with Ctrl-Z
 
 
 def read_text(path: str) -> str:

@@ -2,8 +2,6 @@
 
 import io
 import posixpath
-import struct
-import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 from PIL import Image
@@ -11,16 +9,13 @@ from PIL import Image
 from bspforge._errors import BspforgeError, located, printable
 from bspforge._notice import Notice
 from bspforge._quake3.files import GameFiles, plain_name
+from bspforge._scene.images import DAMAGE, MAX_FILE_BYTES, MAX_TOTAL_PIXELS, open_image
 
-MAX_SIDE = 8192
-MAX_FILE_BYTES = 300_000_000
-MAX_TOTAL_PIXELS = 400_000_000
 MAX_TOTAL_BYTES = 1_000_000_000
 
 _EXTENSIONS = (".tga", ".jpg", ".jpeg", ".png")  # in the order that the engine tries them
 _TGA_FLIPS, _TGA_FOOTER = 0x30, b"TRUEVISION-XFILE.\0"
 _TGA_RUNS = b"\0\x0a"
-_DAMAGE = (MemoryError, OSError, ValueError, SyntaxError, EOFError, struct.error)
 
 
 def stem(name: str) -> str:
@@ -33,17 +28,7 @@ def checkerboard() -> Image.Image:
 
 
 def _open(data: bytes) -> Image.Image:
-    """Reads only the header."""
-    too_large = f"the limit is {MAX_SIDE:,} pixels a side"
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data), formats=("JPEG", "PNG", "TGA"))
-    except Image.DecompressionBombError as error:
-        raise BspforgeError(f"it is too large; {too_large}") from error
-    except _DAMAGE as error:
-        raise BspforgeError("it is not a TGA, JPEG or PNG image") from error
-    if max(image.size) > MAX_SIDE:
-        raise BspforgeError(f"it is {image.width:,} by {image.height:,}; {too_large}")
+    image = open_image(data, ("TGA", "JPEG", "PNG"))
     if image.format == "TGA" and (data[17] & _TGA_FLIPS or data.endswith(_TGA_FOOTER)):
         # The engine heeds neither the order of rows nor a footer that disowns the alpha channel,
         # and maps are made to look right in it.
@@ -66,7 +51,7 @@ def _decode(image: Image.Image, data: bytes) -> Image.Image | None:
         if image.format == "TGA" and data[1:3] == _TGA_RUNS and data[16] in (24, 32):
             return _decode_runs(image, data)
         return image.convert(mode)
-    except _DAMAGE:
+    except DAMAGE:
         return None
     finally:
         image.close()

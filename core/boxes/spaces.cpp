@@ -1,0 +1,93 @@
+// The lowest solid over each point of a top is a lower envelope of rectangles. It is found as
+// quicksort works: cut the top by one rectangle at random, and share the rest out among the pieces.
+#include "boxes/spaces.hpp"
+
+#include <random>
+
+#include "boxes/index.hpp"
+
+namespace bspforge::boxes {
+namespace {
+
+constexpr size_t kMostSpaces = 2'000'000;
+
+struct Column {
+  Box box;
+  int32_t ceiling;              // the lowest solid so far that is over all of it, or -1
+  std::vector<int32_t> covers;  // lower ones that may be over a part
+};
+
+class Surveyor {
+ public:
+  Surveyor(std::span<const Box> solids, double least, double most)
+      : solids_(solids), least_(least), most_(most), index_(solids, patience_) {}
+
+  void survey(int32_t floor, Spaces& spaces) {
+    // It starts just under the top, to meet level tops too. Of those the first has the place.
+    Box box = solids_[floor];
+    const double top = box.high[2];
+    box.low[2] = top - 0.5;
+    box.high[2] = top + most_;
+    std::vector<Column> stack{{box, -1, index_.overlapping(box)}};
+    std::erase_if(stack[0].covers,
+                  [&](int32_t i) { return solids_[i].high[2] == top && i >= floor; });
+    std::sort(stack[0].covers.begin(), stack[0].covers.end());  // the index's order varies
+    while (!stack.empty()) {
+      Column column = std::move(stack.back());
+      stack.pop_back();
+      if (!column.covers.empty()) {
+        divide(column, top, stack);
+        continue;
+      }
+      if (spaces.boxes.size() == kMostSpaces) {
+        throw Tangled("the floors have more than 2,000,000 pieces, which is the limit");
+      }
+      column.box.low[2] = top;
+      if (column.ceiling >= 0) column.box.high[2] = solids_[column.ceiling].low[2];
+      spaces.boxes.push_back(column.box);
+      spaces.ends.push_back({floor, column.ceiling});
+    }
+  }
+
+ private:
+  void divide(const Column& column, double top, std::vector<Column>& stack) {
+    const auto among = [&](auto is_wanted) {
+      patience_.spend(column.covers.size());
+      std::vector<int32_t> wanted;
+      std::copy_if(column.covers.begin(), column.covers.end(), back_inserter(wanted), is_wanted);
+      return wanted;
+    };
+    const int32_t pivot = column.covers[random_() % column.covers.size()];
+    Box shadow = solids_[pivot];
+    const double ceiling = shadow.low[2];
+    shadow.low[2] = column.box.low[2];
+    shadow.high[2] = column.box.high[2];
+    for (const Box& piece : Pieces(column.box, shadow)) {
+      stack.push_back(
+          {piece, column.ceiling, among([&](int32_t i) { return overlap(solids_[i], piece); })});
+    }
+    if (ceiling - top < least_) return;
+    const Box under = common(column.box, shadow);
+    stack.push_back({under, pivot, among([&](int32_t i) {
+                       return std::pair(solids_[i].low[2], i) < std::pair(ceiling, pivot) &&
+                              overlap(solids_[i], under);
+                     })});
+  }
+
+  std::span<const Box> solids_;
+  double least_, most_;
+  Patience patience_;
+  Index index_;
+  std::minstd_rand random_;
+};
+
+}  // namespace
+
+Spaces spaces_over(std::span<const Box> solids, double least, double most) {
+  Surveyor surveyor(solids, least, most);
+  Spaces spaces;
+  for (size_t i = 0; i < solids.size(); ++i) surveyor.survey(static_cast<int32_t>(i), spaces);
+  return spaces;
+}
+
+}  // namespace bspforge::boxes

@@ -1,0 +1,92 @@
+"""The engine's collision: each brush as an upright box, added or carved in the file's order."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bspforge import _core
+from bspforge._errors import BspforgeError
+from bspforge._ozone.fault import Fault
+from bspforge._ozone.shapes import Numbers, Reals, bounds_of
+from bspforge._ozone.statement import Statement
+from bspforge._ozone.surface import Flag, is_drawn
+
+BUDGET = 4096  # boxes that one brush may add by carving
+WIDTH, HEIGHT, EYE, STEP = 2, 3, 2, 1  # the player's
+HEADROOM = 5.25  # its height and that of a jump
+
+# The core compares whole numbers of these, so that 0.1 + 0.2 meets 0.3.
+_GRAINS = 10_000
+_OPERATIONS = "add", "sub", "intersect"
+
+
+def _grains(boxes: ArrayLike) -> Reals:
+    return np.rint(np.multiply(boxes, float(_GRAINS))).reshape(-1, 6)
+
+
+@contextmanager
+def _within_limits() -> Iterator[None]:
+    try:
+        yield
+    except _core.TangledError as error:
+        raise BspforgeError(str(error)) from None
+
+
+def overlaps(first: ArrayLike, second: ArrayLike, most: int | None = None) -> Numbers:
+    """Rows of two numbers, of boxes that do more than touch: for each first one, `most`."""
+    with _within_limits():
+        pairs = _core.overlapping_boxes(_grains(first), _grains(second), most or 2**31 - 1)
+    return pairs.astype(np.intp)
+
+
+class Collision:
+    """A box is a row of its lowest and its highest corner.
+
+    Attributes:
+        bounds, drawn: For each brush.
+        boxes, owners: What is solid in the end, and the number of the brush that added each.
+        cuts: For each brush, how many boxes it cut,
+        growth: how many more there were then,
+        skipped: how many it left whole for want of budget,
+        victims: and a drawn brush that it cut, or -1.
+    """
+
+    def __init__(self, statements: Sequence[Statement]) -> None:
+        self.brushes = brushes = [each for each in statements if each.operator]
+        self.bounds = _grains([bounds_of(brush) for brush in brushes]) / _GRAINS
+        self.drawn = np.array([is_drawn(brush) for brush in brushes], bool)
+        operations = [
+            -1 if brush["flags"] & Flag.NO_BSP_CUTS else _OPERATIONS.index(brush.operator)
+            for brush in brushes
+        ]
+        with _within_limits():
+            boxes, owners, work = _core.carve_boxes(
+                _grains(self.bounds), np.array(operations, np.int8), self.drawn, BUDGET
+            )
+        self.boxes, self.owners = boxes / _GRAINS, owners[:, 0]
+        self.cuts, self.growth, self.skipped, self.victims = work.T
+
+    @cached_property
+    def floors(self) -> tuple[Reals, Numbers]:
+        """Where the player fits on top of a box, each place once.
+
+        A floor is a box that reaches up to the ceiling, or to HEADROOM if that is lower. With each
+        come the numbers of the brushes under and over it; -1 for none.
+        """
+        with _within_limits():
+            spaces, ends = _core.spaces_over_boxes(
+                _grains(self.boxes), HEIGHT * _GRAINS, HEADROOM * _GRAINS
+            )
+        return spaces / _GRAINS, np.append(self.owners, -1).astype(np.intp)[ends]
+
+    def overruns(self) -> Iterator[tuple[int, Fault]]:
+        """The numbers of the brushes that pass the budget."""
+        for number in np.flatnonzero(self.skipped).tolist():
+            text = (
+                f"this sub would add more than {BUDGET:,} collision boxes, so it leaves "
+                f"{self.skipped[number]:,} solids whole"
+            )
+            yield number, Fault("carve-budget", text, "Split it into several smaller subs.")

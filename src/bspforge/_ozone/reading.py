@@ -1,0 +1,208 @@
+"""Reading one line as the engine does, but saying what it drops and leaving comments alone."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from bspforge._ozone.fault import Fault, quoted, suggestion
+from bspforge._ozone.schema import FACES, LIGHTS, OPERATORS, OTHERS, SHAPES, Form, Value
+from bspforge._ozone.values import NUMBER, parse_value, spell
+
+Span = tuple[int, int]
+Token = re.Match[str]
+
+UNREADABLE = "unknown-statement", "too-few-numbers", "bad-value"  # kinds of fault
+
+_TOKEN = re.compile(r'[-+.\d]{1,40}(?=#)|(?:[^\s"]+|"[^"]*"?)+', re.ASCII)
+_HEADERS = "OZONE", "brushes"
+_FACE_KEY = re.compile(f"face({'|'.join(FACES)})_(?!texPath$)(.*)")
+_KINDS = [*OPERATORS, *SHAPES, "light", *OTHERS]
+_MOST_FAULTS = 8  # of a line
+
+
+@dataclass(slots=True)
+class Reading:
+    """Without a form the line is blank, a comment, the header, or lost.
+
+    Attributes:
+        values: Those written, by the field's own name. A face's are like "facepy_flags".
+        keyed: The fields that a key set, which beats a position.
+        spans: Where each field's value stands in the line.
+        inherited: For each face with a key, the brush's values when its first key came.
+        placed, places_end: How many positions are filled, and where the last one ends.
+        keys_end: Where a key may be put so that it counts, for every face.
+        end: Of the last word that is read.
+        comment: Where one starts that the engine would take for something else.
+    """
+
+    kind: str = ""
+    operator: str = ""
+    form: Form | None = None
+    values: dict[str, Value] = field(default_factory=dict)
+    keyed: set[str] = field(default_factory=set)
+    spans: dict[str, Span] = field(default_factory=dict)
+    inherited: dict[str, dict[str, Value]] = field(default_factory=dict)
+    faults: list[Fault] = field(default_factory=list)
+    placed: int = 0
+    places_end: int = 0
+    keys_end: int = 0
+    end: int = 0
+    comment: int | None = None
+
+    def field_of(self, key: str) -> tuple[str, str] | None:
+        """The face, or "", and the field that a key sets."""
+        keys = self.form.keys if self.form else {}
+        if key in keys:
+            return "", keys[key]
+        if self.kind == "ParticleEmitter":
+            return next((("", keys[k]) for k in keys if k.lower() == key.lower()), None)
+        found = _FACE_KEY.fullmatch(key) if self.operator else None
+        return (found[1], keys[found[2]]) if found and found[2] in keys else None
+
+
+def face_key(face: str, name: str) -> str:
+    return f"face{face}_{name}" if face else name
+
+
+def _store(reading: Reading, form: Form, face: str, name: str, text: str, start: int) -> None:
+    like, key = form.defaults[name], face_key(face, name)
+    if name == "pan":
+        for axis, part in zip("UV", text.split(",", 1), strict=False):
+            bare = part.strip("()")
+            _store(reading, form, face, name + axis, bare, start + part.find(bare))
+            start += len(part) + 1
+        return
+    value, fault = parse_value(name, text, like)
+    if isinstance(value, str) and " " in value and not reading.operator:
+        fault = fault or Fault(
+            "bad-value", f"{name} has a space, which only a brush's keys may", "Rename it."
+        )
+    reading.spans[key] = start, start + len(text)
+    if value is not None:
+        reading.values[key] = value
+    if fault:
+        reading.faults.append(fault)
+
+
+def _take_key(reading: Reading, form: Form, token: Token) -> bool:
+    key, equals, text = token[0].partition("=")
+    if not (found := reading.field_of(key) if equals else None):
+        return False
+    face, name = found
+    if face:
+        reading.inherited.setdefault(face, dict(reading.values))
+    if face_key(face, name) in reading.keyed:
+        said = f"{face_key(face, name)} is given twice, and the last one counts"
+        reading.faults.append(Fault("repeated-key", said, "Remove one."))
+    reading.keyed.add(face_key(face, name))
+    _store(reading, form, face, name, text, token.end() - len(text))
+    return True
+
+
+def _take_place(reading: Reading, form: Form, token: Token) -> bool:
+    if reading.placed == len(form.places):
+        return False
+    name = form.places[reading.placed]
+    if not isinstance(form.defaults[name], str) and not NUMBER.match(token[0]):
+        return False
+    if name not in reading.keyed:
+        _store(reading, form, "", name, token[0], token.start())
+    reading.placed, reading.places_end = reading.placed + 1, token.end()
+    return True
+
+
+def _stray(reading: Reading, form: Form, token: Token, rest: str) -> Fault:
+    word, equals, _ = token[0].partition("=")
+    face, _, name = word.rpartition("_") if reading.operator else ("", "", word)
+    known = [*form.keys, *form.marks]
+    if face:
+        known = [face_key(each, key) for each in FACES for key in form.keys if key != "texPath"]
+    usage = f"A {reading.kind} takes: {' '.join(form.places)}."
+    if not equals and name in form.keys:
+        remedy = f"Write `{word}=` and its value without spaces."
+    else:
+        remedy = suggestion(
+            word, known, "Remove it, unless another tool needs it." if equals else usage
+        )
+    if not reading.operator:
+        return Fault("stray-word", f"the line stops at {quoted(token[0])}{rest}", remedy)
+    return Fault(
+        "unknown-key" if equals else "stray-word", f"{quoted(token[0])} is ignored", remedy
+    )
+
+
+def _take_all(reading: Reading, form: Form, tokens: list[Token], quiet: bool) -> None:
+    for token in tokens:
+        if token[0] in form.marks:
+            reading.values[token[0]], reading.spans[token[0]] = 1.0, token.span()
+        elif not _take_key(reading, form, token) and not _take_place(reading, form, token):
+            if not quiet and len(reading.faults) < _MOST_FAULTS:
+                rest = token.string[token.end() : tokens[-1].end()].strip()
+                lost = f", so {quoted(rest)} is lost" if rest else ""
+                reading.faults.append(_stray(reading, form, token, lost))
+            if not reading.operator:
+                return
+        reading.end = token.end()
+        if not reading.inherited:
+            reading.keys_end = token.end()
+
+
+def _lost(kind: str, text: str, remedy: str) -> Reading:
+    return Reading(faults=[Fault(kind, f"{text}, so the line is lost", remedy)])
+
+
+def _read(tokens: list[Token], quiet: bool = False) -> Reading:
+    words = [token[0] for token in tokens[:3]] + ["", ""]
+    first = int(words[0] in OPERATORS)
+    kind, forms = words[first], SHAPES if words[first] in SHAPES else OTHERS
+    if kind == "light":
+        forms, name = LIGHTS, words[first + 1]
+        if name not in LIGHTS:
+            remedy = suggestion(name, LIGHTS, "Write point, spot or directional.")
+            return _lost("unknown-statement", f"{quoted(name)} is no kind of light", remedy)
+    elif (name := kind) not in forms:
+        remedy = suggestion(kind, [*_KINDS, *_HEADERS], "Start a comment with `#`.")
+        said = f"{quoted(kind)} is no statement" if kind else f"`{words[0]}` has no shape"
+        return _lost("unknown-statement", said, remedy if kind else "Add one, such as `box`.")
+    form = forms[name]
+    operator = OPERATORS.get(words[0], "add") if forms is SHAPES else ""
+    end = tokens[first].end()
+    reading = Reading(kind, operator, form, places_end=end, keys_end=end, end=end)
+    _take_all(reading, form, tokens[first + 1 :], quiet)
+    if reading.placed >= form.least:
+        return reading
+    needed = " ".join(form.places[: form.least])
+    lost = _lost(
+        "too-few-numbers",
+        f"this {kind} lacks {form.places[reading.placed]}",
+        f"It needs: {needed}.",
+    )
+    lost.faults += reading.faults
+    return lost
+
+
+def _misread(ours: Reading, engines: Reading) -> Iterator[str]:
+    for key, value in engines.values.items():
+        if ours.form and value != ours.values.get(key, ours.form.defaults.get(key)):
+            yield f"{key} {quoted(value if isinstance(value, str) else spell(value))}"
+
+
+def read_line(text: str) -> Reading:
+    if text.startswith(("#", *_HEADERS)):
+        return Reading()
+    tokens = list(_TOKEN.finditer(text))
+    count = next((n for n, token in enumerate(tokens) if token[0][0] == "#"), len(tokens))
+    if not count:
+        return Reading(comment=tokens[0].start() if tokens else None)
+    reading = _read(tokens[:count])
+    if count < len(tokens) and reading.form:
+        engines = _read(
+            [*tokens[:count], *re.compile(r"\S+").finditer(text, tokens[count].start())], True
+        )
+        if taken := ", ".join(_misread(reading, engines)):
+            reading.comment = tokens[count].start()
+            remedy = "Put it on a line of its own, as `bspforge export` does."
+            reading.faults.append(
+                Fault("comment-read", f"the engine reads this comment as {taken}", remedy)
+            )
+    return reading

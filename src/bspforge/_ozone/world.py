@@ -1,0 +1,141 @@
+"""A world's text: loaded, edited and saved with nothing lost."""
+
+import os
+import posixpath
+import re
+
+from bspforge._archive import files
+from bspforge._errors import BspforgeError, located, printable
+from bspforge._notice import Notice
+from bspforge._ozone import package
+from bspforge._ozone.reading import UNREADABLE
+from bspforge._ozone.statement import Statement, reading_of
+
+Path = str | os.PathLike[str]
+
+MAX_BYTES = 16_000_000
+MAX_LINES = 100_000
+MAX_WORDS = 2_000_000
+
+
+class World:
+    """An OZONE world, a line at a time. Without a text it starts empty.
+
+    Attributes:
+        path: The file that it was loaded from, or None.
+    """
+
+    def __init__(self, text: str = "OZONE\n") -> None:
+        lines = re.split(r"\r\n|\r|\n", text, maxsplit=MAX_LINES + 1)
+        if not lines[-1]:
+            lines.pop()
+        if len(lines) > MAX_LINES or len(text.split(maxsplit=MAX_WORDS)) > MAX_WORDS:
+            raise BspforgeError(f"a world may have {MAX_LINES:,} lines and {MAX_WORDS:,} words")
+        self.path: str | None = None
+        self._lines = [Statement(line, number) for number, line in enumerate(lines, 1)]
+        self._ending = "\r\n" if "\r\n" in text else "\n"
+        self._packed: dict[str, memoryview] = {}
+
+    @property
+    def statements(self) -> tuple[Statement, ...]:
+        """In order, without the lines that say nothing to the engine."""
+        return tuple(line for line in self._lines if line.kind)
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        """What cannot be read as it is written, with file and line."""
+        path = self.path or "World.ozone"
+        return tuple(
+            fault.notice(path, line.line)
+            for line in self._lines
+            for fault in reading_of(line).faults
+        )
+
+    @property
+    def text(self) -> str:
+        """What `save` writes. A comment that the engine would misread gets a line of its own."""
+        lines = []
+        for line in self._lines:
+            if (start := reading_of(line).comment) is None:
+                lines.append(line.text)
+            else:
+                lines += filter(None, (line.text[start:], line.text[:start].rstrip(" \t\v\f")))
+        return "".join(line + self._ending for line in lines)
+
+    def add(self, text: str, *, before: Statement | None = None) -> Statement:
+        """Put in a statement or a comment, by default at the end.
+
+        Raises:
+            ValueError: The line cannot be read.
+        """
+        added = Statement(text)
+        if faults := [f for f in reading_of(added).faults if f.kind in UNREADABLE]:
+            raise ValueError(f"{faults[0].text}. {faults[0].remedy}")
+        index = len(self._lines) if before is None else self._index(before)
+        self._lines.insert(index, added)
+        self._renumber(index)
+        return added
+
+    def remove(self, statement: Statement) -> None:
+        del self._lines[index := self._index(statement)]
+        self._renumber(index)
+
+    def save(self, path: Path | None = None) -> None:
+        """Write the text, whole or not at all, by default over the file that it came from.
+
+        Raises:
+            BspforgeError: It cannot be written, or it would replace its package.
+        """
+        if (target := self.path if path is None else os.fspath(path)) is None:
+            raise ValueError("this world came from no file, so it needs a path")
+        with located(printable(target)):
+            if self._packed and self.path and files.same_file(target, self.path):
+                raise BspforgeError("the text would replace the package that it came from")
+            files.replace_file(target, [self.text.encode(errors="surrogateescape")])
+
+    def _index(self, statement: Statement) -> int:
+        if self._lines[statement.line - 1 : statement.line] != [statement]:
+            raise ValueError("the statement is not in this world")
+        return statement.line - 1
+
+    def _renumber(self, first: int) -> None:
+        for index in range(first, len(self._lines)):
+            self._lines[index].line = index + 1
+
+
+def lines_of(world: World) -> list[Statement]:
+    return world._lines
+
+
+def packed_files(world: World) -> dict[str, memoryview]:
+    return world._packed
+
+
+def load_world(path: Path) -> World:
+    """Read a .ozone file: text, or a package that holds World.ozone.
+
+    Raises:
+        BspforgeError: It cannot be read, is too large, or has no statement.
+    """
+    name = os.fspath(path)
+    with located(printable(name)):
+        with files.open_file(name) as (file, _):
+            is_package = file.read(4) in package.MAGICS
+        data: files.Buffer = files.read_file(name, package.MAX_BYTES if is_package else MAX_BYTES)[
+            0
+        ]
+        packed = package.unpack(bytes(data)) if is_package else {}
+        if is_package:
+            texts = [each for each in packed if posixpath.basename(each) == "World.ozone"]
+            if not texts:
+                raise BspforgeError("the package has no World.ozone")
+            data = packed[min(texts, key=len)]
+        # Bytes that are not UTF-8, as in an old comment, are saved as they came.
+        world = World(files.decode_text(data, MAX_BYTES, "surrogateescape"))
+        if not world.statements:
+            lost = (
+                f"; line {s.line}: {f.text}" for s in lines_of(world) for f in reading_of(s).faults
+            )
+            raise BspforgeError(f"the file has no OZONE statement{next(lost, '')}")
+    world.path, world._packed = name, packed
+    return world
