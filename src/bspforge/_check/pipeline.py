@@ -12,11 +12,12 @@ from bspforge._build.machine import usable_cores
 from bspforge._build.options import BuildOptions
 from bspforge._check.examination import Examination
 from bspforge._check.options import CheckOptions
-from bspforge._check.report import CheckReport
+from bspforge._check.report import CheckReport, MapCheck
 from bspforge._check.subject import Subject
 from bspforge._doom.maps import load_maps
 from bspforge._errors import BspforgeError, located, printable
 from bspforge._notice import Notice
+from bspforge._ozone.kind import is_world
 
 _POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
 
@@ -42,27 +43,9 @@ def _suggest(source: str, target: str, examined: list[Examination]) -> Notice:
     return Notice(kind="suggested", message=f"Wrote {printable(target)}; edits: {count:,}")
 
 
-def check(
-    source: str | os.PathLike[str],
-    options: CheckOptions | None = None,
-    *,
-    progress: Callable[[float], object] | None = None,
-) -> CheckReport:
-    """Check a file's maps against the engine's limits, and find their faults.
-
-    Args:
-        source: A WAD or PK3.
-        options: None means the defaults.
-        progress: Called now and then, on the calling thread, with the share done from 0 to 1.
-            An exception from it cancels the check.
-
-    Raises:
-        BspforgeError: The file or a map cannot be read, or the page cannot be written.
-    """
-    started, path = time.perf_counter(), os.fspath(source)
-    options = options or CheckOptions()
-    _check_target(path, options.html)
-    _check_target(path, options.suggest)
+def _check_maps(
+    path: str, options: CheckOptions, progress: Callable[[float], object] | None
+) -> tuple[tuple[MapCheck, ...], list[Notice]]:
     entries = load_maps(path, options.maps)
     notices: list[Notice] = []
     if options.compat is not None:
@@ -82,8 +65,47 @@ def check(
             notices.append(_suggest(path, os.fspath(options.suggest), examined))
         if options.html is not None:
             from bspforge._check.page.document import write_page
+            from bspforge._check.page.packing import pack_map
 
-            write_page(os.fspath(options.html), path, examined, maps)
+            write_page(
+                os.fspath(options.html),
+                path,
+                "page.html",
+                checks=maps,
+                places=[entry.place for entry in entries],
+                maps=list(map(pack_map, examined, maps)),
+            )
+    return maps, notices
+
+
+def check(
+    source: str | os.PathLike[str],
+    options: CheckOptions | None = None,
+    *,
+    progress: Callable[[float], object] | None = None,
+) -> CheckReport:
+    """Check a file's maps against the engine's limits, and find their faults.
+
+    Args:
+        source: A WAD, a PK3 or an OZONE world.
+        options: None means the defaults.
+        progress: Called now and then, on the calling thread, with the share done from 0 to 1.
+            An exception from it cancels the check.
+
+    Raises:
+        BspforgeError: The file or a map cannot be read, or the page cannot be written.
+    """
+    started, path = time.perf_counter(), os.fspath(source)
+    options = options or CheckOptions()
+    _check_target(path, options.html)
+    _check_target(path, options.suggest)
+    notices: list[Notice] = []
+    if is_world(path):
+        from bspforge._check.world.pipeline import check_world
+
+        maps: tuple[MapCheck, ...] = (check_world(path, options),)
+    else:
+        maps, notices = _check_maps(path, options, progress)
     if progress:
         progress(1.0)
     return CheckReport(

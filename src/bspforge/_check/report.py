@@ -14,12 +14,18 @@ class Finding(Record):
         severity: "error" if the game will crash or misbehave, else "warning".
         message: A sentence for people, which includes the position.
         position: Map coordinates, where the matter has a place.
+        file, line, remedy: In an OZONE world: where it is written, and what to do about it.
+        boxes: In an OZONE world: just where it holds, each as its lowest and highest corner.
     """
 
     kind: str
     severity: str
     message: str
     position: tuple[int, int] | None = None
+    file: str | None = None
+    line: int | None = None
+    remedy: str | None = None
+    boxes: tuple[tuple[float, ...], ...] = ()
 
 
 def error(kind: str, text: str, at: tuple[int, int] | None = None) -> Finding:
@@ -66,7 +72,7 @@ class View(Record):
 
 
 class MapCheck(Record):
-    """One map.
+    """One map, or an OZONE world.
 
     Attributes:
         passed: It has no error. An overflow is one.

@@ -1,5 +1,7 @@
 """Find where vanilla's renderer overflows, how near each limit a map is, and its faults.
 
+For an OZONE world: find low ceilings, missing files, and what the engine drops in silence.
+
 The exit status is 1 if there is an error or an overflow.
 """
 
@@ -10,7 +12,7 @@ import bspforge
 from bspforge._cli.arguments import add_game, add_json, add_maps, typed_options
 from bspforge._cli.display import Style, choose_display, print_json
 
-SUMMARY = "show where vanilla will crash, and other faults"
+SUMMARY = "find where vanilla will crash, and faults in maps and worlds"
 
 
 def view(text: str) -> tuple[int, int, float]:
@@ -24,7 +26,7 @@ def view(text: str) -> tuple[int, int, float]:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser._negative_number_matcher = re.compile(r"-\d")  # so that -64,0,90 is no flag
     add = parser.add_argument
-    add("source", metavar="WAD", help="a WAD or PK3")
+    add("source", metavar="FILE", help="a WAD, a PK3 or an OZONE world")
     add_maps(parser)
     add_json(parser)
     add("--html", metavar="FILE", help="write a page with the map, heat maps and findings")

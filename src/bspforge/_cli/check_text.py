@@ -1,11 +1,13 @@
 """The words and figures of a check's report."""
 
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Sequence
 
-from bspforge._check.report import CheckReport, Limit, MapCheck, View
+from bspforge._check.report import CheckReport, Finding, Limit, MapCheck, View
 from bspforge._cli.display import Display, load_style
 from bspforge._cli.rows import duration
 from bspforge._doom.games import VIEW_LIMITS
+from bspforge._errors import printable
 
 _MOST_SHOWN = 5  # findings of each kind in a map
 _SEVERITIES = {"error": "bold red", "warning": "yellow"}
@@ -25,6 +27,24 @@ def _limit_row(limit: Limit, checked: MapCheck) -> str:
     return f"  {label:<18}{limit.used:>7,}{limit.limit:>8,}{limit.percent:>7.1f}%{where}"
 
 
+def _show_findings(findings: Sequence[Finding], display: Display) -> None:
+    kinds = defaultdict(list)
+    for finding in sorted(findings, key=lambda f: f.severity):
+        kinds[finding.kind].append(finding)
+    for kind, alike in kinds.items():
+        for finding in alike[:_MOST_SHOWN]:
+            place = "".join(f"{part}:" for part in (finding.file, finding.line) if part)
+            display.line(
+                (f"  {printable(place)}{' ' * bool(place)}", ""),
+                (f"{finding.severity}: ", _SEVERITIES[finding.severity]),
+                (finding.message, ""),
+            )
+            if finding.remedy:
+                display.line((f"    {finding.remedy}", "dim"))
+        if rest := len(alike[_MOST_SHOWN:]):
+            display.line((f"  and {rest:,} more of the kind {kind}; see --json or --html", "dim"))
+
+
 def _show_map(checked: MapCheck, display: Display) -> None:
     headings = f"{'Used':>7}{'Limit':>8}{'%Limit':>8}" * bool(checked.limits)
     display.heading(
@@ -39,22 +59,10 @@ def _show_map(checked: MapCheck, display: Display) -> None:
             f"{getattr(view, name):,} {name.replace('_', ' ')}" for name in VIEW_LIMITS
         )
         display.line((f"  {_place(view)}: {used}", ""))
-    totals = Counter(finding.kind for finding in checked.findings)
-    shown: Counter[str] = Counter()
-    for finding in sorted(checked.findings, key=lambda f: f.severity):
-        shown[finding.kind] += 1
-        if shown[finding.kind] <= _MOST_SHOWN:
-            display.line(
-                (f"  {finding.severity}: ", _SEVERITIES[finding.severity]), (finding.message, "")
-            )
-        elif shown[finding.kind] == _MOST_SHOWN + 1:
-            rest = totals[finding.kind] - _MOST_SHOWN
-            display.line(
-                (f"  and {rest:,} more of the kind {finding.kind}; see --json or --html", "dim")
-            )
+    _show_findings(checked.findings, display)
     if not checked.limits and not checked.findings:
         display.line(("  no faults", ""))
-    if not checked.worst:
+    if not checked.worst and checked.game != "ozone":
         display.line(("  views are counted only with vanilla's nodes and limits", "dim"))
 
 
@@ -65,5 +73,6 @@ def show_check(report: CheckReport, display: Display) -> None:
         (print if notice.kind == "suggested" else display.warning)(notice.message)
     failed = [checked.name for checked in report.maps if not checked.passed]
     verdict = f"failed: {', '.join(failed)}" if failed else "passed"
-    done = f"Checked {_count(len(report.maps), 'map')} in {duration(report.seconds)}; "
+    what = "world" if any(checked.game == "ozone" for checked in report.maps) else "map"
+    done = f"Checked {_count(len(report.maps), what)} in {duration(report.seconds)}; "
     display.line((done, ""), (verdict, "bold red" if failed else "green"))

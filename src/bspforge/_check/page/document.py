@@ -1,16 +1,12 @@
-"""The page itself: the template, with the style, the scripts and the maps put in."""
+"""The page itself: a template, with the style, the scripts and the data put in."""
 
 import base64
 import os
-from collections.abc import Sequence
 from importlib import resources
 
 import jinja2
 
 from bspforge._archive import files
-from bspforge._check.examination import Examination
-from bspforge._check.page.packing import pack_map
-from bspforge._check.report import MapCheck
 from bspforge._errors import located, printable
 
 _PACKAGE = "bspforge._check.page"
@@ -27,17 +23,9 @@ def _import_map() -> dict[str, str]:
     return urls
 
 
-def write_page(
-    path: str, source: str, examined: Sequence[Examination], checks: Sequence[MapCheck]
-) -> None:
-    """The subjects' pool must still be open."""
+def write_page(path: str, source: str, template: str, **values: object) -> None:
     environment = jinja2.Environment(loader=jinja2.PackageLoader(_PACKAGE, ""), autoescape=True)
-    chunks = environment.get_template("page.html").generate(
-        title=printable(os.path.basename(source)),
-        checks=checks,
-        places=[examination.subject.entry.place for examination in examined],
-        maps=list(map(pack_map, examined, checks)),
-        imports=_import_map(),
-    )
+    title = printable(os.path.basename(source))
+    chunks = environment.get_template(template).generate(values, title=title, imports=_import_map())
     with located(printable(path)):
         files.replace_file(path, map(str.encode, chunks))

@@ -1,8 +1,9 @@
-// Mouse, wheel, touch and keys.
+// Mouse, wheel, touch, keys and the zoom buttons.
+import { byId } from "./dom.js";
 /** @import {Point} from "./data.js" */
 /** @import {Viewport} from "./viewport.js" */
 
-export const ZOOM_STEP = 1.5;
+const ZOOM_STEP = 1.5;
 const KEY_PIXELS = 80;
 const TAP_PIXELS = 6;
 
@@ -76,6 +77,9 @@ function followPointers(viewport, { hover, pick }) {
  */
 export function listen(viewport, actions) {
   followPointers(viewport, actions);
+  byId("zoom-in").onclick = () => viewport.zoom(ZOOM_STEP);
+  byId("zoom-out").onclick = () => viewport.zoom(1 / ZOOM_STEP);
+  byId("fit").onclick = () => viewport.fit();
   /** @type {Record<string, () => void>} */
   const anywhere = {
     "+": () => viewport.zoom(ZOOM_STEP),

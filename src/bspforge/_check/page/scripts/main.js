@@ -1,7 +1,7 @@
 // Holds what the reader has chosen, and wires the controls to it.
 import { loadLevel } from "./data.js";
-import { byId, counted, heading, make, markCurrent, number } from "./dom.js";
-import { ZOOM_STEP, listen } from "./gestures.js";
+import { byId, counted, heading, layerControl, make, markCurrent, number } from "./dom.js";
+import { listen } from "./gestures.js";
 import { showPanel, showWorst } from "./panel.js";
 import { LAYERS, Picture } from "./picture.js";
 import { showReadout } from "./readout.js";
@@ -86,27 +86,17 @@ function heatControl(heat) {
   return make("label", "", input, heading(value || "no heat"));
 }
 
-/** @param {[string, string]} layer */
-function layerControl([name, colour]) {
-  const lack = picture.lacks(name);
-  const input = Object.assign(make("input", ""), { type: "checkbox", disabled: Boolean(lack) });
-  input.checked = !lack && choices.layers.has(name);
-  input.onchange = () => {
-    choices.layers[input.checked ? "add" : "delete"](name);
-    refresh();
-  };
-  const label = Object.assign(make("label", "", input, heading(name)), { title: lack });
-  label.style.setProperty("--tone", colour);
-  return label;
-}
-
 /** @param {HTMLElement} button */
 function showMap(button) {
   const { level } = picture;
   markCurrent(byId("maps"), button);
   button.scrollIntoView({ block: "nearest", inline: "nearest" });
   byId("heats").replaceChildren(...[undefined, ...level.heat].map(heatControl));
-  byId("layers").replaceChildren(...Object.entries(LAYERS).map(layerControl));
+  byId("layers").replaceChildren(
+    ...Object.entries(LAYERS).map((layer) =>
+      layerControl(layer, choices.layers, refresh, picture.lacks(layer[0])),
+    ),
+  );
   showPanel(level, visit);
   select("");
   const exceeded = level.heat.find(({ worst, limit }) => (worst[0]?.used ?? 0) > limit);
@@ -126,9 +116,6 @@ buttons.forEach((button, index) => {
     showMap(button);
   };
 });
-byId("zoom-in").onclick = () => viewport.zoom(ZOOM_STEP);
-byId("zoom-out").onclick = () => viewport.zoom(1 / ZOOM_STEP);
-byId("fit").onclick = () => viewport.fit();
 listen(viewport, {
   hover: (at) => showReadout(picture.level, choices.layers, at),
   pick,

@@ -1,12 +1,10 @@
 // The side panel: limits, findings and views.
-import { byId, counted, heading, make, markCurrent, number, words } from "./dom.js";
+import { byId, counted, heading, longList, make, markCurrent, number, words } from "./dom.js";
 /** @import {Finding, Heat, Level, Limit, Point, View} from "./data.js" */
 
 /** @typedef {(place: {at: Point, angle?: number, text: string, heat?: Heat}) => void} Visit */
 
 const NEAR_PERCENT = 90;
-const FIRST_FINDINGS = 8;
-const MORE_FINDINGS = 200;
 
 /** @param {Limit} limit */
 function limitRow({ name, used, limit, percent }) {
@@ -69,7 +67,7 @@ function findingRow(level, { kind, severity, message, position }, visit) {
 }
 
 /**
- * Errors first, and only so many at a time.
+ * Errors first.
  * @param {Level} level
  * @param {Visit} visit
  */
@@ -77,17 +75,8 @@ function findingList(level, visit) {
   const rest = level.findings.toSorted(
     (a, b) => Number(b.severity === "error") - Number(a.severity === "error"),
   );
-  const more = make("button", "entry more");
-  const list = make("div", "", rest.length ? "" : make("p", "dim", "None."), more);
-  /** @param {number} count */
-  const show = (count) => {
-    more.before(...rest.splice(0, count).map((finding) => findingRow(level, finding, visit)));
-    more.textContent = `Show more (${number(rest.length)} left)`;
-    if (!rest.length) more.remove();
-  };
-  more.onclick = () => show(MORE_FINDINGS);
-  show(FIRST_FINDINGS);
-  return list;
+  const row = (/** @type {Finding} */ finding) => findingRow(level, finding, visit);
+  return rest.length ? longList(rest, row) : make("p", "dim", "None.");
 }
 
 /**

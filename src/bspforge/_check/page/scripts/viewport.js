@@ -8,6 +8,7 @@ import { Pen } from "./pen.js";
 const QUICK_WORK = 4000;
 const REST_MILLISECONDS = 140;
 const CLOSEST = 32;
+const LEAST_SPAN = 64;
 const MARGIN = 0.92;
 
 export class Viewport {
@@ -23,8 +24,10 @@ export class Viewport {
    * @param {HTMLElement} stage
    * @param {HTMLCanvasElement} canvas
    * @param {(pen: Pen) => void} paint
+   * @param {number} unit How many of Doom's units the map's is.
    */
-  constructor(stage, canvas, paint) {
+  constructor(stage, canvas, paint, unit = 1) {
+    this.unit = unit;
     this.stage = stage;
     this.canvas = canvas;
     this.paint = paint;
@@ -43,8 +46,9 @@ export class Viewport {
 
   get #fittingScale() {
     const [left, bottom, right, top] = this.#bounds;
-    const across = this.stage.clientWidth / Math.max(right - left, 64);
-    return MARGIN * Math.min(across, this.stage.clientHeight / Math.max(top - bottom, 64));
+    const least = LEAST_SPAN / this.unit;
+    const across = this.stage.clientWidth / Math.max(right - left, least);
+    return MARGIN * Math.min(across, this.stage.clientHeight / Math.max(top - bottom, least));
   }
 
   fit(bounds = this.#bounds) {
@@ -79,7 +83,10 @@ export class Viewport {
    */
   zoom(factor, about = [0, 0]) {
     const [x, y] = this.toMap(about);
-    const scale = Math.min(Math.max(this.camera.scale * factor, this.#fittingScale / 4), CLOSEST);
+    const scale = Math.min(
+      Math.max(this.camera.scale * factor, this.#fittingScale / 4),
+      CLOSEST * this.unit,
+    );
     this.camera = { x, y, scale };
     this.drag(about);
   }

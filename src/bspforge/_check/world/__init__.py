@@ -1,0 +1,1 @@
+"""Checking an OZONE world: one module for each kind of fault."""

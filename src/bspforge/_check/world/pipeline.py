@@ -1,0 +1,69 @@
+"""A whole check of a world."""
+
+import os
+from collections.abc import Iterator
+
+from bspforge._check.options import CheckOptions
+from bspforge._check.report import Finding, MapCheck, limit
+from bspforge._check.world.asset_faults import asset_faults
+from bspforge._check.world.entity_faults import entity_faults
+from bspforge._check.world.fights import fighting_floors
+from bspforge._check.world.floor_faults import high_treads, low_headroom
+from bspforge._check.world.placement_faults import placement_faults
+from bspforge._check.world.solid_faults import solid_faults
+from bspforge._check.world.subject import Subject
+from bspforge._check.world.surface_faults import surface_faults
+from bspforge._errors import BspforgeError, located, printable
+from bspforge._ozone.collision import BUDGET
+from bspforge._ozone.kind import world_name
+from bspforge._ozone.statement import reading_of
+from bspforge._ozone.world import lines_of, load_world
+
+
+def _text_faults(subject: Subject) -> Iterator[Finding]:
+    for line in lines_of(subject.world):
+        yield from (subject.finding(line, fault) for fault in reading_of(line).faults)
+
+
+_CHECKS = (
+    _text_faults,
+    asset_faults,
+    surface_faults,
+    solid_faults,
+    fighting_floors,
+    low_headroom,
+    high_treads,
+    placement_faults,
+    entity_faults,
+)
+
+
+def check_world(path: str, options: CheckOptions) -> MapCheck:
+    world, defaults = load_world(path), vars(CheckOptions())
+    with located(printable(path)):
+        for name, value in vars(options).items():
+            if value and value != defaults[name] and name not in ("html", "threads"):
+                flag = name.replace("_", "-").replace("views", "view")
+                raise BspforgeError(f"--{flag} is only for Doom's maps")
+        subject = Subject(path, world)
+        findings = [finding for check in _CHECKS for finding in check(subject)]
+    findings.sort(key=lambda finding: (finding.file != path, finding.file, finding.line or 0))
+    growths = subject.collision.growth[[brush.operator == "sub" for brush in subject.brushes]]
+    checked = MapCheck(
+        name=printable(world_name(path)),
+        game="ozone",
+        passed=all(finding.severity != "error" for finding in findings),
+        limits=(limit("boxes_per_sub", int(growths.max(initial=0)), BUDGET),) * bool(len(growths)),
+        views=0,
+        overflowing=0,
+        worst={},
+        asked=(),
+        findings=tuple(findings),
+    )
+    if options.html is not None:
+        from bspforge._check.page.document import write_page
+        from bspforge._check.world.plan import pack_plan
+
+        plan = pack_plan(subject, checked)
+        write_page(os.fspath(options.html), path, "world.html", checks=[checked], plan=plan)
+    return checked
