@@ -22,9 +22,14 @@ def add_maps(parser: argparse.ArgumentParser, help: str = "only these maps") -> 
     parser.add_argument("--maps", metavar="MAP01,MAP07", type=map_names, action="extend", help=help)
 
 
-def add_loadout(parser: argparse.ArgumentParser, map_help: str) -> None:
+def add_loadout(parser: argparse.ArgumentParser, map_help: str, others: str = "") -> None:
     add = parser.add_argument
-    add("sources", metavar="WAD", nargs="+", help="the IWAD, then WADs or PK3s that override it")
+    add(
+        "sources",
+        metavar="FILE" if others else "WAD",
+        nargs="+",
+        help=f"the IWAD, then WADs or PK3s that override it{others}",
+    )
     add("--map", metavar="MAP01", help=map_help)
     add("--compat", metavar="FILE", help="apply this Compatibility file first")
 
@@ -37,6 +42,14 @@ def add_data(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         help="a Quake 3 level's textures and scripts; it goes after the level",
+    )
+
+
+def add_carve(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--carve",
+        action="store_true",
+        help="really cut an OZONE world's brushes, unlike its engine",
     )
 
 

@@ -1,19 +1,30 @@
-"""Write a map as JSON or glTF, or maps as a site on which they can be played from above."""
+"""Write a level as glTF, a map as JSON, maps as a site to play, or an OZONE world as text."""
 
 import argparse
 
 import bspforge
-from bspforge._cli.arguments import add_data, add_loadout
+from bspforge._cli.arguments import add_carve, add_data, add_loadout
 from bspforge._cli.display import Style, choose_display
 from bspforge._errors import printable
 
-SUMMARY = "write a map as JSON or glTF, or as a game for the browser"
+SUMMARY = "write a level as glTF, JSON, OZONE or a game for the browser"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_loadout(parser, "default: every map of the last file that has maps")
+    add_loadout(
+        parser,
+        "default: every map of the last file that has maps",
+        "; or a Quake 3 level or an OZONE world",
+    )
     add_data(parser)
-    parser.add_argument("-o", "--output", metavar="map.json|map.glb|site/", required=True)
+    add_carve(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="OUTPUT",
+        help="level.glb, map.json, World.ozone or site/",
+        required=True,
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -23,6 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
         map=arguments.map,
         compat=arguments.compat,
         data=arguments.data,
+        carve=arguments.carve,
     )
     display = choose_display(Style())
     for notice in report.notices:

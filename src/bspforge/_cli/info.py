@@ -1,13 +1,15 @@
-"""Describe the trees of a WAD's maps, whichever builder made them, or Quake 3 levels."""
+"""Describe the trees of a WAD's maps, whoever built them, or Quake 3 levels, or an OZONE world."""
 
 import argparse
+from collections import Counter
 
 import bspforge
 from bspforge._cli.arguments import add_json, add_maps
-from bspforge._cli.display import print_json
+from bspforge._cli.display import Style, choose_display, print_json
 from bspforge._errors import BspforgeError, printable
+from bspforge._notice import abridged
 
-SUMMARY = "describe a WAD's trees, or Quake 3 levels"
+SUMMARY = "describe a WAD's trees, Quake 3 levels or an OZONE world"
 
 _COLUMNS = {
     "max_depth": "Depth",
@@ -46,9 +48,27 @@ def _describe_quake3(arguments: argparse.Namespace) -> None:
         print(f"{printable(level.name):<16}", *counts, printable(level.message))
 
 
-def run(arguments: argparse.Namespace) -> int:
-    from bspforge._levels.kinds import is_quake3
+def _describe_world(arguments: argparse.Namespace) -> None:
+    from bspforge._ozone.kind import world_name
 
+    world, name = bspforge.load_world(arguments.source), world_name(arguments.source)
+    counts = Counter(f"{each.operator} {each.kind}".strip() for each in world.statements)
+    for notice in abridged(world.notices):
+        choose_display(Style()).warning(notice.message)
+    if arguments.json:
+        print_json({"maps": [{"name": name, "statements": counts}]})
+        return
+    print(printable(name))
+    for kind, count in counts.most_common():
+        print(f"  {kind:<16}{count:>7,}")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from bspforge._levels.kinds import is_quake3, only_world
+
+    if only_world([arguments.source], {"maps": arguments.maps, "tree": arguments.tree}):
+        _describe_world(arguments)
+        return 0
     if is_quake3(arguments.source):
         _describe_quake3(arguments)
         return 0

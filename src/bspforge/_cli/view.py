@@ -1,13 +1,17 @@
-"""Walk a Quake 3 level or a Doom map in first person, or draw pictures of it with no screen."""
+"""Walk a Doom map, a Quake 3 level or an OZONE world, or draw pictures of it with no screen."""
 
 import argparse
 import re
 
-from bspforge._cli.arguments import add_data
+from bspforge._cli.arguments import add_carve, add_data
 from bspforge._cli.display import Style, choose_display
-from bspforge._errors import printable
+from bspforge._errors import BspforgeError, printable
 
-SUMMARY = "walk a Quake 3 level or a Doom map in 3D"
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from bspforge._scene.materials import Group
+
+SUMMARY = "walk a Doom map, a Quake 3 level or an OZONE world in 3D"
 
 SHOT_SIZE = 1280, 720
 MAX_SIDE = 4096
@@ -34,6 +38,12 @@ def size(text: str) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
+def frames(text: str) -> int:
+    if not re.fullmatch(r"\d{1,6}", text.strip()):
+        raise argparse.ArgumentTypeError("it must be a whole number from 0 to 999999")
+    return int(text)
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser._negative_number_matcher = re.compile(r"-\.?\d")  # -64,0,0,90 is no flag
     add = parser.add_argument
@@ -41,12 +51,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "sources",
         metavar="FILE",
         nargs="*",
-        help="a .bsp or PK3; or the IWAD, then files that override it "
+        help="a .bsp, PK3 or .ozone; or the IWAD, then files that override it "
         "(default: what bsp.cfg names, else a sample)",
     )
     add("--map", metavar="NAME", help="which of the file's maps")
     add_data(parser)
     add("--compat", metavar="FILE", help="apply this Compatibility file to a Doom map first")
+    add_carve(parser)
+    add("--collision", action="store_true", help="show an OZONE world's collision boxes")
     add("--shot", metavar="out.png", help="write a picture instead of opening a window")
     add(
         "--shot-cam",
@@ -56,12 +68,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the eye; several give out-1.png, out-2.png (default: at the first spawn point)",
     )
     add("--shot-res", metavar="WxH", type=size, help="default: {}x{}".format(*SHOT_SIZE))
+    add("--shot-delay", metavar="FRAMES", type=frames, help="let this many 60ths of a second pass")
+    add("--shot-hud", action="store_true", help="also draw the view's figures, and any markers")
 
 
 def _check_usage(arguments: argparse.Namespace) -> None:
     refuse = arguments.parser.error
     if arguments.shot is None and (arguments.shot_cam or arguments.shot_res):
         refuse("--shot-cam and --shot-res need --shot")
+    if arguments.shot is None and (arguments.shot_delay is not None or arguments.shot_hud):
+        refuse("--shot-delay and --shot-hud need --shot")
+    if (arguments.carve or arguments.collision) and not arguments.sources:
+        refuse("--carve and --collision need an OZONE world")
     if arguments.shot is not None and not arguments.shot.lower().endswith(".png"):
         refuse("--shot must end in .png")
     width, height = arguments.shot_res or SHOT_SIZE
@@ -76,16 +94,25 @@ def run(arguments: argparse.Namespace) -> int:
     from bspforge._levels.opening import open_default, open_level
 
     if arguments.sources:
-        scene = open_level(arguments.sources, arguments.map, arguments.data, arguments.compat)
+        scene = open_level(
+            arguments.sources, arguments.map, arguments.data, arguments.compat, arguments.carve
+        )
     else:
         scene = open_default(arguments.map, arguments.data)
+    aids: list[Group] = ["markers"] if arguments.shot is None or arguments.shot_hud else []
+    if arguments.collision:
+        if all(material.group != "collision" for material in scene.materials):
+            raise BspforgeError(
+                f"{printable(arguments.sources[-1])}: --collision is only for an OZONE world"
+            )
+        aids.append("collision")
     warn = choose_display(Style()).warning
     for message in dict.fromkeys(notice.message for notice in scene.notices):
         warn(message)
     if arguments.shot is None:
         from bspforge._viewer.window import show
 
-        show(scene)
+        show(scene, aids)
         return 0
     from bspforge._levels.pictures import write_pictures
 
@@ -95,6 +122,9 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.shot_cam or [],
         arguments.shot_res or SHOT_SIZE,
         [*arguments.sources, *arguments.data],
+        seconds=(arguments.shot_delay or 0) / 60,
+        aids=aids,
+        captioned=arguments.shot_hud,
     )
     for path in written:
         print(f"Drew {printable(scene.name)} to {printable(path)}")

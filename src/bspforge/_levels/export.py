@@ -5,22 +5,39 @@ from collections.abc import Sequence
 
 from bspforge._archive.files import write_all
 from bspforge._errors import BspforgeError, printable
-from bspforge._levels.kinds import is_quake3
+from bspforge._levels.kinds import is_quake3, only_world
+from bspforge._notice import abridged
+from bspforge._ozone.kind import world_name
 from bspforge._topdown import export as topdown
 from bspforge._topdown.export import ExportReport, Path
 
 
 def _glb(
-    paths: list[str], output: str, map_name: str | None, data: list[str], compat: str | None
+    paths: list[str],
+    output: str,
+    map_name: str | None,
+    data: list[str],
+    compat: str | None,
+    carve: bool,
 ) -> ExportReport:
     from bspforge._levels.opening import open_level
     from bspforge._scene.gltf import encode_glb
 
-    scene = open_level(paths, map_name, data, compat)
+    scene = open_level(paths, map_name, data, compat, carve)
     read = [*paths, *data] if compat is None else [*paths, compat]
     write_all({output: encode_glb(scene)}, read)
     notices = tuple({notice.message: notice for notice in scene.notices}.values())
     return ExportReport(maps=(scene.name,), files=(output,), notices=notices)
+
+
+def _ozone(path: str, output: str) -> ExportReport:
+    from bspforge._ozone.world import load_world
+
+    world = load_world(path)
+    world.save(output)
+    return ExportReport(
+        maps=(world_name(path),), files=(output,), notices=tuple(abridged(world.notices))
+    )
 
 
 def _listed(paths: Path | Sequence[Path]) -> list[str]:
@@ -35,16 +52,18 @@ def export(
     map: str | None = None,
     compat: Path | None = None,
     data: Path | Sequence[Path] = (),
+    carve: bool = False,
 ) -> ExportReport:
-    """Write a map as JSON or glTF, or maps as a site on which they can be played.
+    """Write a level as glTF, a map as JSON, maps as a site to play, or an OZONE world as text.
 
     Args:
         sources: WADs or PK3s. Later ones override earlier ones, so the IWAD comes first. For glTF
-            it may be a Quake 3 level.
-        output: A file that ends in .json or .glb, or a folder.
+            it may be a Quake 3 level or an OZONE world.
+        output: A file that ends in .json, .glb or .ozone, or a folder.
         map: None means every map of the last file that has maps; glTF takes only one.
         compat: A Compatibility file to apply first.
         data: Folders or PK3s with a Quake 3 level's textures and scripts.
+        carve: In glTF, an OZONE world's brushes are cut and joined into closed solids.
 
     Raises:
         BspforgeError: A file or map cannot be read, or the output cannot be written.
@@ -54,7 +73,15 @@ def export(
         raise ValueError("sources must list one or more files")
     ending = "" if os.path.isdir(target) else os.path.splitext(target)[1].lower()
     if ending == ".glb":
-        return _glb(paths, target, map, art, None if compat is None else os.fspath(compat))
+        return _glb(paths, target, map, art, None if compat is None else os.fspath(compat), carve)
+    if carve:
+        raise BspforgeError(f"{printable(target)}: for --carve, the output must end in .glb")
+    if world := only_world(paths, {"map": map, "data": art, "compat": compat}):
+        if ending != ".ozone":
+            raise BspforgeError(
+                f"{printable(target)}: for an OZONE world, the output must end in .ozone or .glb"
+            )
+        return _ozone(world, target)
     if ending not in topdown.MAKERS or not target:
         raise BspforgeError(
             f"{printable(target)}: the output must end in .json, or in / for a site, or in .glb"

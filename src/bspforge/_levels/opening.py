@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bspforge._archive.files import find_file
 from bspforge._errors import BspforgeError, located, printable
-from bspforge._levels.kinds import is_quake3
+from bspforge._levels.kinds import is_quake3, only_world
 from bspforge._notice import Notice
 from bspforge._scene.model import Scene
 
@@ -16,8 +16,15 @@ def open_level(
     map_name: str | None = None,
     data: Sequence[str] = (),
     compat: str | None = None,
+    carve: bool = False,
 ) -> Scene:
     """Of Quake 3's files, the last that has levels is opened, and the rest join `data`."""
+    if world := only_world(paths, {"map": map_name, "data": data, "compat": compat}):
+        from bspforge._ozone3d.scene import load_scene
+
+        return load_scene(world, carve)
+    if carve:
+        raise BspforgeError(f"{printable(paths[-1])}: --carve is only for an OZONE world")
     levels = [path for path in paths if is_quake3(path)]
     if not levels:
         from bspforge._doom3d import scene

@@ -39,6 +39,7 @@ class Body:
 
     def __init__(self, scene: Scene, mode: Mode = "walk") -> None:
         self._physique, self._spawn, self._mode = scene.physique, scene.spawns[0], mode
+        self._usual, self._zones = scene.physique, scene.zones
         self._hull = Hull(scene.solids, scene.physique)
         self._triggers = [
             (_core.make_collider(t.solids.planes, t.solids.starts, t.solids.triangles), t)
@@ -105,6 +106,9 @@ class Body:
     def _tick(self, wish: Wish) -> None:
         self._last_eye = self._eye()
         self._lag *= STEP_SMOOTHING
+        zones = self._zones.touched(self._centre, self._hull.half)
+        self._physique = next((zone.physique for zone in zones if zone.physique), self._usual)
+        media = {zone.medium for zone in zones}
         if self._mode == "ghost" or self._is_buried:
             self._steer(wish)
             self._centre = moved(self._centre, self.velocity, TICK)
@@ -113,6 +117,10 @@ class Body:
         if self._mode == "fly":
             self._steer(wish)
             self._centre, self.velocity, _ = self._hull.slide(self._centre, self.velocity, TICK)
+        elif "ladder" in media:
+            self._drift(wish, (wish.forward or wish.up) * self._physique.climb)
+        elif "water" in media:
+            self._swim(wish)
         elif self._ground and wish.up <= 0:
             self._run(wish, self._ground)
         else:
@@ -132,6 +140,7 @@ class Body:
 
     def _steer(self, wish: Wish) -> None:
         wanted = self._wanted(wish.forward, wish.right, wish.up, self.pitch)
+        wanted = moved(REST, wanted, self._physique.flight)
         change = moved(wanted, self.velocity, -1)
         is_there = dot(change, change) < 1
         self.velocity = wanted if is_there else moved(self.velocity, change, FLIGHT_RESPONSE * TICK)
@@ -168,11 +177,24 @@ class Body:
         pull = self._physique.gravity * TICK / 2
         self._centre, (x, y, z), climbed = self._hull.stride(self._centre, (x, y, z - pull), TICK)
         self._smooth(climbed)
-        self.velocity, self._ground = (x, y, z - pull), None
+        self.velocity, self._ground = (x, y, max(z - pull, -self._physique.terminal)), None
         _, normal = self._hull.lift(self._centre, -FOOTING)
         if normal and dot(self.velocity, normal) <= 0 and self._is_footing(normal):
             self._ground = normal if normal[2] >= WALKABLE else (0, 0, 1)
             self.velocity = x, y, 0.0
+
+    def _swim(self, wish: Wish) -> None:
+        physique = self._physique
+        sinking = (self.velocity[2] - physique.water_gravity * TICK) * physique.water_drag
+        self._drift(wish, wish.up * physique.swim if wish.up else sinking)
+
+    def _drift(self, wish: Wish, rise: float) -> None:
+        """In water or on a ladder, where it needs no ground to steer or to climb a step."""
+        change = moved(self._wanted(wish.forward, wish.right), self.velocity, -1)
+        x, y, _ = moved(self.velocity, change, FLIGHT_RESPONSE * TICK)
+        self._centre, self.velocity, climbed = self._hull.stride(self._centre, (x, y, rise), TICK)
+        self._smooth(climbed)
+        self._ground = None
 
     def _is_footing(self, normal: Triple) -> bool:
         """Gentle ground is, and so is the bottom of a steep groove, which would else be a trap."""

@@ -1,12 +1,12 @@
 """Where a frame is seen from."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bspforge._scene.model import Vector
+Vector = tuple[float, float, float]
 
 NEAR, FAR = 4.0, 131_072.0
 
@@ -36,3 +36,33 @@ class Camera:
         lens = np.diag([zoom, zoom * aspect, (FAR + NEAR) / (FAR - NEAR), 0])
         lens[2, 3], lens[3, 2] = -2 * FAR * NEAR / (FAR - NEAR), 1
         return lens @ view
+
+
+@dataclass(frozen=True)
+class Frame:
+    """How a level's own coordinates lie in a Scene.
+
+    Attributes:
+        is_mirrored: Its y is the Scene's -y, and its yaw 0 is toward its own -y.
+    """
+
+    scale: float = 1
+    is_mirrored: bool = False
+
+    @property
+    def factors(self) -> Vector:
+        return self.scale, -self.scale if self.is_mirrored else self.scale, self.scale
+
+    def inward(self, camera: Camera) -> Camera:
+        x, y, z = np.multiply(camera.position, self.factors).tolist()
+        yaw = (90 - camera.yaw) % 360 if self.is_mirrored else camera.yaw
+        return replace(camera, position=(x, y, z), yaw=yaw)
+
+    def outward(self, camera: Camera) -> Camera:
+        return replace(self, scale=1 / self.scale).inward(camera)
+
+    def spelt(self, camera: Camera) -> str:
+        """As --shot-cam takes it."""
+        own, digits = self.outward(camera), 1 if self.scale > 1 else None
+        numbers = *(round(each, digits) for each in own.position), round(own.yaw), round(own.pitch)
+        return ",".join(str(number + 0) for number in numbers)

@@ -11,10 +11,9 @@ from PIL import Image
 
 from bspforge._scene.flatten import Flat, flatten, vertex_colours
 from bspforge._scene.materials import Material
-from bspforge._scene.model import Scene
+from bspforge._scene.model import UNITS_PER_METRE, Scene
 
-UNITS_PER_METRE = 32
-
+_EXPORTED = "level", "backdrop"
 _UNLIT = "KHR_materials_unlit"
 _COMPONENTS = {"uint16": 5123, "uint32": 5125, "float32": 5126}
 _VERTICES, _INDICES = 34962, 34963
@@ -26,6 +25,16 @@ _GAMMA = 2.2  # glTF's vertex colours are linear
 def _chunk(kind: bytes, data: bytes, padding: bytes) -> bytes:
     data += padding * (-len(data) % 4)
     return struct.pack("<I4s", len(data), kind) + data
+
+
+def _y_up(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    x, y, z = np.nan_to_num(vectors).T
+    return np.column_stack([x, z, -y])
+
+
+def _is_lit(material: Material) -> bool:
+    """By whoever shows the file. Any other has its light baked in, or takes none."""
+    return material.shading is not None and material.shading.light != "none"
 
 
 class _Writer:
@@ -76,7 +85,14 @@ class _Writer:
         if flat.image:
             texture = self._texture(flat.key, flat.image, flat.stage.clamp, material.pixelated)
             surface["baseColorTexture"] = {"index": texture}
-        more = {}
+        more: dict[str, object] = {"alphaMode": flat.alpha_mode}
+        if not _is_lit(material):
+            more["extensions"] = {_UNLIT: {}}
+            self._document["extensionsUsed"] = [_UNLIT]
+        elif material.shading and material.shading.glow:
+            more["emissiveFactor"] = np.clip(material.shading.glow, 0, 1).tolist()
+        if material.shading and material.shading.cutoff and flat.alpha_mode == "OPAQUE":
+            more |= {"alphaMode": "MASK", "alphaCutoff": material.shading.cutoff}
         if flat.lightmap:
             # glTF has no lightmaps. Engines that import one look for it here.
             texture = self._texture(None, flat.lightmap, True, False)
@@ -85,9 +101,7 @@ class _Writer:
             "materials",
             name=material.name,
             pbrMetallicRoughness=surface,
-            alphaMode=flat.alpha_mode,
             doubleSided=material.cull == "none",
-            extensions={_UNLIT: {}},
             **more,
         )
 
@@ -97,8 +111,7 @@ class _Writer:
         vertices, triangles = self._scene.vertices[used], renumbered.reshape(-1, 3)
         if material.cull == "front":
             triangles = triangles[:, ::-1]
-        x, y, z = np.nan_to_num(vertices["position"]).T / np.float32(UNITS_PER_METRE)
-        positions = np.column_stack([x, z, -y])
+        positions = _y_up(vertices["position"]) / np.float32(UNITS_PER_METRE)
         colours = vertex_colours(flat, vertices, triangles) ** (_GAMMA, _GAMMA, _GAMMA, 1)
         attributes = {
             "POSITION": self._accessor(
@@ -106,6 +119,10 @@ class _Writer:
             ),
             "COLOR_0": self._accessor(np.rint(colours * 65535).astype("<u2"), normalized=True),
         }
+        if _is_lit(material):
+            normals = _y_up(vertices["normal"])
+            normals[~normals.any(1), 1] = 1
+            attributes["NORMAL"] = self._accessor(normals)
         if flat.image or flat.lightmap:
             attributes["TEXCOORD_0"] = self._accessor(np.nan_to_num(vertices["texture"]))
         if flat.lightmap:
@@ -123,7 +140,6 @@ class _Writer:
         if self._primitives:  # glTF allows no empty list or buffer
             mesh["mesh"] = self._add("meshes", primitives=self._primitives)
             self._add("buffers", byteLength=len(self._buffer))
-            self._document["extensionsUsed"] = [_UNLIT]
             binary = _chunk(b"BIN", bytes(self._buffer), b"\0")
         node = self._add("nodes", name=self._scene.name, **mesh)
         self._document["scene"] = self._add("scenes", nodes=[node])
@@ -132,12 +148,12 @@ class _Writer:
 
 
 def encode_glb(scene: Scene) -> bytes:
-    """With y up, in metres, and a primitive for each material. Skies are left out."""
+    """With y up, in metres, and a primitive for each material. Skies and aids are left out."""
     runs: list[list[NDArray[np.uint32]]] = [[] for _ in scene.materials]
     for number, first, count in scene.faces[scene.faces["count"] > 0].tolist():
         runs[number].append(scene.indices[first : first + count])
     writer = _Writer(scene)
     for material, indices in zip(scene.materials, runs, strict=True):
-        if indices and material.stages and not material.sky:
+        if indices and material.stages and not material.sky and material.group in _EXPORTED:
             writer.primitive(material, np.concatenate(indices))
     return writer.finish()

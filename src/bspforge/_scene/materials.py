@@ -18,6 +18,8 @@ Factor = Literal[
     "src_alpha_saturate",
 ]
 FromVertex = Literal["vertex", "one_minus_vertex"]
+# Things stand in for what a game shows, and markers for what it does not.
+Group = Literal["level", "backdrop", "skybox", "things", "markers", "collision"]
 
 # Materials are drawn in the order of these.
 SORT_SKY, SORT_OPAQUE, SORT_DECAL, SORT_SEE_THROUGH, SORT_BLENDED = 2, 3, 4, 5, 9
@@ -81,12 +83,34 @@ class Sky:
 
 
 @dataclass(frozen=True)
+class Shading:
+    """What the scene's air and lights do to the result of a material's stages.
+
+    Attributes:
+        light: Which of them it takes. Without any it is `gain` times as bright as its stages.
+        glow: Light of its own, with which it is also drawn twice over, as a halo.
+        cutoff: Pixels with less alpha are dropped.
+        sway: Radians a second at which gusts push each vertex by its lightmap coordinates.
+    """
+
+    light: Literal["all", "ambient", "none"] = "all"
+    gain: float = 1
+    glow: Rgb | None = None
+    fog: bool = True
+    cutoff: float = 0
+    sway: float | None = None
+
+
+@dataclass(frozen=True)
 class Material:
     """Without a stage or a sky it is not drawn.
 
     Attributes:
         cull: The side that is not drawn.
         pixelated: Its images are enlarged without smoothing.
+        group: What it is, for whoever shows only some things.
+        is_distant: It is part of the sky's view, and drawn before all that is not.
+        is_wire: Its faces' indices are pairs, each a line. A face has a multiple of three.
     """
 
     name: str
@@ -96,3 +120,7 @@ class Material:
     polygon_offset: bool = False
     pixelated: bool = False
     sky: Sky | None = None
+    shading: Shading | None = None
+    group: Group = "level"
+    is_distant: bool = False
+    is_wire: bool = False

@@ -1,15 +1,22 @@
 """The Scene. Its units are Quake's and Doom's, with z up; yaw is degrees anticlockwise from +x."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from bspforge._notice import Notice
+from bspforge._scene.air import Air, Emitter, Light, Weather
+from bspforge._scene.camera import Camera, Frame
+from bspforge._scene.camera import Vector as Vector
 from bspforge._scene.materials import Material
 
-Vector = tuple[float, float, float]
+UNITS_PER_METRE = 32
+
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
 
@@ -87,7 +94,13 @@ class Trigger:
 
 @dataclass(frozen=True)
 class Physique:
-    """The player's, by default Quake 3's. Speeds are units a second."""
+    """The player's, by default Quake 3's. Speeds are units a second.
+
+    Attributes:
+        terminal, swim, climb: The speeds of the fastest fall, of a stroke upward, and on a ladder.
+        flight: How many times as fast as it walks it flies.
+        water_drag: The share of its upright speed that it keeps each sixtieth of a second.
+    """
 
     radius: float = 15
     height: float = 56
@@ -96,6 +109,35 @@ class Physique:
     speed: float = 320
     jump: float = 270
     gravity: float = 800
+    terminal: float = math.inf
+    flight: float = 1
+    water_gravity: float = 256
+    water_drag: float = 0.95
+    swim: float = 160
+    climb: float = 192
+
+
+@dataclass(frozen=True)
+class Zone:
+    """An upright box, as its lowest and then its highest corner, in which some things differ."""
+
+    box: tuple[float, ...]
+    air: Air = field(default_factory=Air)
+    physique: Physique | None = None
+    medium: Literal["water", "ladder"] | None = None
+
+
+class Zones:
+    def __init__(self, zones: Iterable[Zone] = ()) -> None:
+        self._zones = sorted(zones, key=lambda zone: np.subtract(zone.box[3:], zone.box[:3]).prod())
+        self._low, self._high = np.reshape([z.box for z in self._zones], (-1, 2, 3)).swapaxes(0, 1)
+
+    def touched(self, centre: Vector, half: Vector = (0, 0, 0)) -> list[Zone]:
+        """By a box. The smallest is first, and has the say."""
+        if not self._zones:
+            return []
+        is_met = (self._low - half <= centre) & (self._high + half >= centre)
+        return [self._zones[number] for number in np.flatnonzero(is_met.all(1))]
 
 
 @dataclass
@@ -106,6 +148,8 @@ class Scene:
     images: RGB or RGBA.
     lightmap: One for all faces. It and the vertices' colours are ready to multiply a texture by.
     spawns: There is at least one.
+    air, lights: For materials with a shading.
+    frame: The level's own coordinates.
     """
 
     name: str
@@ -121,3 +165,15 @@ class Scene:
     triggers: list[Trigger] = field(default_factory=list)
     physique: Physique = field(default_factory=Physique)
     notices: list[Notice] = field(default_factory=list)
+    air: Air | None = None
+    zones: Zones = field(default_factory=Zones)
+    lights: list[Light] = field(default_factory=list)
+    emitters: list[Emitter] = field(default_factory=list)
+    weather: Weather | None = None
+    frame: Frame = field(default_factory=Frame)
+
+    def air_around(self, camera: Camera) -> Air:
+        air = self.air or Air()
+        for zone in reversed(self.zones.touched(camera.position)):
+            air = air.overlaid(zone.air)
+        return air

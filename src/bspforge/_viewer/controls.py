@@ -1,6 +1,9 @@
 """What the keys and the mouse do. Keys go by their names on a US keyboard."""
 
+from collections.abc import Collection
+
 from bspforge._scene.body import Body, Wish
+from bspforge._scene.materials import Group
 
 DEGREES_A_PIXEL = 0.12
 STEEPEST = 89.0
@@ -10,10 +13,11 @@ class Controls:
     """Attributes:
     captured: The mouse turns the view, and its pointer is hidden.
     frozen: Culling stays as it was.
+    aids: Those that show.
     """
 
-    def __init__(self, body: Body) -> None:
-        self.body = body
+    def __init__(self, body: Body, aids: Collection[Group] = ()) -> None:
+        self.body, self.aids = body, set(aids)
         self.captured = True
         self.frozen = self.figures = self.full_screen = self.done = False
         self._held: set[str] = set()
@@ -34,6 +38,10 @@ class Controls:
                 self.frozen = not self.frozen
             case "F5":
                 self.figures = not self.figures
+            case "F6":
+                self.aids ^= {"collision"}
+            case "F7":
+                self.aids ^= {"markers"}
             case "F8":
                 self.full_screen = not self.full_screen
             case "ESCAPE":

@@ -94,6 +94,13 @@ class Source:
         """Statements for each fragment."""
         self._fragment.append(code)
 
+    def declare(self, code: str) -> None:
+        """Functions or uniforms that both shaders may use."""
+        self._functions[code] = None
+
+    def displace(self, offset: str) -> None:
+        self._vertex[0] = f"gl_Position = matrix * vec4(position + {offset}, 1.0);"
+
     def add_stage(self, stage: Stage, first: bool, clouds: bool = False) -> None:
         """OpenGL blends the first stage of a pass with the frame; the rest are blended here."""
         factors = []
@@ -117,7 +124,7 @@ class Source:
         self.add(f"if ({test or 'true'}) pixel.rgb = {blended};")
 
     def _call(self, function: str, call: str) -> str:
-        self._functions[function] = None
+        self.declare(function)
         return call
 
     def _wave_numbers(self, wave: Wave) -> str:

@@ -1,6 +1,7 @@
 """Materials as OpenGL programs and state."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 import moderngl
@@ -11,6 +12,7 @@ from bspforge._scene.materials import Material, Stage
 from bspforge._scene.model import VERTEX, Scene
 from bspforge._viewer.glsl import Source, surface_source
 from bspforge._viewer.passes import plan_passes
+from bspforge._viewer.shading import add_shading
 from bspforge._viewer.sky import background_source, sky_source
 from bspforge._viewer.textures import Texture, Textures
 
@@ -39,6 +41,7 @@ class State(NamedTuple):
     depth_write: bool = False
     depth_equal: bool = False
     polygon_offset: bool = False
+    mode: int = moderngl.TRIANGLES
 
 
 @dataclass(frozen=True)
@@ -53,14 +56,16 @@ class Pass:
 
 
 class Painter:
-    def __init__(self, context: moderngl.Context, scene: Scene, indices: moderngl.Buffer) -> None:
+    def __init__(
+        self, context: moderngl.Context, scene: Scene, textures: Textures, indices: moderngl.Buffer
+    ) -> None:
         self._context, self._images, self._indices = context, scene.images, indices
         self._vertices = context.buffer(scene.vertices.tobytes() or bytes(VERTEX.itemsize))
-        self._textures = Textures(context, scene)
+        self._textures = textures
         self._arrays: dict[tuple[str, str], moderngl.VertexArray] = {}
         self._uniforms: dict[str, list[Any]] = {"matrix": [], "eye": [], "seconds": []}
         self._state: State | None = None
-        self.background = self._pass(background_source(), [], State())
+        self.background = cache(self._background)
 
     def prepare(self, material: Material) -> list[Pass]:
         return [self._prepare(material, stages) for stages in plan_passes(material)]
@@ -86,7 +91,11 @@ class Painter:
             step.uniform.write(step.numbers)
         for unit, (frames, frequency) in enumerate(step.units):
             frames[int(self._seconds * frequency) % len(frames)].use(unit)
-        step.array.render(moderngl.TRIANGLES, count, first)
+        step.array.render(step.state.mode, count, first)
+
+    def _background(self, sky: tuple[str, ...] | None) -> Pass:
+        units = [([self._textures.named(name)], 0.0) for name in sky or ()]
+        return self._pass(background_source(bool(sky)), units, State())
 
     def _enter(self, state: State) -> None:
         self._state, context = state, self._context
@@ -110,10 +119,14 @@ class Painter:
             first = Stage()
         else:
             source, first = surface_source(stages), stages[0]
+            if material.shading:
+                add_shading(source, material.shading)
         blend = first.blend and (_FACTORS[first.blend[0]], _FACTORS[first.blend[1]])
         state = State(
             blend, material.cull, first.depth_write, first.depth_equal, material.polygon_offset
         )
+        if material.is_wire:
+            state = state._replace(mode=moderngl.LINES)
         return self._pass(source, [unit for unit in units if unit[0]], state)
 
     def _pass(self, source: Source, units: list[tuple[list[Texture], float]], state: State) -> Pass:

@@ -1,5 +1,6 @@
 """Draws a Scene, a batch for each material."""
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
@@ -7,15 +8,19 @@ import moderngl
 import numpy as np
 
 from bspforge._scene.camera import Camera
-from bspforge._scene.materials import SORT_OPAQUE, Material
+from bspforge._scene.materials import SORT_OPAQUE, Group, Material
 from bspforge._scene.model import Scene
 from bspforge._viewer.caption import Caption
 from bspforge._viewer.culling import Numbers, spans
+from bspforge._viewer.lamps import Lamps
 from bspforge._viewer.painter import Painter
 from bspforge._viewer.passes import plan_passes
+from bspforge._viewer.sprites import Sprites
+from bspforge._viewer.textures import Textures
 
 # Skies and the background wait for what hides them, since their pixels cost the most.
-_SOLID, _SKY, _OVER = range(3)
+# Only what is distant needs the background first.
+_DISTANT, _SOLID, _SKY, _OVER = range(4)
 
 
 class Counts(NamedTuple):
@@ -25,12 +30,15 @@ class Counts(NamedTuple):
     triangles: int
     batches: int
 
+    def __str__(self) -> str:
+        return "  ".join(f"{count:,} {name}" for name, count in self._asdict().items())
+
 
 class Renderer:
     """What it sends to the context lasts as long as the context."""
 
     def __init__(self, context: moderngl.Context, scene: Scene) -> None:
-        self._context = context
+        self._context, self._scene = context, scene
         materials, faces = scene.materials, scene.faces
         used = [m for m in np.unique(faces["material"]) if materials[m].stages or materials[m].sky]
         used.sort(key=lambda number: (_layer(materials[number]), materials[number].sort))
@@ -46,9 +54,15 @@ class Renderer:
         corners = spans(faces["first"][self._order].astype(np.intp), 3 * self._sizes)
         self._triangles = scene.indices[corners].astype(np.uint32).reshape(-1, 3)
         self._indices = context.buffer(reserve=self._triangles.nbytes or 4, dynamic=True)
-        self._painter = Painter(context, scene, self._indices)
+        textures = Textures(context, scene)
+        self._painter = Painter(context, scene, textures, self._indices)
+        self._lamps = Lamps(context, scene.lights) if scene.air else None
+        self._sprites = Sprites(context, scene, textures) if scene.air else None
+        self._groups = [materials[number].group for number in used]
+        self._sent: tuple[bytes, list[int], Counts] | None = None
         self._passes = [self._painter.prepare(materials[number]) for number in used]
-        self._before_background = sum(_layer(materials[number]) != _OVER for number in used)
+        layers = [_layer(materials[number]) for number in used]
+        self._before_background = 0 if _DISTANT in layers else len(layers) - layers.count(_OVER)
 
     def draw(
         self,
@@ -56,14 +70,23 @@ class Renderer:
         camera: Camera,
         seconds: float = 0,
         faces: Numbers | None = None,
+        aids: Collection[Group] = (),
     ) -> Counts:
-        """Fill the framebuffer's viewport with some faces, or all."""
-        starts, counts = self._send_indices(faces)
+        """Fill the framebuffer's viewport with some faces, or all. Aids show only on request."""
+        air = self._scene.air_around(camera)
+        hidden = {"markers", "collision", *["backdrop"] * (not air.shows_backdrops)} - {*aids}
+        starts, counts = self._send_indices(faces, hidden)
         width, height = framebuffer.viewport[2:]
-        self._painter.begin(framebuffer, camera, seconds, max(width, 1) / max(height, 1))
+        aspect = max(width, 1) / max(height, 1)
+        if self._lamps:
+            self._lamps.send(air, camera, seconds)
+        background = self._painter.background(air.sky)  # `begin` reaches only programs that exist
+        self._painter.begin(framebuffer, camera, seconds, aspect)
         self._paint(range(self._before_background), starts)
-        self._painter.paint(self._painter.background, 0, 3)
+        self._painter.paint(background, 0, 3)
         self._paint(range(self._before_background, len(self._passes)), starts)
+        if self._sprites:
+            self._sprites.draw(framebuffer, camera, seconds, aspect)
         return counts
 
     def caption(self, framebuffer: moderngl.Framebuffer, text: str) -> None:
@@ -73,19 +96,24 @@ class Renderer:
     def _caption(self) -> Caption:
         return Caption(self._context)
 
-    def _send_indices(self, faces: Numbers | None) -> tuple[list[int], Counts]:
+    def _send_indices(self, faces: Numbers | None, hidden: set[str]) -> tuple[list[int], Counts]:
         """Also tells where each batch starts among them."""
         wanted = np.full(self._face_count, faces is None)
         if faces is not None:
             wanted[faces] = True
-        chosen = np.flatnonzero(wanted[self._order])
+        is_shown = np.array([group not in hidden for group in self._groups], bool)
+        wanted = wanted[self._order] & is_shown.repeat(np.diff(self._batch_starts))
+        if self._sent and self._sent[0] == wanted.tobytes():
+            return self._sent[1:]
+        chosen = np.flatnonzero(wanted)
         sizes = self._sizes[chosen]
         triangles = self._triangles.take(spans(self._firsts[chosen], sizes), axis=0)
         self._indices.orphan()
         self._indices.write(triangles)
         starts = 3 * np.append(0, np.cumsum(sizes))[np.searchsorted(chosen, self._batch_starts)]
         batches = int(np.count_nonzero(np.diff(starts)))
-        return starts.tolist(), Counts(len(chosen), len(triangles), batches)
+        self._sent = wanted.tobytes(), starts.tolist(), Counts(len(chosen), len(triangles), batches)
+        return self._sent[1:]
 
     def _paint(self, batches: range, starts: list[int]) -> None:
         for batch in batches:
@@ -95,6 +123,8 @@ class Renderer:
 
 
 def _layer(material: Material) -> int:
+    if material.is_distant:
+        return _DISTANT
     if material.sky:
         return _SKY
     first = plan_passes(material)[0][0]

@@ -1,20 +1,27 @@
 """Repeatable frames, with no screen."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from PIL import Image
 
 from bspforge._errors import BspforgeError
 from bspforge._scene.camera import Camera
+from bspforge._scene.materials import Group
 from bspforge._scene.model import Scene
 from bspforge._viewer.context import offscreen
 from bspforge._viewer.culling import Culler
 
 
 def take_shots(
-    scene: Scene, cameras: Iterable[Camera], size: tuple[int, int], culled: bool = True
+    scene: Scene,
+    cameras: Iterable[Camera],
+    size: tuple[int, int],
+    culled: bool = True,
+    seconds: float = 0,
+    aids: Collection[Group] = (),
+    captioned: bool = False,
 ) -> list[Image.Image]:
-    """An RGB image from each camera, at time 0."""
+    """An RGB image from each camera."""
     context = offscreen()
     try:
         from bspforge._viewer.renderer import Renderer  # moderngl is now known to be there
@@ -27,7 +34,9 @@ def take_shots(
         shots = []
         for camera in cameras:
             faces = culler.visible(camera, size[0] / size[1]) if culled else None
-            renderer.draw(framebuffer, camera, 0, faces)
+            counts = renderer.draw(framebuffer, camera, seconds, faces, aids)
+            if captioned:
+                renderer.caption(framebuffer, f"{scene.frame.spelt(camera)}  {counts}")
             shots.append(Image.frombytes("RGB", size, framebuffer.read(), "raw", "RGB", 0, -1))
         return shots
     finally:

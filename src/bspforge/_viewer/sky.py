@@ -7,6 +7,7 @@ from PIL import Image
 
 from bspforge._scene.materials import Sky, Stage
 from bspforge._viewer.glsl import Source
+from bspforge._viewer.shading import AIR
 
 # Haze at the horizon, blue above, slate below, and the glow of a sun.
 _DEFAULT = """
@@ -30,6 +31,13 @@ float radius = 4096.0 + {height}.x, rise = 4096.0 * toward.z;
 float reach = sqrt(max(rise * rise + radius * radius - 4096.0 * 4096.0, 0.0)) - rise;
 vec2 cloud = acos(clamp(toward.xy * reach / radius, -1.0, 1.0));
 """
+# OZONE's goes by elevation, on a cube 700 metres away. Fog thickens toward its horizon.
+_ELEVATION = """
+vec3 way = normalize(ray), size = abs(way);
+vec2 at = 0.5 - vec2(atan(way.y, way.x), 2.0 * asin(0.995 * way.z)) / TURN;
+pixel = size.z > max(size.x, size.y) ? textureLod({cap}, at, 0.0) : textureLod({sides}, at, 0.0);
+pixel.rgb = mix(pixel.rgb, fog.rgb, fog_at(700.0 * METRE) * clamp(1.0 - 10.0 * way.z, 0.0, 1.0));
+"""
 
 
 def sky_source(sky: Sky, clouds: list[Stage], images: Mapping[str, Image.Image]) -> Source:
@@ -52,11 +60,16 @@ def sky_source(sky: Sky, clouds: list[Stage], images: Mapping[str, Image.Image])
     return source
 
 
-def background_source() -> Source:
-    """The default sky on one triangle that covers the frame, behind everything."""
+def background_source(has_images: bool = False) -> Source:
+    """A sky on one triangle that covers the frame: the default, or an Air's cap and sides."""
     corner = "vec2(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0)"
     source = Source(position=f"vec4({corner}, 1.0, 1.0)")
     lens = "transpose(mat3(matrix[0].xyw, matrix[1].xyw, matrix[2].xyw))"
     ray = source.varying("vec3", f"vec3({corner}, 1.0) * inverse({lens})")
-    source.add(f"vec3 ray = {ray};{_DEFAULT}")
+    source.add(f"vec3 ray = {ray};")
+    if has_images:
+        source.declare(AIR)
+        source.add(_ELEVATION.format(cap=source.sampler(), sides=source.sampler()))
+    else:
+        source.add(_DEFAULT)
     return source

@@ -23,7 +23,7 @@ class Textures:
         """The frames of its animation."""
         if stage.lightmap:
             return [self._lightmap]
-        return [self._image(name, stage.clamp, pixelated) for name in stage.images]
+        return [self.named(name, stage.clamp, pixelated) for name in stage.images]
 
     def of_sky(self, sky: Sky, pixelated: bool) -> list[Texture]:
         """Its box or its panorama, if it has one."""
@@ -31,9 +31,9 @@ class Textures:
             if sky.box not in self._boxes:
                 self._boxes[sky.box] = self._cube([self._images[name] for name in sky.box])
             return [self._boxes[sky.box]]
-        return [self._image(sky.panorama, False, pixelated)] if sky.panorama else []
+        return [self.named(sky.panorama, False, pixelated)] if sky.panorama else []
 
-    def _image(self, name: str, clamp: bool, pixelated: bool) -> Texture:
+    def named(self, name: str, clamp: bool = False, pixelated: bool = False) -> Texture:
         key = name, clamp, pixelated
         if key not in self._sent:
             self._sent[key] = texture = self._send(self._images[name], clamp)

@@ -1,10 +1,12 @@
 """Walking a Scene in a window."""
 
 import time
+from collections.abc import Collection
 
 from bspforge._errors import printable
 from bspforge._scene.body import Body
 from bspforge._scene.camera import Camera
+from bspforge._scene.materials import Group
 from bspforge._scene.model import Scene
 from bspforge._viewer import context
 from bspforge._viewer.controls import Controls
@@ -28,22 +30,27 @@ class Projector:
         self.screen = self._context.screen
         self._culler = Culler(scene)
 
-    def draw(self, camera: Camera, culled_from: Camera, seconds: float, caption: str = "") -> None:
+    def draw(
+        self,
+        camera: Camera,
+        culled_from: Camera,
+        seconds: float,
+        caption: str = "",
+        aids: Collection[Group] = (),
+    ) -> None:
         width, height = self._display.size
         if not width or not height:
             return
         screen = self.screen
         screen.viewport = screen.scissor = 0, 0, width, height
         faces = self._culler.visible(culled_from, width / height)
-        counts = self._renderer.draw(screen, camera, seconds, faces)
+        counts = self._renderer.draw(screen, camera, seconds, faces, aids)
         if caption:
-            figures = (f"{count:,} {name}" for name, count in counts._asdict().items())
-            self._renderer.caption(screen, "  ".join([caption, *figures]))
+            self._renderer.caption(screen, f"{caption}  {counts}")
 
 
-def _title(name: str, camera: Camera, controls: Controls) -> str:
-    """The view is as --shot-cam takes it."""
-    view = ",".join(str(round(number)) for number in (*camera.position, camera.yaw, camera.pitch))
+def _title(scene: Scene, camera: Camera, controls: Controls) -> str:
+    name, view = scene.name, scene.frame.spelt(camera)
     states = {
         "culling frozen": controls.frozen,
         "figures": controls.figures,
@@ -53,11 +60,11 @@ def _title(name: str, camera: Camera, controls: Controls) -> str:
     return " | ".join([f"bspforge: {printable(name)}", view, _MODES[controls.body.mode], *notes])
 
 
-def show(scene: Scene) -> None:
+def show(scene: Scene, aids: Collection[Group] = ()) -> None:
     """Returns when the window is closed."""
     body = Body(scene)
     body.place(scene.spawns[0])
-    controls = Controls(body)
+    controls = Controls(body, aids)
     with open_display(SIZE) as display:
         projector = Projector(scene, display)
         display.connect(controls)
@@ -74,8 +81,8 @@ def show(scene: Scene) -> None:
             if not controls.frozen:
                 culled_from = camera
             caption = f"{1000 * mean:.1f} ms" if controls.figures else ""
-            projector.draw(camera, culled_from, now - started, caption)
+            projector.draw(camera, culled_from, now - started, caption, controls.aids)
             display.flip()
             if now - titled > TITLE_SECONDS:
-                display.entitle(_title(scene.name, camera, controls))
+                display.entitle(_title(scene, camera, controls))
                 titled = now

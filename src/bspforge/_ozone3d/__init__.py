@@ -1,0 +1,1 @@
+"""An OZONE world as a Scene."""

@@ -1,0 +1,56 @@
+"""A world's images, each decoded once."""
+
+from functools import cache
+
+from PIL import Image
+
+from bspforge._errors import BspforgeError
+from bspforge._ozone.assets import Assets
+from bspforge._ozone.fault import Fault, quoted
+from bspforge._scene.images import DAMAGE, MAX_SIDE, MAX_TOTAL_PIXELS, open_image
+
+_FORMATS = "PNG", "JPEG", "BMP", "GIF", "DDS", "TGA"
+
+
+class Art:
+    """Attributes:
+    images: As a Scene has them.
+    faults: By the name of the file that cannot be used.
+    """
+
+    def __init__(self, assets: Assets) -> None:
+        self._assets, self._pixels = assets, 0
+        self.images: dict[str, Image.Image] = {}
+        self.faults: dict[str, Fault] = {}
+        self.key = cache(self._key)
+
+    def of_slot(self, slot: int) -> str | None:
+        tileset = self._assets.tileset
+        return self.key(tileset[slot - 1]) if 0 < slot <= len(tileset) else None
+
+    def adopt(self, name: str, image: Image.Image) -> str | None:
+        """One that is open, but may not be decoded yet."""
+        if name not in self.images and name not in self.faults:
+            self._pixels += image.width * image.height
+            if self._pixels > MAX_TOTAL_PIXELS or max(image.size) > MAX_SIDE:
+                limits = f"{MAX_SIDE:,} pixels a side and {MAX_TOTAL_PIXELS:,} in all"
+                return self._refuse(name, f"images may have {limits}")
+            try:
+                self.images[name] = image.convert("RGBA" if image.has_transparency_data else "RGB")
+            except DAMAGE:
+                return self._refuse(name, "it is truncated or damaged")
+        return name if name in self.images else None
+
+    def _key(self, name: str) -> str | None:
+        """None if there is no such image."""
+        if not (found := self._assets.find(name) if name else None):
+            return None
+        try:
+            return self.adopt(name, open_image(self._assets.read(found.path), _FORMATS))
+        except BspforgeError as error:
+            return self._refuse(name, str(error))
+
+    def _refuse(self, name: str, reason: str) -> str | None:
+        text = f"{quoted(name)} cannot be shown: {reason}"
+        self.faults[name] = Fault("damaged-asset", text, "Save the image again.")
+        return None

@@ -1,0 +1,104 @@
+"""True constructive solid geometry, which the engine does only for its collision boxes."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from manifold3d import Manifold, Mesh64, OpType
+
+from bspforge._errors import BspforgeError
+from bspforge._ozone.collision import overlaps
+from bspforge._ozone.schema import FACES
+from bspforge._ozone.shapes import Mesh, Reals, mesh_of, triangle_normals, unit
+from bspforge._ozone.statement import Statement
+from bspforge._ozone.surface import SEE_THROUGH, UNDRAWN, Flag, Surface, is_drawn, surfaces
+
+MAX_CUTS = 200_000  # pairs of an add and a later sub that overlap
+_DIGITS = 6  # so that faces which are meant to touch do
+
+Piece = tuple[Statement, Surface, Mesh]
+
+
+def _solid(number: int, mesh: Mesh) -> Manifold:
+    """Each corner carries its normal, its texture coordinates, and its brush and face."""
+    corners = mesh.triangles.ravel()
+    positions = mesh.positions[corners].round(_DIGITS) + 0.0
+    tags = (number * len(FACES) + mesh.faces).repeat(3)
+    table = np.column_stack([positions, mesh.normals[corners], mesh.texture[corners], tags])
+    _, firsts, alike = np.unique(positions, axis=0, return_index=True, return_inverse=True)
+    every = np.arange(len(corners), dtype=np.uint64)
+    return Manifold(
+        Mesh64(table, every.reshape(-1, 3), every, firsts[alike.ravel()].astype(np.uint64))
+    )
+
+
+def _pieces(solid: Manifold, brushes: Sequence[Statement]) -> Iterator[Piece]:
+    made = solid.to_mesh64()
+    if not len(made.tri_verts):
+        return
+    corners = made.vert_properties[made.tri_verts]
+    tags = corners[:, 0, -1].round().astype(np.intp)
+    order = np.argsort(tags, kind="stable")
+    for group in np.split(order, np.flatnonzero(np.diff(tags[order])) + 1):
+        number, face = divmod(int(tags[group[0]]), len(FACES))
+        brush, table = brushes[number], corners[group].reshape(-1, corners.shape[2])
+        surface = surfaces(brush)[face]
+        triangles = np.arange(len(table)).reshape(-1, 3)
+        normals = unit(table[:, 3:6]) * (-1 if brush.operator == "sub" else 1)
+        if brush.operator != "add":  # it is often hidden only because the engine would draw it
+            surface = surface._replace(flags=surface.flags & ~UNDRAWN)
+        yield (
+            brush,
+            surface,
+            Mesh(table[:, :3], normals, table[:, 6:8], triangles, triangles[:, 0] * 0 + face),
+        )
+
+
+def _has_volume(mesh: Mesh) -> bool:
+    facing = triangle_normals(mesh.positions, mesh.triangles)
+    heights = mesh.positions[mesh.triangles[:, 0]] - mesh.positions[0]
+    return bool((facing * heights).sum() > 1e-4 * np.linalg.norm(facing, axis=1).sum())
+
+
+def _later_subs(numbers: dict[str, list[int]], bounds: Reals) -> dict[int, list[int]]:
+    adds, subs = (np.array(numbers[operator], np.intp) for operator in ("add", "sub"))
+    add, sub = overlaps(bounds[adds], bounds[subs]).T
+    pairs = np.column_stack([adds[add], subs[sub]])[adds[add] < subs[sub]]
+    if len(pairs) > MAX_CUTS:
+        raise BspforgeError(f"--carve takes up to {MAX_CUTS:,} cuts of one brush by another")
+    later = defaultdict(list)
+    for first, second in pairs.tolist():
+        later[first].append(second)
+    return later
+
+
+def carve(brushes: Sequence[Statement], bounds: Reals) -> tuple[list[Piece], list[Statement]]:
+    """The faces of the result, and the brushes that take no part and are drawn as they are.
+
+    Solids are joined into one, but for those that others must show through or in front of.
+    """
+    solids, uncut = {}, []
+    numbers: dict[str, list[int]] = defaultdict(list)
+    for number, brush in enumerate(brushes):
+        mesh = mesh_of(brush, closed=True)
+        if brush["flags"] & Flag.NO_BSP_CUTS or not _has_volume(mesh):
+            uncut += [brush] * (brush.operator == "add")
+        elif brush.operator != "add" or is_drawn(brush):
+            solids[number] = _solid(number, mesh)
+            numbers[brush.operator].append(number)
+    later_subs = _later_subs(numbers, bounds)
+    joined: list[Manifold] = []
+    apart: list[Manifold] = []
+    kept = None  # by all later intersects
+    for number in sorted(numbers["add"] + numbers["intersect"], reverse=True):
+        brush, solid = brushes[number], solids[number] if kept is None else solids[number] ^ kept
+        if brush.operator == "intersect":
+            kept = solid
+            continue
+        solid = Manifold.batch_boolean(
+            [solid, *map(solids.get, later_subs[number])], OpType.Subtract
+        )
+        is_apart = brush["flags"] & (SEE_THROUGH | Flag.FAKEBACKDROP) or brush["cutoff"]
+        (apart if is_apart else joined).append(solid)
+    results = [Manifold.batch_boolean(joined, OpType.Add), *apart]
+    return [piece for solid in results for piece in _pieces(solid, brushes)], uncut
