@@ -32,6 +32,7 @@ class Run:
     output: Path | None = None
     times: list[float] = field(default_factory=list)
     peak_megabytes: float = 0
+    worst_status: int = 0
 
     def once(self, limit: float = 600) -> None:
         quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
@@ -47,7 +48,7 @@ class Run:
         timer.cancel()
         if time.perf_counter() - started >= limit:
             raise subprocess.TimeoutExpired(self.command, limit)
-        if process.returncode:
+        if not 0 <= process.returncode <= self.worst_status:
             sys.exit(f"{self.label} failed: {' '.join(map(str, self.command))}")
         self.times.append(time.perf_counter() - started)
 

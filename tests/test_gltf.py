@@ -9,10 +9,12 @@ import pytest
 from PIL import Image
 
 from bspforge._doom3d.scene import load_scene
+from bspforge._levels.opening import open_level
 from bspforge._scene.gltf import encode_glb
 from bspforge._scene.materials import Material, Sky, Stage, Wave
 from bspforge._scene.model import FACE, VERTEX, Pose, Scene
 from conftest import iwad, program, require
+from world_kit import SAMPLE
 
 VALIDATOR = Path(__file__).parents[1] / "node_modules" / "gltf-validator"
 VALIDATE = """
@@ -96,8 +98,10 @@ def test_light_is_in_linear_vertex_colours():
         lambda: scene_of(LIT, GRATE, GLOW, STAIN, INSIDE, *UNSEEN),
         lambda: scene_of(*UNSEEN),
         lambda: load_scene([str(iwad("freedoom2"))], "MAP01", None),
+        lambda: open_level([str(SAMPLE / "World.ozone")]),
+        lambda: open_level([str(SAMPLE / "Traps.ozone")], carve=True),
     ],
-    ids=["materials", "empty", "freedoom"],
+    ids=["materials", "empty", "freedoom", "world", "carved"],
 )
 def test_khronos_validator_accepts_it(make):
     require(VALIDATOR.exists(), "gltf-validator")

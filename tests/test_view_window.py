@@ -11,6 +11,7 @@ import pytest
 from PIL import ImageGrab
 
 from conftest import COMMAND, program
+from world_kit import SAMPLE
 
 pytestmark = pytest.mark.process
 
@@ -50,7 +51,7 @@ class Window:
 
     def state(self):
         _, view, *notes = self.do(f"getwindowname {self.id}").strip().split(" | ")
-        x, y, z, yaw, pitch = map(int, view.split(","))
+        x, y, z, yaw, pitch = map(float, view.split(","))
         return SimpleNamespace(x=x, y=y, z=z, yaw=yaw, pitch=pitch, notes=notes)
 
     def reach(self, condition):
@@ -71,12 +72,16 @@ class Window:
 
 
 @pytest.fixture
-def window(screen, tmp_path):
+def window(screen, tmp_path, request):
     environment = os.environ | {"DISPLAY": screen}
     environment.pop("WAYLAND_DISPLAY", None)
     environment.pop("XDG_SESSION_TYPE", None)
     with subprocess.Popen(
-        [*COMMAND, "view"], cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True
+        [*COMMAND, "view", *getattr(request, "param", ())],
+        cwd=tmp_path,
+        env=environment,
+        stderr=subprocess.PIPE,
+        text=True,
     ) as process:
         try:
             yield Window(process, screen)
@@ -123,3 +128,19 @@ def test_a_visit_to_the_sample(window):
     window.do("key Escape")
     assert window.process.wait(60) == 0
     assert window.process.stderr.read() == ""
+
+
+@pytest.mark.parametrize("window", [[SAMPLE / "World.ozone"]], indirect=True)
+def test_a_swim_in_the_sample_world(window):
+    window.do(f"windowsize {window.id} 200 150 windowmove {window.id} 0 0 windowfocus {window.id}")
+
+    def has_green_lines():
+        return (window.pixels()[:150, :200, :3] == (60, 255, 120)).all(2).any()
+
+    until(lambda: window.pixels()[:150, :200].std() > 5)
+    start = window.state()
+    assert (start.x, start.y, start.z, has_green_lines()) == (0, -18, 2, False)
+    window.do("key F6")
+    until(has_green_lines)
+    window.hold("w", lambda now: now.y > 2 and now.z < -1)
+    window.hold("space", lambda now: now.z > 1)

@@ -24,7 +24,7 @@ class Patience {
   static void give_up() { throw Tangled("too many brushes overlap each other to work through"); }
 
  private:
-  int64_t left_ = 400'000'000;
+  int64_t left_ = 1'000'000'000;
 };
 
 // Touching is no overlap.

@@ -1,8 +1,6 @@
 // The lowest solid over each point of a top is a lower envelope of rectangles. It is found as
-// quicksort works: cut the top by one rectangle at random, and share the rest out among the pieces.
+// quicksort works: cut the top by one rectangle, and share the rest out among the pieces.
 #include "boxes/spaces.hpp"
-
-#include <random>
 
 #include "boxes/index.hpp"
 
@@ -31,7 +29,6 @@ class Surveyor {
     std::vector<Column> stack{{box, -1, index_.overlapping(box)}};
     std::erase_if(stack[0].covers,
                   [&](int32_t i) { return solids_[i].high[2] == top && i >= floor; });
-    std::sort(stack[0].covers.begin(), stack[0].covers.end());  // the index's order varies
     while (!stack.empty()) {
       Column column = std::move(stack.back());
       stack.pop_back();
@@ -50,6 +47,18 @@ class Surveyor {
   }
 
  private:
+  // A large one leaves little to do. Chance keeps a row of ever larger ones from being peeled off.
+  int32_t choose_pivot(const Column& column) const {
+    std::pair<double, int32_t> best{-1, -1};
+    for (const int32_t i : column.covers) {
+      const Box both = common(column.box, solids_[i]);
+      const double chance = (static_cast<uint32_t>(i) * 2654435761u) * 0x1p-32;
+      const double area = (both.high[0] - both.low[0]) * (both.high[1] - both.low[1]);
+      best = std::max(best, {area * (1 + chance), i});
+    }
+    return best.second;
+  }
+
   void divide(const Column& column, double top, std::vector<Column>& stack) {
     const auto among = [&](auto is_wanted) {
       patience_.spend(column.covers.size());
@@ -57,7 +66,7 @@ class Surveyor {
       std::copy_if(column.covers.begin(), column.covers.end(), back_inserter(wanted), is_wanted);
       return wanted;
     };
-    const int32_t pivot = column.covers[random_() % column.covers.size()];
+    const int32_t pivot = choose_pivot(column);
     Box shadow = solids_[pivot];
     const double ceiling = shadow.low[2];
     shadow.low[2] = column.box.low[2];
@@ -78,7 +87,6 @@ class Surveyor {
   double least_, most_;
   Patience patience_;
   Index index_;
-  std::minstd_rand random_;
 };
 
 }  // namespace

@@ -17,6 +17,8 @@ _OTHER_FORMATS = {
     b"WAD2": "a Quake texture file",
     b"WAD3": "a Half-Life texture file",
     b"IBSP": "a Quake level",
+    b"OZONE": "an OZONE world",
+    b"OZWN": "an OZONE package",
 }
 
 

@@ -17,6 +17,7 @@ from bspforge._ozone.surface import Flag, is_drawn
 BUDGET = 4096  # boxes that one brush may add by carving
 WIDTH, HEIGHT, EYE, STEP = 2, 3, 2, 1  # the player's
 HEADROOM = 5.25  # its height and that of a jump
+FEW = 16  # of the boxes at one place; asking for all would be quadratic in a heap of brushes
 
 # The core compares whole numbers of these, so that 0.1 + 0.2 meets 0.3.
 _GRAINS = 10_000
@@ -33,6 +34,11 @@ def _within_limits() -> Iterator[None]:
         yield
     except _core.TangledError as error:
         raise BspforgeError(str(error)) from None
+
+
+def around(points: ArrayLike, reach: float = 1 / _GRAINS) -> Reals:
+    centres = np.reshape(points, (-1, 3))
+    return np.hstack([centres - reach, centres + reach])
 
 
 def overlaps(first: ArrayLike, second: ArrayLike, most: int | None = None) -> Numbers:

@@ -1,7 +1,7 @@
 """Something wrong on a line, and what to do about it."""
 
 import difflib
-from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from bspforge._errors import printable
@@ -25,7 +25,8 @@ def quoted(text: str) -> str:
     return f"`{printable(text[:_LONGEST_QUOTE])}{'...' * (len(text) > _LONGEST_QUOTE)}`"
 
 
-def suggestion(word: str, known: Iterable[str], otherwise: str) -> str:
+@lru_cache(1024)
+def suggestion(word: str, known: tuple[str, ...], otherwise: str) -> str:
     """The remedy for a word that may be a slip for a known one."""
     lowered = {each.lower(): each for each in known}
     if word.lower() in lowered:

@@ -42,7 +42,7 @@ def _part(loaded: Any, transform: Reals) -> Part:
     colour = getattr(
         material, "baseColorFactor", None if image else getattr(material, "diffuse", None)
     )
-    mesh = Mesh(np.asarray(positions), unit(normals), texture, triangles, triangles[:, 0] * 0)
+    mesh = Mesh(np.asarray(positions), unit(normals), texture, triangles)
     return Part(mesh, image, (1, 1, 1) if colour is None else tuple((colour[:3] / 255).tolist()))
 
 

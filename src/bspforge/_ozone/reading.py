@@ -16,7 +16,10 @@ UNREADABLE = "unknown-statement", "too-few-numbers", "bad-value"  # kinds of fau
 _TOKEN = re.compile(r'[-+.\d]{1,40}(?=#)|(?:[^\s"]+|"[^"]*"?)+', re.ASCII)
 _HEADERS = "OZONE", "brushes"
 _FACE_KEY = re.compile(f"face({'|'.join(FACES)})_(?!texPath$)(.*)")
-_KINDS = [*OPERATORS, *SHAPES, "light", *OTHERS]
+_FIRST_WORDS = *_HEADERS, *OPERATORS, *SHAPES, "light", *OTHERS
+_FACE_KEYS = tuple(
+    f"face{face}_{key}" for face in FACES for key in SHAPES["box"].keys if key != "texPath"
+)
 _MOST_FAULTS = 8  # of a line
 
 
@@ -113,12 +116,9 @@ def _take_place(reading: Reading, form: Form, token: Token) -> bool:
 
 def _stray(reading: Reading, form: Form, token: Token, rest: str) -> Fault:
     word, equals, _ = token[0].partition("=")
-    face, _, name = word.rpartition("_") if reading.operator else ("", "", word)
-    known = [*form.keys, *form.marks]
-    if face:
-        known = [face_key(each, key) for each in FACES for key in form.keys if key != "texPath"]
+    known = _FACE_KEYS if word.lower().startswith("face") else (*form.keys, *sorted(form.marks))
     usage = f"A {reading.kind} takes: {' '.join(form.places)}."
-    if not equals and name in form.keys:
+    if not equals and word in known:
         remedy = f"Write `{word}=` and its value without spaces."
     else:
         remedy = suggestion(
@@ -158,10 +158,10 @@ def _read(tokens: list[Token], quiet: bool = False) -> Reading:
     if kind == "light":
         forms, name = LIGHTS, words[first + 1]
         if name not in LIGHTS:
-            remedy = suggestion(name, LIGHTS, "Write point, spot or directional.")
+            remedy = suggestion(name, tuple(LIGHTS), "Write point, spot or directional.")
             return _lost("unknown-statement", f"{quoted(name)} is no kind of light", remedy)
     elif (name := kind) not in forms:
-        remedy = suggestion(kind, [*_KINDS, *_HEADERS], "Start a comment with `#`.")
+        remedy = suggestion(kind, _FIRST_WORDS, "Start a comment with `#`.")
         said = f"{quoted(kind)} is no statement" if kind else f"`{words[0]}` has no shape"
         return _lost("unknown-statement", said, remedy if kind else "Add one, such as `box`.")
     form = forms[name]

@@ -25,14 +25,14 @@ class Mesh(NamedTuple):
     """Attributes:
     texture: From an image's top left. It reads unmirrored in the engine, which swaps two axes.
     triangles: Anticlockwise from outside.
-    faces: Each triangle's, among FACES.
+    faces: For a brush, each triangle's among FACES.
     """
 
     positions: Reals
     normals: Reals
     texture: Reals
     triangles: Numbers
-    faces: Numbers
+    faces: Numbers = np.zeros(0, np.intp)
 
 
 def unit(vectors: Reals) -> Reals:

@@ -70,10 +70,10 @@ class Statement:
         """Raises ValueError, and changes nothing, if the field cannot have the value."""
         face, field, default = self._field(name)
         text = self._text
-        if field == "pan" and isinstance(value, tuple):
+        if field == "pan" and isinstance(value, tuple | list):
             edited = Statement(text)
             edited[face_key(face, "panU")], edited[face_key(face, "panV")] = value
-        elif isinstance(value, str) != isinstance(default, str):
+        elif value is None or isinstance(value, str) != isinstance(default, str):
             raise ValueError(f"{name} cannot be {value!r}")
         else:
             edited = Statement(self._with(face, field, value))

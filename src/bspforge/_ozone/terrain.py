@@ -19,11 +19,9 @@ def terrain_mesh(statement: Statement, image: Image.Image | None) -> Mesh:
     size = np.array([statement["sizeX"], statement["sizeY"], statement["height"]])
     grid = np.dstack([across - 0.5, along - 0.5, heights]) * size * statement["scale"]
     normals = unit(np.cross(np.gradient(grid, axis=1), np.gradient(grid, axis=0)))
-    triangles = grid_triangles(rows, columns)
     return Mesh(
         grid.reshape(-1, 3) + position(statement),
         normals.reshape(-1, 3),
         np.dstack([across, along]).reshape(-1, 2) * size[:2] / _TILE,
-        triangles,
-        triangles[:, 0] * 0,
+        grid_triangles(rows, columns),
     )

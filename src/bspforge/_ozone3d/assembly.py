@@ -31,6 +31,9 @@ class Assembly:
         self._faces: list[tuple[int, int, int]] = []
         self._vertex_count = self._index_count = 0
 
+    def number(self, material: Material) -> int:
+        return self.materials.setdefault(material, len(self.materials))
+
     def add(
         self, mesh: Mesh, material: Material, colours: ArrayLike = 255, sway: ArrayLike = 0
     ) -> None:
@@ -41,8 +44,7 @@ class Assembly:
         vertices["texture"], vertices["colour"], vertices["lightmap"] = mesh.texture, colours, sway
         # A mirror turns triangles over.
         indices = (mesh.triangles.ravel()[::-1] + self._vertex_count).astype(np.uint32)
-        number = self.materials.setdefault(material, len(self.materials))
-        self._faces.append((number, self._index_count, len(indices)))
+        self._faces.append((self.number(material), self._index_count, len(indices)))
         self._vertices.append(vertices)
         self._indices.append(indices)
         self._vertex_count += len(vertices)

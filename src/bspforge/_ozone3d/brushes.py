@@ -12,7 +12,7 @@ from bspforge._ozone.surface import TOP, UNDRAWN, surfaces
 from bspforge._ozone.terrain import terrain_mesh
 from bspforge._ozone3d.art import Art
 from bspforge._ozone3d.assembly import Assembly
-from bspforge._ozone3d.looks import SORT_SKYBOX, Looks, mapped, scrolling
+from bspforge._ozone3d.looks import SORT_SKYBOX, Looks, scrolling
 from bspforge._scene.materials import Material, Shading, Stage
 
 
@@ -28,7 +28,10 @@ def _add_whole(assembly: Assembly, looks: Looks, brushes: Iterable[Statement]) -
             if not surface.flags & UNDRAWN:
                 alike = [face for face, other in enumerate(faces) if other == surface]
                 part = mesh if len(alike) == len(faces) else _some_faces(mesh, alike)
-                assembly.add(mapped(part, surface), looks.of(brush, surface))
+                assembly.add(
+                    part._replace(texture=part.texture * surface.scale + surface.offset),
+                    looks.of(brush, surface),
+                )
 
 
 def add_brushes(assembly: Assembly, art: Art, collision: Collision, is_carved: bool) -> None:
@@ -37,9 +40,12 @@ def add_brushes(assembly: Assembly, art: Art, collision: Collision, is_carved: b
     if is_carved:
         from bspforge._ozone3d.carving import carve
 
-        pieces, whole = carve(collision.brushes, collision.bounds)
-        for brush, surface, mesh in pieces:
-            assembly.add(mapped(mesh, surface), looks.of(brush, surface))
+        meshes, whole = carve(
+            whole, collision.bounds, lambda *face: assembly.number(looks.of(*face))
+        )
+        materials = list(assembly.materials)
+        for number, mesh in meshes:
+            assembly.add(mesh, materials[number])
     _add_whole(assembly, looks, whole)
 
 

@@ -1,14 +1,13 @@
 """True constructive solid geometry, which the engine does only for its collision boxes."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from manifold3d import Manifold, Mesh64, OpType
 
 from bspforge._errors import BspforgeError
 from bspforge._ozone.collision import overlaps
-from bspforge._ozone.schema import FACES
 from bspforge._ozone.shapes import Mesh, Reals, mesh_of, triangle_normals, unit
 from bspforge._ozone.statement import Statement
 from bspforge._ozone.surface import SEE_THROUGH, UNDRAWN, Flag, Surface, is_drawn, surfaces
@@ -16,42 +15,41 @@ from bspforge._ozone.surface import SEE_THROUGH, UNDRAWN, Flag, Surface, is_draw
 MAX_CUTS = 200_000  # pairs of an add and a later sub that overlap
 _DIGITS = 6  # so that faces which are meant to touch do
 
-Piece = tuple[Statement, Surface, Mesh]
+# Numbers the look of a brush's surface.
+Tagger = Callable[[Statement, Surface], int]
 
 
-def _solid(number: int, mesh: Mesh) -> Manifold:
-    """Each corner carries its normal, its texture coordinates, and its brush and face."""
-    corners = mesh.triangles.ravel()
-    positions = mesh.positions[corners].round(_DIGITS) + 0.0
-    tags = (number * len(FACES) + mesh.faces).repeat(3)
-    table = np.column_stack([positions, mesh.normals[corners], mesh.texture[corners], tags])
-    _, firsts, alike = np.unique(positions, axis=0, return_index=True, return_inverse=True)
-    every = np.arange(len(corners), dtype=np.uint64)
-    return Manifold(
-        Mesh64(table, every.reshape(-1, 3), every, firsts[alike.ravel()].astype(np.uint64))
+def _solid(brush: Statement, mesh: Mesh, tag: Tagger) -> Manifold:
+    """Each corner carries its normal, its texture coordinates and its tag through the cuts."""
+    faces = surfaces(brush)
+    if brush.operator != "add":  # it is often hidden only because the engine would draw it
+        faces = [face._replace(flags=face.flags & ~UNDRAWN) for face in faces]
+    rows = {face: (*face.scale, *face.offset, tag(brush, face)) for face in dict.fromkeys(faces)}
+    looks, corners = (
+        np.array([rows[face] for face in faces])[mesh.faces.repeat(3)],
+        mesh.triangles.ravel(),
     )
+    positions = mesh.positions[corners].round(_DIGITS)
+    normals = mesh.normals[corners] * (-1 if brush.operator == "sub" else 1)
+    texture = mesh.texture[corners] * looks[:, :2] + looks[:, 2:4]
+    firsts: dict[tuple[float, ...], int] = {}
+    welds = [firsts.setdefault(tuple(place), n) for n, place in enumerate(positions.tolist())]
+    every = np.arange(len(corners), dtype=np.uint64)
+    table = np.column_stack([positions, normals, texture, looks[:, 4]])
+    return Manifold(Mesh64(table, every.reshape(-1, 3), every, np.array(welds, np.uint64)))
 
 
-def _pieces(solid: Manifold, brushes: Sequence[Statement]) -> Iterator[Piece]:
+def _meshes(solid: Manifold) -> Iterator[tuple[int, Mesh]]:
     made = solid.to_mesh64()
     if not len(made.tri_verts):
         return
-    corners = made.vert_properties[made.tri_verts]
-    tags = corners[:, 0, -1].round().astype(np.intp)
+    tags = made.vert_properties[made.tri_verts[:, 0], -1].round().astype(np.intp)
     order = np.argsort(tags, kind="stable")
     for group in np.split(order, np.flatnonzero(np.diff(tags[order])) + 1):
-        number, face = divmod(int(tags[group[0]]), len(FACES))
-        brush, table = brushes[number], corners[group].reshape(-1, corners.shape[2])
-        surface = surfaces(brush)[face]
-        triangles = np.arange(len(table)).reshape(-1, 3)
-        normals = unit(table[:, 3:6]) * (-1 if brush.operator == "sub" else 1)
-        if brush.operator != "add":  # it is often hidden only because the engine would draw it
-            surface = surface._replace(flags=surface.flags & ~UNDRAWN)
-        yield (
-            brush,
-            surface,
-            Mesh(table[:, :3], normals, table[:, 6:8], triangles, triangles[:, 0] * 0 + face),
-        )
+        used, triangles = np.unique(made.tri_verts[group], return_inverse=True)
+        table = made.vert_properties[used]
+        mesh = Mesh(table[:, :3], unit(table[:, 3:6]), table[:, 6:8], triangles.reshape(-1, 3))
+        yield int(tags[group[0]]), mesh
 
 
 def _has_volume(mesh: Mesh) -> bool:
@@ -72,8 +70,10 @@ def _later_subs(numbers: dict[str, list[int]], bounds: Reals) -> dict[int, list[
     return later
 
 
-def carve(brushes: Sequence[Statement], bounds: Reals) -> tuple[list[Piece], list[Statement]]:
-    """The faces of the result, and the brushes that take no part and are drawn as they are.
+def carve(
+    brushes: Sequence[Statement], bounds: Reals, tag: Tagger
+) -> tuple[list[tuple[int, Mesh]], list[Statement]]:
+    """The result, a mesh for each tag, and the brushes that take no part and are drawn as they are.
 
     Solids are joined into one, but for those that others must show through or in front of.
     """
@@ -84,7 +84,7 @@ def carve(brushes: Sequence[Statement], bounds: Reals) -> tuple[list[Piece], lis
         if brush["flags"] & Flag.NO_BSP_CUTS or not _has_volume(mesh):
             uncut += [brush] * (brush.operator == "add")
         elif brush.operator != "add" or is_drawn(brush):
-            solids[number] = _solid(number, mesh)
+            solids[number] = _solid(brush, mesh, tag)
             numbers[brush.operator].append(number)
     later_subs = _later_subs(numbers, bounds)
     joined: list[Manifold] = []
@@ -101,4 +101,4 @@ def carve(brushes: Sequence[Statement], bounds: Reals) -> tuple[list[Piece], lis
         is_apart = brush["flags"] & (SEE_THROUGH | Flag.FAKEBACKDROP) or brush["cutoff"]
         (apart if is_apart else joined).append(solid)
     results = [Manifold.batch_boolean(joined, OpType.Add), *apart]
-    return [piece for solid in results for piece in _pieces(solid, brushes)], uncut
+    return [piece for solid in results for piece in _meshes(solid)], uncut

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import cache
 
-from bspforge._ozone.shapes import Mesh
 from bspforge._ozone.statement import Statement
 from bspforge._ozone.surface import BLENDED, UNDRAWN, Flag, Surface, automatic_slot
 from bspforge._ozone3d.art import Art
@@ -38,10 +37,6 @@ _PORTAL = Material(
 _CLEAR = Material(
     "invisible", (Stage(blend=("zero", "one"), alpha=0, depth_write=False),), sort=SORT_BLENDED
 )
-
-
-def mapped(mesh: Mesh, surface: Surface) -> Mesh:
-    return mesh._replace(texture=mesh.texture * surface.scale + surface.offset)
 
 
 def scrolling(u: float, v: float) -> tuple[Movement, ...]:

@@ -76,8 +76,8 @@ def _plain(group: Group, is_wire: bool = False) -> Material:
 
 
 def _bare(points: ArrayLike, indices: Numbers) -> Mesh:
-    positions, triples = np.reshape(points, (-1, 3)), indices.reshape(-1, 3)
-    return Mesh(positions, positions * 0, positions[:, :2] * 0, triples, triples[:, 0] * 0)
+    positions = np.reshape(points, (-1, 3))
+    return Mesh(positions, positions * 0, positions[:, :2] * 0, indices.reshape(-1, 3))
 
 
 def _of_boxes(boxes: Reals, pattern: Numbers) -> Mesh:

@@ -72,14 +72,16 @@ def _scene(path: str, world: World, is_carved: bool) -> Scene:
     of_kind: dict[str, list[Statement]] = defaultdict(list)
     for statement in statements:
         of_kind[statement.kind].append(statement)
-    found_zones, winds = list(zones(statements, assets.definitions)), Winds(of_kind["WindZone"])
+    found_zones = list(zones(statements, assets.definitions))
+    props = [prop for kind in KINDS for prop in of_kind[kind]]
+    winds = Winds(of_kind["WindZone"], props + of_kind["ParticleEmitter"])
 
     add_brushes(assembly, art, collision, is_carved)
     for skybox in of_kind["skybox"]:
         add_skybox(assembly, art, skybox)
     lands = [add_terrain(assembly, art, heightmap) for heightmap in of_kind["heightmap"]]
     ground = np.vstack([np.zeros((0, 3, 3)), *(land.positions[land.triangles] for land in lands)])
-    for prop in (prop for kind in KINDS for prop in of_kind[kind]):
+    for prop in props:
         if not add_prop(assembly, art, models, winds, prop):
             markers.add_missing_model(assembly, prop)
     markers.add_markers(assembly, statements, found_zones)

@@ -75,7 +75,7 @@ def _other(statement: Statement) -> Iterator[Fault]:
 def _paths(subject: Subject) -> Iterator[Finding]:
     nodes = subject.all("PathNode")
     firsts = {node["name"]: node for node in reversed(nodes)}
-    known = list(firsts) if len(firsts) <= _MOST_SUGGESTED else []
+    known = tuple(firsts) if len(firsts) <= _MOST_SUGGESTED else ()
     for node in nodes:
         if (first := firsts[node["name"]]) is not node:
             text = f"the node on line {first.line} is also {quoted(node['name'])}"

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from bspforge._check.report import Finding
-from bspforge._check.world.subject import Subject, around, figure
-from bspforge._ozone.collision import WIDTH, overlaps
+from bspforge._check.world.subject import Subject, figure
+from bspforge._ozone.collision import FEW, WIDTH, around, overlaps
 from bspforge._ozone.fault import Fault
 from bspforge._ozone.shapes import Reals, mesh_of, rotation
 from bspforge._ozone.statement import Statement
@@ -14,7 +14,6 @@ from bspforge._ozone.surface import TOP, UNDRAWN, Flag, surfaces
 
 _LEVEL = 0.0005  # tops twice as near as this fight
 _SLIVER = 0.01
-_MOST_NEIGHBOURS = 16
 
 
 def _is_upright_box(brush: Statement) -> bool:
@@ -51,7 +50,7 @@ def _buried(subject: Subject, patches: Reals) -> set[int]:
         collision.drawn & np.fromiter(map(_is_upright_box, subject.brushes), bool)
     ]
     points = (patches[:, :3] + patches[:, 3:]) / 2 + (0, 0, _SLIVER)
-    patch, cover = overlaps(around(points, _LEVEL), covers, _MOST_NEIGHBOURS).T
+    patch, cover = overlaps(around(points, _LEVEL), covers, FEW).T
     beyond = (covers[cover] - patches[patch]) * (-1, -1, 0, 1, 1, 0)
     return set(patch[(beyond >= 0).all(1)].tolist())
 
@@ -62,7 +61,7 @@ def fighting_floors(subject: Subject) -> Iterator[Finding]:
     tops = subject.collision.bounds[list(heights)]
     tops[:, 2] = tops[:, 5] = list(heights.values())
     slabs = tops + np.array([_SLIVER, _SLIVER, -_LEVEL, -_SLIVER, -_SLIVER, _LEVEL])
-    pairs = overlaps(slabs, slabs, _MOST_NEIGHBOURS)
+    pairs = overlaps(slabs, slabs, FEW)
     pairs = pairs[pairs[:, 0] != pairs[:, 1]]
     pairs = np.unique(np.column_stack([pairs.max(1), pairs.min(1)]), axis=0)
     patches = np.hstack([tops[pairs].max(1)[:, :3], tops[pairs].min(1)[:, 3:]])

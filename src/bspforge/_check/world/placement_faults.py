@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 
 from bspforge._check.report import Finding
-from bspforge._check.world.subject import Subject, around, figure, file_finding
-from bspforge._ozone.collision import HEIGHT, STEP, WIDTH, overlaps
+from bspforge._check.world.subject import Subject, figure, file_finding
+from bspforge._ozone.collision import HEIGHT, STEP, WIDTH, around, overlaps
 from bspforge._ozone.entities import box_of
 from bspforge._ozone.fault import Fault, quoted
 from bspforge._ozone.models import KINDS, placed
@@ -15,9 +15,8 @@ from bspforge._ozone.schema import MAX_NUMBER
 from bspforge._ozone.shapes import Reals, position
 from bspforge._ozone.statement import Statement
 
-_INSIDE = 0.05  # this far within a brush
+_INSIDE = 0.05  # this far from the open
 _SLAB_THICKNESS, _SLAB_LENGTH = 1.5, 20
-_MOST_NEIGHBOURS = 16
 _UNKNOWN_MODEL = np.array([(-0.5, -0.5, 0), (0.5, 0.5, HEIGHT)])
 
 
@@ -25,16 +24,18 @@ def _buried(subject: Subject, entities: list[Statement]) -> dict[int, Statement]
     """By an entity's number, the brush that it is in. A little way into a slab is no harm."""
     collision = subject.collision
     points = np.reshape([position(entity) for entity in entities], (-1, 3))
-    numbers, boxes = overlaps(around(points, 1e-4), collision.boxes, _MOST_NEIGHBOURS).T
-    owners = collision.owners[boxes]
-    low, high, at = collision.bounds[owners, :3], collision.bounds[owners, 3:], points[numbers]
-    size = high - low
-    is_slab = (size[:, 2] <= _SLAB_THICKNESS) & (size.max(1) > _SLAB_LENGTH)
-    is_inside = np.minimum(at - low, high - at).min(1) >= _INSIDE - 1e-9
-    found = is_inside & ~(is_slab & (high[:, 2] - at[:, 2] <= STEP))
-    return {
-        n: subject.brushes[o] for n, o in zip(numbers[found].tolist(), owners[found], strict=True)
-    }
+    probes = points[:, None] + _INSIDE * np.vstack([np.zeros(3), np.eye(3), -np.eye(3)])
+    boxes = np.full(probes.shape[:2], -1)
+    probe, box = overlaps(around(probes), collision.boxes, 1).T
+    boxes.flat[probe] = box
+    buried = {}
+    for number in np.flatnonzero((boxes >= 0).all(1)).tolist():
+        owner = collision.owners[boxes[number, 0]]
+        low, high = collision.bounds[owner].reshape(2, 3)
+        is_slab = (high - low)[2] <= _SLAB_THICKNESS and (high - low).max() > _SLAB_LENGTH
+        if not is_slab or high[2] - points[number, 2] > STEP:
+            buried[number] = subject.brushes[owner]
+    return buried
 
 
 def _is_over_terrain(subject: Subject, start: Statement) -> bool:

@@ -6,15 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from bspforge._check.report import Finding
-from bspforge._check.world.subject import Subject, around, figure
-from bspforge._ozone.collision import STEP, overlaps
+from bspforge._check.world.subject import Subject, figure
+from bspforge._ozone.collision import FEW, STEP, around, overlaps
 from bspforge._ozone.fault import Fault
 from bspforge._ozone.shapes import PLANE_SIDE, position, rotation
 from bspforge._ozone.statement import Statement
 from bspforge._ozone.surface import Flag
 
 _NEAR = 0.005
-_MOST_NEIGHBOURS = 16
 
 
 def _carving(subject: Subject) -> Iterator[Finding]:
@@ -86,7 +85,7 @@ def _sunken(subject: Subject) -> Iterator[Finding]:
     ]
     apexes = np.reshape([position(brush) for brush in hung], (-1, 3))
     drops = np.reshape([(0, 0, brush["height"]) for brush in hung], (-1, 3))
-    footings = overlaps(around(apexes - drops, _NEAR), boxes, _MOST_NEIGHBOURS).tolist()
+    footings = overlaps(around(apexes - drops, _NEAR), boxes, FEW).tolist()
     counts, held = (
         np.bincount([n for n, _ in footings], minlength=len(hung)),
         set(map(tuple, footings)),

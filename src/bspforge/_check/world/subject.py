@@ -33,11 +33,6 @@ def figure(number: float) -> str:
     return f"{round(number, 4) + 0:.10g}"
 
 
-def around(points: ArrayLike, reach: ArrayLike) -> Reals:
-    centres = np.reshape(points, (-1, 3))
-    return np.hstack([centres - reach, centres + reach])
-
-
 def _place(statement: Statement, boxes: Reals) -> tuple[int, int] | None:
     if len(boxes):
         box = boxes[(boxes[:, 3:5] - boxes[:, :2]).prod(1).argmax()]

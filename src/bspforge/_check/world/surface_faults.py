@@ -9,6 +9,7 @@ from bspforge._check.world.subject import Subject, figure
 from bspforge._ozone.assets import TILESET
 from bspforge._ozone.collision import HEIGHT
 from bspforge._ozone.fault import Fault
+from bspforge._ozone.reading import face_key
 from bspforge._ozone.schema import FACES
 from bspforge._ozone.statement import Statement, reading_of
 from bspforge._ozone.surface import (
@@ -41,17 +42,20 @@ _FLAGS_OF: dict[str, tuple[Flag, int, Any]] = {
 }
 
 
-def _pairs(brush: Statement, prefix: str, own: dict[str, Any], heeded: int) -> Iterator[Fault]:
-    """Of the whole brush, or of one face. `heeded` has the flags of all that its values reach."""
-    flags = brush[f"{prefix}flags"]
+def _pairs(brush: Statement, prefix: str, own: dict[str, Any]) -> Iterator[Fault]:
+    """Of one face, or of the whole brush, whose flag or value may find its partner on a face."""
+    flags, faces = brush[f"{prefix}flags"], reading_of(brush).inherited
+    reached = [prefix] if prefix else ["", *(face_key(face, "") for face in faces)]
     for flag, key in _VALUE_OF.items():
         stated = own.get("flags", 0) & flag or (key in own and flags & flag)
-        if stated and brush[prefix + key] in (0, (0, 0, 0)):
+        if stated and all(brush[each + key] in (0, (0, 0, 0)) for each in reached):
             text = f"{prefix}flags has {flag.name}, which does nothing while {key} is 0"
             remedy = f"Add {prefix}{key}=, or write {prefix}flags={flags & ~flag}."
             yield Fault("flag-without-value", text, remedy)
     for key, (flag, waking, idle) in _FLAGS_OF.items():
-        if own.get(key, idle) != idle and not heeded & waking:
+        if own.get(key, idle) != idle and not any(
+            brush[f"{each}flags"] & waking for each in reached
+        ):
             text = f"{prefix}{key} does nothing without the flag {flag.name}"
             yield Fault("value-without-flag", text, f"Write {prefix}flags={flags | flag}.")
     if idle_bits := own.get("flags", 0) & ~_ALL_FLAGS:
@@ -62,7 +66,7 @@ def _pairs(brush: Statement, prefix: str, own: dict[str, Any], heeded: int) -> I
 
 def _face_faults(brush: Statement, face: str) -> Iterator[Fault]:
     reading, own, prefix = reading_of(brush), own_values(brush, face), f"face{face}_"
-    yield from _pairs(brush, prefix, own, brush[f"{prefix}flags"])
+    yield from _pairs(brush, prefix, own)
     for key in sorted(reading.keyed.difference(own, _TEXTURE_KEYS)):
         if not key.startswith("face") and brush[key] != brush[prefix + key]:
             text = f"face {face} misses {key}, which comes after the face's first key"
@@ -73,11 +77,8 @@ def _face_faults(brush: Statement, face: str) -> Iterator[Fault]:
 
 
 def _brush_faults(brush: Statement) -> Iterator[Fault]:
-    reading, faces = reading_of(brush), surfaces(brush)
-    heeded = 0
-    for surface in faces:
-        heeded |= surface.flags
-    yield from _pairs(brush, "", reading.values, heeded)
+    reading = reading_of(brush)
+    yield from _pairs(brush, "", reading.values)
     for face in sorted(reading.inherited, key=FACES.index):
         yield from _face_faults(brush, face)
     flags = brush["flags"]
