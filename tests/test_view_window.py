@@ -132,7 +132,9 @@ def test_a_visit_to_the_sample(window):
 
 @pytest.mark.parametrize("window", [[SAMPLE / "World.ozone"]], indirect=True)
 def test_a_swim_in_the_sample_world(window):
-    window.do(f"windowsize {window.id} 200 150 windowmove {window.id} 0 0 windowfocus {window.id}")
+    window.do(f"windowfocus {window.id} key Escape")  # or resizing would turn the view
+    window.reach(lambda now: "mouse free" in now.notes)
+    window.do(f"windowsize {window.id} 200 150 windowmove {window.id} 0 0")
 
     def has_green_lines():
         return (window.pixels()[:150, :200, :3] == (60, 255, 120)).all(2).any()

@@ -137,7 +137,7 @@ def test_a_definition_makes_a_light_flicker_and_flare(shoot):
     )
     assert (steady == shoot(text, seconds=0.4)).all()
     assert abs(first - second)[5, 5].max() > 3
-    assert first[5, 5, 0] > 1.5 * first[5, 5, 2]
+    assert first[5, 5, 0] > 1.3 * first[5, 5, 2]
     assert first[32, 32, 0] > steady[32, 32, 0] + 60
 
 

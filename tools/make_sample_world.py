@@ -140,7 +140,8 @@ def furniture(world):
         (-190, -30, 240, 52),
         (20, -200, 300, 44),
     ):
-        world.add(f"add pyr {x} {y} {height - 6} {width} {width} {height} {WALL} flags=268435464")
+        shape = f"pyr {x} {y} {height - 6} {width} {width} {height}"
+        world.add(f"add {shape} tex=oztex/hill.png flags=268435464")
 
 
 def make_world():

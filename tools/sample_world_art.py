@@ -39,6 +39,7 @@ def pictures():
         "oztex/tileset/03_column.png": _masonry(rng, (200, 192, 176), 32, 4, False),
         "oztex/tileset/04_timber.png": _masonry(rng, (110, 64, 32), 8, 32, False),
         "oztex/water.png": _image(10 + 50 * ripples**3, 50 + 90 * ripples**2, 90 + 100 * ripples),
+        "oztex/hill.png": _image(*(part * (0.8 + 0.2 * ripples) for part in (22, 18, 40))),
         "oztex/grille.png": _image(40, 36, 34, 255 * ((x % 16 < 3) | (y % 16 < 3))),
         "oztex/dusk.png": _image(*dusk),
     }
