@@ -5,13 +5,13 @@ from bspforge._build import weights
 from bspforge._build.machine import use_avx2
 from bspforge._build.map_build import MapBuild
 from bspforge._build.options import BuildOptions
+from bspforge._build.rounds import FIXED_ROUNDS, Rounds
 
 # The size of the subtrees that a round searches, and its work for each edge. Sizes alternate so
 # that no partition stays out of reach. After these, the last four repeat with twice the work.
 _ROUNDS = ((4000, 700), (300, 1500), (1000, 3000), (150, 3000), (2500, 6000), (500, 6000))
-_FIXED_ROUNDS = 4  # without a time limit
 _MOST_DOUBLINGS = 6
-_PATIENCE = 8  # rounds without gain, after which a map is done
+_PATIENCE = 8
 _SMALL_MAP = 700  # linedefs, up to which a tree without splits is looked for
 
 
@@ -31,7 +31,7 @@ class Deepening:
         self._goal = "segs" if build.tree.thrifty else options.goal
         self._refiner = self._running = build.tree.refiner()
         self.shape = self._first = self._refiner.shape()
-        self.rounds = self._idle_rounds = 0
+        self.rounds = Rounds(options.time, _PATIENCE)
         self._gain = 0.0  # for each unit of work, lately
         # Whether to look for a tree without splits, and later whether to keep to such trees.
         self._split_free = self._goal in ("balanced", "segs") and build.weight <= _SMALL_MAP
@@ -42,34 +42,30 @@ class Deepening:
         )
 
     def _work(self) -> int:
-        return _round_size(self.rounds)[1] * self._options.width // 8
-
-    @property
-    def is_done(self) -> bool:
-        if self._options.time is None:
-            return self.rounds >= _FIXED_ROUNDS
-        return self._idle_rounds >= _PATIENCE
+        return _round_size(self.rounds.count)[1] * self._options.width // 8
 
     @property
     def share_done(self) -> float:
-        works = [work for _, work in _ROUNDS[:_FIXED_ROUNDS]]
-        return sum(works[: self.rounds]) / sum(works)
+        works = [work for _, work in _ROUNDS[:FIXED_ROUNDS]]
+        return sum(works[: self.rounds.count]) / sum(works)
 
     def promise(self) -> tuple[int, float]:
         """Every map has its first rounds; after that, time goes where it has lately gained most."""
-        return -min(self.rounds, 2), (self._gain + 1e-3) / self._work()
+        return -min(self.rounds.count, 2), (self._gain + 1e-3) / self._work()
 
     def start(self) -> None:
-        trying_split_free = self._split_free and self.rounds == 0
+        trying_split_free = self._split_free and self.rounds.count == 0
         if trying_split_free:
             self._running = self.build.tree.refiner()
         strategy = weights.strategy(
-            self._options, self._goal, attempt=self.rounds % 3, split_free=self._split_free
+            self._options, self._goal, attempt=self.rounds.count % 3, split_free=self._split_free
         )
         pairs = weights.GOALS[self._goal].pairs
         breadth = _core.Breadth(self._options.width, pairs=6 * pairs, greedy_pairs=2 * pairs // 3)
-        size = _round_size(self.rounds)[0]
-        work = _core.Round(strategy, breadth, size, self._work(), self.rounds, trying_split_free)
+        size = _round_size(self.rounds.count)[0]
+        work = _core.Round(
+            strategy, breadth, size, self._work(), self.rounds.count, trying_split_free
+        )
         self._pool.refine(self._running, work, use_avx2())
 
     def halt(self) -> None:
@@ -90,9 +86,8 @@ class Deepening:
         if self._goal != "depth":  # depth is a mean already
             gain /= self.build.weight
         self._gain = self._gain / 3 + 1000 * gain
-        self._idle_rounds = 0 if gain else self._idle_rounds + 1
+        self.rounds.add(has_gained=bool(gain))
         self.shape = shape
-        self.rounds += 1
 
     def hand_over(self, seconds: float) -> None:
         if self._score(self.shape) <= self._score(self._first):

@@ -5,6 +5,7 @@ from bspforge._build import weights
 from bspforge._build.machine import use_avx2
 from bspforge._build.map_build import MapBuild
 from bspforge._build.options import BuildOptions
+from bspforge._build.rounds import FIXED_ROUNDS, Rounds
 from bspforge._doom.games import game_of
 from bspforge._views.surfaces import in_order, make_surfaces, step_for
 
@@ -12,8 +13,7 @@ from bspforge._views.surfaces import in_order, make_surfaces, step_for
 # splits save drawsegs, and few subsectors visplanes. Sizes alternate so that no partition is fixed.
 _ROUNDS = ((2000, "segs"), (150, "balanced"), (600, "balanced"), (60, "segs"), (1000, "balanced"))
 _GLIMPSES, _WORK_PER_EDGE = 128, 1000
-_FIXED_ROUNDS = 4  # without a time limit
-_PATIENCE = 6  # rounds without gain, after which a map is done
+_PATIENCE = 6
 _STEP = 64
 
 
@@ -29,35 +29,31 @@ class Relief:
         )
         self._round: _core.Relieving | None = None
         self.shape = first.shape()
-        self.rounds = self._idle_rounds = 0
-        self.overflowing = 0
-        self._strain = 0.0
-        self._peaks: list[int] = []
+        self.rounds = Rounds(options.time, _PATIENCE)
+        self._standing: _core.Standing | None = None  # after the last round
 
     @property
-    def is_done(self) -> bool:
-        if self._options.time is None:
-            return self.rounds >= _FIXED_ROUNDS
-        return self._idle_rounds >= _PATIENCE
+    def overflowing(self) -> int:
+        return self._standing.overflowing if self._standing else 0
 
     @property
     def share_done(self) -> float:
-        return self.rounds / _FIXED_ROUNDS
+        return self.rounds.count / FIXED_ROUNDS
 
     def promise(self) -> tuple[int, float]:
         """Every map has a round; after that, those that overflow have most of the time."""
-        return -min(self.rounds, 1), -self.rounds * (1 if self.overflowing else 8)
+        return -min(self.rounds.count, 1), -self.rounds.count * (1 if self.overflowing else 8)
 
     def start(self) -> None:
-        size, goal = _ROUNDS[self.rounds % len(_ROUNDS)]
+        size, goal = _ROUNDS[self.rounds.count % len(_ROUNDS)]
         self._round = self._reliever.start(
             self._pool,
-            weights.strategy(self._options, goal, attempt=self.rounds % 3),
+            weights.strategy(self._options, goal, attempt=self.rounds.count % 3),
             part_edges=size,
             glimpses=_GLIMPSES,
             width=self._options.width,
             work_per_edge=_WORK_PER_EDGE,
-            seed=self.rounds,
+            seed=self.rounds.count,
             avx2=use_avx2(),
         )
 
@@ -70,16 +66,14 @@ class Relief:
     def take_stock(self) -> None:
         if self._round is None:
             return
-        standing = self._round.result()
-        self._idle_rounds = self._idle_rounds + 1 if standing.strain == self._strain else 0
-        self._strain, self.overflowing = standing.strain, standing.overflowing
-        self._peaks = standing.peaks
+        strain = self._standing.strain if self._standing else 0
+        self._standing = self._round.result()
+        self.rounds.add(has_gained=self._standing.strain != strain)
         self.shape = self._reliever.refiner().shape()
-        self.rounds += 1
 
     def hand_over(self, seconds: float) -> None:
-        if self.overflowing:
-            planes, segs, *_ = self._peaks
+        if self._standing and self.overflowing:
+            planes, segs, *_ = self._standing.peaks
             text = (
                 f"some views still overflow, with up to {planes:,} visplanes and {segs:,} drawsegs"
             )

@@ -37,7 +37,9 @@ class Search:
 
     def _fill(self) -> None:
         waiting = [
-            search for search in self._maps if not search.is_done and search not in self._started
+            search
+            for search in self._maps
+            if not search.rounds.are_over and search not in self._started
         ]
         waiting.sort(key=lambda search: search.promise(), reverse=True)
         for search in waiting[: self._threads - len(self._started)]:
