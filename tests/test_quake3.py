@@ -96,7 +96,10 @@ def test_patches_agree_along_a_shared_edge(load):
     level["models"]["faces"] = 9
     scene = load(level)
     one, other = ({*map(tuple, corners(scene, i)["position"].reshape(-1, 3))} for i in (7, 8))
-    assert len(one & other) == patches.STEPS + 2
+    # The wild side needs 8 steps, but the edge only 4, and 1 where it is straight.
+    assert {p for p in one if p[0] < 5} == {p for p in other if p[0] > -5}
+    assert len(one & other) == 4 + 1 + 1
+    assert len({p for p in one if p[0] > 80}) > patches.STEPS
 
 
 def test_models_and_triggers(load):

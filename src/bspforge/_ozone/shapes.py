@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bspforge._ozone.statement import Statement
+from bspforge._scene.grid import grid_triangles
 
 Reals = NDArray[np.float64]
 Numbers = NDArray[np.intp]
@@ -70,12 +71,6 @@ def _square(normal: Reals, distance: float) -> _Part:
 
 
 CUBE = _joined(*(_square(normal, 0.5) for normal in np.vstack([np.eye(3), -np.eye(3)])))
-
-
-def grid_triangles(rows: int, columns: int) -> Numbers:
-    """Of vertices laid row by row; anticlockwise where columns go right and rows go up."""
-    corners = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1].reshape(-1, 1)
-    return np.asarray((corners + np.array([0, 1, columns + 1, columns]))[:, _QUAD].reshape(-1, 3))
 
 
 def _circle(slices: int) -> Reals:

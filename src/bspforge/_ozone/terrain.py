@@ -3,8 +3,9 @@
 import numpy as np
 from PIL import Image
 
-from bspforge._ozone.shapes import Mesh, grid_triangles, position, unit
+from bspforge._ozone.shapes import Mesh, position, unit
 from bspforge._ozone.statement import Statement
+from bspforge._scene.grid import grid_triangles
 
 MOST_SIDE = 513  # vertices; a larger image is scaled down
 _TILE = 8  # units to a repeat of the texture

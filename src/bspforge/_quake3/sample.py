@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from bspforge._quake3.ibsp import Table, starts_of
-from bspforge._quake3.patches import grid_triangles
 from bspforge._quake3.placement import throw
 from bspforge._quake3.sample_art import sample_images, sample_materials
 from bspforge._quake3.sample_light import Lamp, Points, bake, normals_of
+from bspforge._scene.grid import grid_triangles
 from bspforge._scene.model import FACE, VERTEX, Physique, Pose, Scene, Solids, Trigger, Vector
 
 Box = tuple[Vector, Vector]
@@ -141,7 +141,7 @@ def sample_scene() -> Scene:
         part = np.empty(grid.shape[:2], VERTEX)
         part["position"], part["normal"], part["colour"] = grid, normals_of(grid), 255
         part["texture"], part["lightmap"] = texels / _TEXTURE_SIZE, place
-        triangles.append(grid_triangles(*part.shape) + sum(map(len, parts)))
+        triangles.append(grid_triangles(*part.shape).ravel() + sum(map(len, parts)))
         parts.append(part.ravel())
     vertices = np.concatenate(parts)
     faces = np.empty(len(surfaces), FACE)
