@@ -59,7 +59,8 @@ class Renderer:
         self._lamps = Lamps(context, scene.lights) if scene.air else None
         self._sprites = Sprites(context, scene, textures) if scene.air else None
         self._groups = [materials[number].group for number in used]
-        self._sent: tuple[bytes, list[int], Counts] | None = None
+        # A level that is not culled needs its indices sent again only when other groups are hidden.
+        self._sent: tuple[set[str], list[int], Counts] | None = None
         self._passes = [self._painter.prepare(materials[number]) for number in used]
         layers = [_layer(materials[number]) for number in used]
         self._before_background = 0 if _DISTANT in layers else len(layers) - layers.count(_OVER)
@@ -98,13 +99,14 @@ class Renderer:
 
     def _send_indices(self, faces: Numbers | None, hidden: set[str]) -> tuple[list[int], Counts]:
         """Also tells where each batch starts among them."""
+        is_whole = faces is None or len(faces) == self._face_count
+        if is_whole and self._sent and self._sent[0] == hidden:
+            return self._sent[1:]
         wanted = np.full(self._face_count, faces is None)
         if faces is not None:
             wanted[faces] = True
         is_shown = np.array([group not in hidden for group in self._groups], bool)
         wanted = wanted[self._order] & is_shown.repeat(np.diff(self._batch_starts))
-        if self._sent and self._sent[0] == wanted.tobytes():
-            return self._sent[1:]
         chosen = np.flatnonzero(wanted)
         sizes = self._sizes[chosen]
         triangles = self._triangles.take(spans(self._firsts[chosen], sizes), axis=0)
@@ -112,8 +114,9 @@ class Renderer:
         self._indices.write(triangles)
         starts = 3 * np.append(0, np.cumsum(sizes))[np.searchsorted(chosen, self._batch_starts)]
         batches = int(np.count_nonzero(np.diff(starts)))
-        self._sent = wanted.tobytes(), starts.tolist(), Counts(len(chosen), len(triangles), batches)
-        return self._sent[1:]
+        sent = starts.tolist(), Counts(len(chosen), len(triangles), batches)
+        self._sent = (hidden, *sent) if is_whole else None
+        return sent
 
     def _paint(self, batches: range, starts: list[int]) -> None:
         for batch in batches:
