@@ -19,6 +19,7 @@ from world_kit import GROUND, SAMPLE, TETRAHEDRON, write_world
 FILES = {
     "Stone.png": (9, 9, 9),
     "b.png": (9, 9, 9),
+    "cut.png": (SAMPLE / "oztex/water.png").read_bytes()[:200],
     "rock.obj": TETRAHEDRON,
     "broken.glb": b"glTF....",
     "torch.ozls": 'entity "torch" : light { stats { effect = 2 } }',
@@ -130,6 +131,13 @@ def findings(folder, text, files=FILES):
             "skybox b.png 0 0 0 topTex=gone.png",
             "skybox b.png 0 0 0 topTex=.\\b.png",
         ),
+        ("damaged-asset", f"{BOX} tex=cut.png", ""),
+        ("damaged-asset", f"{BOX} tex=torch.ozls", ""),
+        ("colour-range", f"{BOX} flags=16384 glow=255,128", f"{BOX} flags=16384 glow=1.5,1"),
+        ("colour-range", "light point 0 0 9 1 0.7 0.3 1", "light point 0 0 9 255 0 0 1"),
+        ("dark-light", "light point 0 0 9 0 0 0 1", ""),
+        ("unknown-type", "emitter sond 0 0 0", "emitter music 0 0 0"),
+        ("unknown-type", f"zone sky {ZONE} name=torch", ""),
         ("asset-case", f"{BOX} texPath=stone.png", f"{BOX} texPath=Stone.png"),
     ],
 )
@@ -146,6 +154,7 @@ def test_each_trap(tmp_path, kind, wrong, right):
         ("box 0 0 0", ["no-start"]),
         ("box 0 0 0\nplayerstart 0 0", ["no-start", "too-few-numbers"]),
         ("box 0 0 0\nplayerstart 0 0 0.5", ["start-in-solid"]),
+        ("box 0 0 -0.5 40 1 40\nbox 0 0 0 4 4 4\nplayerstart 0 0 0", ["start-in-solid"]),
         ("box 0 0 0 40 1 40\nplayerstart 0 0 0", []),
         ("box 0 0 0 9 20 9 flags=32\nsub box 0 0 0 8 8 8\nplayerstart 0 0 -4", []),
         ("box 0 0 0 9 1 9\nbox 1.5 0 2\nplayerstart 0 0 0.5", ["start-blocked"]),
@@ -171,6 +180,11 @@ def test_a_remedy_that_gives_words_mends_the_fault(tmp_path):
     (mesh,) = findings(tmp_path, text := GROUND + "Mesh.Static rock.obj 5 5 0 90 scale=2\n")
     assert re.search("`(.*)`", mesh.remedy)[1] == "add box 7 1 8 4 16 8 0 flags=16"
     assert findings(tmp_path, text + "add box 7 1 8 4 16 8 0 flags=16") == ()
+
+
+def test_remedies_for_one_brush_agree(tmp_path):
+    found = findings(tmp_path, f"{GROUND}{BOX} panU=1 alpha=0.5 glow=1 glowScale=2")
+    assert [finding.remedy for finding in found] == [f"Write flags={262144 + 128 + 16384}."] * 4
 
 
 def test_the_budget_is_a_limit_and_a_warning(tmp_path):

@@ -3,6 +3,7 @@
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -89,6 +90,10 @@ def test_fields(line, fields):
     [
         ("Box 0 0 0", "unknown-statement", "Write `box`", None),
         ("ADD box 0 0 0", "unknown-statement", "Write `add`", None),
+        ("add cylinder 0 0 0", "unknown-statement", "box, cyl", None),
+        ("box 0 0 \u22121 4 3", "bad-value", "`4` becomes z", {"z": 4}),
+        ("box 0 0 0 facetop_tex=a", "unknown-key", "(top, bottom)", {}),
+        ("zone sky 0 0 0 1 1 1 grav=3", "stray-word", "`gravity`", {}),
         ("add", "unknown-statement", "no shape", None),
         ("light piont 0 0 0 1 1 1 1", "unknown-statement", "`point`", None),
         ("npc Walker 1 2", "too-few-numbers", "lacks z", None),
@@ -238,6 +243,20 @@ def test_saving_moves_what_the_engine_would_misread(tmp_path):
     assert bspforge.load_world(path).notices == ()
 
 
+@pytest.mark.parametrize(("text", "line"), [("\ufeffbox 0 0 0\n", 1), ("#\n#\rbox 0 0 0\r", 2)])
+def test_an_encoding_that_trips_the_engine_is_read_reported_and_mended(tmp_path, text, line):
+    world = bspforge.load_world(write_world(tmp_path, text))
+    assert [each.kind for each in world.statements] == ["box"]
+    assert [(n.kind, f".ozone:{line}:" in n.message) for n in world.notices] == [("encoding", True)]
+    assert World(world.text).notices == ()
+
+
+def test_an_edit_takes_arrays_and_paths():
+    statement = Statement("box 0 0 0")
+    statement["glow"], statement["tex"], statement["x"] = np.ones(3), Path("a.png"), np.int8(2)
+    assert statement.text == "box 2 0 0 glow=(1,1,1) tex=a.png"
+
+
 def mutated(rng, text):
     lines = [line.split(" ") for line in text.split("\n")]
     words = [word for line in lines for word in line]
@@ -288,6 +307,7 @@ def test_a_second_save_changes_nothing_and_neither_changes_a_value(seed):
         ("box 0 0 0", "flags", 2**32 - 1, "box 0 0 0 flags=4294967295"),
         ("box 0 0 0 alpha=thin", "alpha", 0.5, "box 0 0 0 alpha=0.5"),
         ("zone sky 0 0 0 1 1 1 odd", "name", "a", "zone sky 0 0 0 1 1 1 name=a odd"),
+        ("portal A 0 2 5 4 4 1", "sz", 2, "portal A 0 2 5 4 4 1 2 3 2"),
         ("pickup Key 0 0 0", "respawn", 30, "pickup Key 0 0 0 30"),
         ("PathNode a 0 0 0", "loop", True, "PathNode a 0 0 0 loop"),
         ("Mesh.Static a 0 0 0 0 wind=1 tex=b", "wind", False, "Mesh.Static a 0 0 0 0 tex=b"),
@@ -305,6 +325,7 @@ def test_an_edit_changes_only_its_own_words(before, name, value, after):
         ("x", "1"),
         ("x", float("nan")),
         ("x", None),
+        ("x", 10**400),
         ("x", (1, 2)),
         ("scale", 0),
         ("tex", "a b"),

@@ -273,8 +273,10 @@ def test_the_samples_ladder_and_pool_can_be_left(tmp_path, start, height):
     assert player.go(1.2)[-1, 2] == pytest.approx(height, abs=0.02)
 
 
-def test_terrain_is_walked(tmp_path):
-    Image.linear_gradient("L").resize((9, 9)).save(tmp_path / "h.png")
+@pytest.mark.parametrize("depth", [np.uint8, np.uint16])
+def test_terrain_is_walked(tmp_path, depth):
+    ramp = np.linspace([0] * 9, np.iinfo(depth).max, 9)
+    Image.fromarray(ramp.astype(depth)).save(tmp_path / "h.png")
     track = Player(tmp_path, "heightmap h.png h.png 0 0 0 2 50 5 50\nplayerstart 0 0 0 180").go(
         3, forward=1
     )

@@ -26,8 +26,9 @@ def _glb(
     scene = open_level(paths, map_name, data, compat, carve)
     read = [*paths, *data] if compat is None else [*paths, compat]
     write_all({output: encode_glb(scene)}, read)
-    notices = tuple({notice.message: notice for notice in scene.notices}.values())
-    return ExportReport(maps=(scene.name,), files=(output,), notices=notices)
+    # What the viewer makes up is not exported.
+    notices = {notice.message: notice for notice in scene.notices if notice.kind != "stand-in"}
+    return ExportReport(maps=(scene.name,), files=(output,), notices=tuple(notices.values()))
 
 
 def _ozone(path: str, output: str) -> ExportReport:

@@ -34,14 +34,13 @@ class Found(NamedTuple):
     is_exact: bool
 
 
-def paths_in(statement: Statement) -> list[str]:
-    values = reading_of(statement).values
-    named = (
-        value
-        for key, value in values.items()
+def paths_in(statement: Statement) -> dict[str, bool]:
+    """Each that it names, and whether that is an image."""
+    return {
+        value: key not in ("path", "animfile")
+        for key, value in reading_of(statement).values.items()
         if value and isinstance(value, str) and _PATH_FIELDS.fullmatch(key)
-    )
-    return list(dict.fromkeys(named))
+    }
 
 
 class Assets:

@@ -54,22 +54,24 @@ def _blocks(text: str) -> dict[tuple[str, ...], list[_Word]]:
     """The words that are directly in each block, by the names of the blocks around them."""
     blocks: dict[tuple[str, ...], list[_Word]] = defaultdict(list)
     names: tuple[str, ...] = ()
-    line = 1
+    line, opened = 1, []
     for word in _TOKEN.findall(re.sub(r"\r\n?", "\n", text)):
         if word == "\n":
             line += 1
         elif word == "{":
             names += (blocks[names][-1][0] if names and blocks[names] else "",)
+            opened.append(line)
             if len(names) > _MOST_DEPTH:
                 raise BspforgeError(f"line {line}: blocks may nest {_MOST_DEPTH} deep")
         elif word == "}":
             if not names:
                 raise BspforgeError(f"line {line}: this }} closes nothing")
             names = names[:-1]
+            opened.pop()
         elif not word.startswith(("#", "//")):
             blocks[names].append((word, line))
     if names:
-        raise BspforgeError("a { is never closed")
+        raise BspforgeError(f"line {opened[-1]}: this {{ is never closed")
     return blocks
 
 

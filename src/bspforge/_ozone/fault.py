@@ -31,5 +31,5 @@ def suggestion(word: str, known: tuple[str, ...], otherwise: str) -> str:
     lowered = {each.lower(): each for each in known}
     if word.lower() in lowered:
         return f"Write {quoted(lowered[word.lower()])}: letter case counts."
-    close = difflib.get_close_matches(word[:_LONGEST_QUOTE].lower(), lowered, 1, 0.75)
+    close = difflib.get_close_matches(word[:_LONGEST_QUOTE].lower(), lowered, 1, 0.7)
     return f"Did you mean {quoted(lowered[close[0]])}?" if close else otherwise

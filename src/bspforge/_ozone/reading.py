@@ -114,32 +114,40 @@ def _take_place(reading: Reading, form: Form, token: Token) -> bool:
     return True
 
 
-def _stray(reading: Reading, form: Form, token: Token, rest: str) -> Fault:
+def _key_remedy(form: Form, word: str, has_value: bool) -> str:
+    is_for_face = word.lower().startswith("face") and "pan" in form.keys
+    known = _FACE_KEYS if is_for_face else (*form.keys, *sorted(form.marks))
+    if word in known and not has_value:
+        return f"Write `{word}=` and its value without spaces."
+    if is_for_face and not _FACE_KEY.match(word.lower()):
+        return "The faces are px, nx (east, west), pz, nz (north, south), py and ny (top, bottom)."
+    return suggestion(word, known, "")
+
+
+def _stray(reading: Reading, form: Form, token: Token, later: list[Token]) -> Fault:
     word, equals, _ = token[0].partition("=")
-    known = _FACE_KEYS if word.lower().startswith("face") else (*form.keys, *sorted(form.marks))
     usage = f"A {reading.kind} takes: {' '.join(form.places)}."
-    if not equals and word in known:
-        remedy = f"Write `{word}=` and its value without spaces."
-    else:
-        remedy = suggestion(
-            word, known, "Remove it, unless another tool needs it." if equals else usage
-        )
-    if not reading.operator:
-        return Fault("stray-word", f"the line stops at {quoted(token[0])}{rest}", remedy)
-    return Fault(
-        "unknown-key" if equals else "stray-word", f"{quoted(token[0])} is ignored", remedy
+    remedy = _key_remedy(form, word, bool(equals)) or (
+        "Remove it, unless another tool needs it." if equals else usage
     )
+    if not reading.operator:
+        lost = f", so {quoted(' '.join(each[0] for each in later))} is lost" * bool(later)
+        return Fault("stray-word", f"the line stops at {quoted(token[0])}{lost}", remedy)
+    if equals:
+        return Fault("unknown-key", f"{quoted(token[0])} is ignored", remedy)
+    if reading.placed < len(form.places) and later and NUMBER.match(later[0][0]):
+        text = f"{quoted(word)} is no number, so {quoted(later[0][0])} becomes"
+        return Fault("bad-value", f"{text} {form.places[reading.placed]}, and so on", remedy)
+    return Fault("stray-word", f"{quoted(word)} is ignored", remedy)
 
 
 def _take_all(reading: Reading, form: Form, tokens: list[Token], quiet: bool) -> None:
-    for token in tokens:
+    for number, token in enumerate(tokens):
         if token[0] in form.marks:
             reading.values[token[0]], reading.spans[token[0]] = 1.0, token.span()
         elif not _take_key(reading, form, token) and not _take_place(reading, form, token):
             if not quiet and len(reading.faults) < _MOST_FAULTS:
-                rest = token.string[token.end() : tokens[-1].end()].strip()
-                lost = f", so {quoted(rest)} is lost" if rest else ""
-                reading.faults.append(_stray(reading, form, token, lost))
+                reading.faults.append(_stray(reading, form, token, tokens[number + 1 :]))
             if not reading.operator:
                 return
         reading.end = token.end()
@@ -161,9 +169,12 @@ def _read(tokens: list[Token], quiet: bool = False) -> Reading:
             remedy = suggestion(name, tuple(LIGHTS), "Write point, spot or directional.")
             return _lost("unknown-statement", f"{quoted(name)} is no kind of light", remedy)
     elif (name := kind) not in forms:
+        if first:
+            remedy = suggestion(kind, tuple(SHAPES), f"Write one of {', '.join(SHAPES)}.")
+            said = f"{quoted(kind)} is no shape" if kind else f"`{words[0]}` has no shape"
+            return _lost("unknown-statement", said, remedy)
         remedy = suggestion(kind, _FIRST_WORDS, "Start a comment with `#`.")
-        said = f"{quoted(kind)} is no statement" if kind else f"`{words[0]}` has no shape"
-        return _lost("unknown-statement", said, remedy if kind else "Add one, such as `box`.")
+        return _lost("unknown-statement", f"{quoted(kind)} is no statement", remedy)
     form = forms[name]
     operator = OPERATORS.get(words[0], "add") if forms is SHAPES else ""
     end = tokens[first].end()

@@ -4,7 +4,7 @@ from typing import Any
 
 from bspforge._ozone.reading import UNREADABLE, Reading, face_key, read_line
 from bspforge._ozone.schema import OPERATORS, Value
-from bspforge._ozone.values import spell
+from bspforge._ozone.values import coerced, spell
 
 
 class Statement:
@@ -63,20 +63,22 @@ class Statement:
         face, field, default = self._field(name)
         if field == "pan":
             return self[face_key(face, "panU")], self[face_key(face, "panV")]
+        if self.kind == "portal" and field in ("sx", "sy", "sz"):  # the middle of its floor
+            ends = self[f"{field[1]}1"], self[f"{field[1]}2"]
+            return min(ends) if field == "sz" else sum(ends) / 2
         inherited = reading.inherited.get(face, reading.values)
         return reading.values.get(face_key(face, field), inherited.get(field, default))
 
-    def __setitem__(self, name: str, value: Value) -> None:
+    def __setitem__(self, name: str, value: Any) -> None:
         """Raises ValueError, and changes nothing, if the field cannot have the value."""
         face, field, default = self._field(name)
-        text = self._text
-        if field == "pan" and isinstance(value, tuple | list):
-            edited = Statement(text)
-            edited[face_key(face, "panU")], edited[face_key(face, "panV")] = value
-        elif value is None or isinstance(value, str) != isinstance(default, str):
+        if (plain := coerced(value, default)) is None:
             raise ValueError(f"{name} cannot be {value!r}")
+        if field == "pan" and isinstance(plain, tuple):
+            edited = Statement(self._text)
+            edited[face_key(face, "panU")], edited[face_key(face, "panV")] = plain
         else:
-            edited = Statement(self._with(face, field, value))
+            edited = Statement(self._with(face, field, plain))
         for fault in edited._reading.faults:
             if fault.kind in UNREADABLE and fault not in self._reading.faults:
                 raise ValueError(f"{name} cannot be {value!r}. {fault.remedy}")

@@ -1,6 +1,9 @@
 """A field's text as its value, and back."""
 
+import os
 import re
+from contextlib import suppress
+from typing import Any
 
 from bspforge._ozone.fault import Fault, quoted
 from bspforge._ozone.schema import MAX_NUMBER, RANGES, Value
@@ -56,11 +59,21 @@ def parse_value(name: str, text: str, like: Value) -> tuple[Value | None, Fault 
     return text[1:], Fault("bad-value", said, "Close the quote.")
 
 
+def coerced(value: Any, like: Value) -> Value | None:
+    """A program's value as one of a field's type, or None if it is of another."""
+    with suppress(TypeError, ValueError, OverflowError):
+        if isinstance(like, str):
+            return os.fsdecode(value)
+        if not isinstance(value, str):
+            return tuple(map(float, value)) if isinstance(like, tuple) else float(value)
+    return None
+
+
 def spell(value: Value) -> str:
     if isinstance(value, str):
         if not value.isprintable() or '"' in value:
             raise ValueError(f"a text may have no quote or control character, as {value!r} has")
         return f'"{value}"' if not value or " " in value or value[0] == "#" else value
-    if isinstance(value, tuple | list):
+    if isinstance(value, tuple):
         return f"({','.join(map(spell, value))})"
     return f"{value:.12g}"

@@ -3,11 +3,13 @@
 import os
 import posixpath
 import re
+from collections.abc import Iterator
 
 from bspforge._archive import files
 from bspforge._errors import BspforgeError, located, printable
 from bspforge._notice import Notice
 from bspforge._ozone import package
+from bspforge._ozone.fault import Fault
 from bspforge._ozone.reading import UNREADABLE
 from bspforge._ozone.statement import Statement, reading_of
 
@@ -16,6 +18,11 @@ Path = str | os.PathLike[str]
 MAX_BYTES = 16_000_000
 MAX_LINES = 100_000
 MAX_WORDS = 2_000_000
+
+_MARK = "\ufeff"
+_RESAVE = "`bspforge export` writes the file as the engine needs it."
+_MARKED = Fault("encoding", "the engine loses this line to the byte-order mark before it", _RESAVE)
+_UNENDED = Fault("encoding", "the engine does not end a line at a carriage return alone", _RESAVE)
 
 
 class World:
@@ -26,6 +33,7 @@ class World:
     """
 
     def __init__(self, text: str = "OZONE\n") -> None:
+        has_mark, text = text.startswith(_MARK), text.removeprefix(_MARK)
         lines = re.split(r"\r\n|\r|\n", text, maxsplit=MAX_LINES + 1)
         if not lines[-1]:
             lines.pop()
@@ -35,6 +43,11 @@ class World:
         self._lines = [Statement(line, number) for number, line in enumerate(lines, 1)]
         self._ending = "\r\n" if "\r\n" in text else "\n"
         self._packed: dict[str, memoryview] = {}
+        self._text_faults: list[tuple[Statement, Fault]] = []
+        if has_mark and lines and self._lines[0].kind:
+            self._text_faults.append((self._lines[0], _MARKED))
+        if found := re.search(r"\r[^\r\n]", text):
+            self._text_faults.append((self._lines[text.count("\n", 0, found.start())], _UNENDED))
 
     @property
     def statements(self) -> tuple[Statement, ...]:
@@ -45,11 +58,7 @@ class World:
     def notices(self) -> tuple[Notice, ...]:
         """What cannot be read as it is written, with file and line."""
         path = self.path or "World.ozone"
-        return tuple(
-            fault.notice(path, line.line)
-            for line in self._lines
-            for fault in reading_of(line).faults
-        )
+        return tuple(fault.notice(path, line.line) for line, fault in faults_of(self))
 
     @property
     def text(self) -> str:
@@ -107,6 +116,12 @@ def lines_of(world: World) -> list[Statement]:
     return world._lines
 
 
+def faults_of(world: World) -> Iterator[tuple[Statement, Fault]]:
+    yield from world._text_faults
+    for line in world._lines:
+        yield from ((line, fault) for fault in reading_of(line).faults)
+
+
 def packed_files(world: World) -> dict[str, memoryview]:
     return world._packed
 
@@ -121,9 +136,8 @@ def load_world(path: Path) -> World:
     with located(printable(name)):
         with files.open_file(name) as (file, _):
             is_package = file.read(4) in package.MAGICS
-        data: files.Buffer = files.read_file(name, package.MAX_BYTES if is_package else MAX_BYTES)[
-            0
-        ]
+        limit = package.MAX_BYTES if is_package else MAX_BYTES
+        data: files.Buffer = files.read_file(name, limit)[0]
         packed = package.unpack(bytes(data)) if is_package else {}
         if is_package:
             texts = [each for each in packed if posixpath.basename(each) == "World.ozone"]
@@ -131,11 +145,10 @@ def load_world(path: Path) -> World:
                 raise BspforgeError("the package has no World.ozone")
             data = packed[min(texts, key=len)]
         # Bytes that are not UTF-8, as in an old comment, are saved as they came.
-        world = World(files.decode_text(data, MAX_BYTES, "surrogateescape"))
+        mark = _MARK * (data[:3] == _MARK.encode())
+        world = World(mark + files.decode_text(data, MAX_BYTES, "surrogateescape"))
         if not world.statements:
-            lost = (
-                f"; line {s.line}: {f.text}" for s in lines_of(world) for f in reading_of(s).faults
-            )
+            lost = (f"; line {line.line}: {fault.text}" for line, fault in faults_of(world))
             raise BspforgeError(f"the file has no OZONE statement{next(lost, '')}")
     world.path, world._packed = name, packed
     return world

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bspforge._ozone import entities
+from bspforge._ozone.art import Art
 from bspforge._ozone.collision import EYE, HEIGHT, STEP, WIDTH
 from bspforge._ozone.definitions import Definition
 from bspforge._ozone.entities import box_of, colour_of, light_settings, weather_of
 from bspforge._ozone.schema import PHYSICS
 from bspforge._ozone.shapes import position, turning, unit
 from bspforge._ozone.statement import Statement
-from bspforge._ozone3d.art import Art
 from bspforge._ozone3d.assembly import FRAME, inward, inward_boxes
 from bspforge._ozone3d.wind import Winds
 from bspforge._scene.air import Air, Emitter, Flicker, Fog, Light, Weather

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from bspforge._ozone.art import Art
 from bspforge._ozone.collision import Collision
 from bspforge._ozone.schema import SKYBOX_SIZE
 from bspforge._ozone.shapes import CUBE, Mesh, mesh_of, position
 from bspforge._ozone.statement import Statement
 from bspforge._ozone.surface import TOP, UNDRAWN, surfaces
 from bspforge._ozone.terrain import terrain_mesh
-from bspforge._ozone3d.art import Art
 from bspforge._ozone3d.assembly import Assembly
 from bspforge._ozone3d.looks import SORT_SKYBOX, Looks, scrolling
 from bspforge._scene.materials import Material, Shading, Stage
@@ -21,9 +21,11 @@ def _some_faces(mesh: Mesh, faces: list[int]) -> Mesh:
     return mesh._replace(triangles=mesh.triangles[chosen], faces=mesh.faces[chosen])
 
 
-def _add_whole(assembly: Assembly, looks: Looks, brushes: Iterable[Statement]) -> None:
+def _add_whole(
+    assembly: Assembly, looks: Looks, brushes: Iterable[Statement], closed: bool
+) -> None:
     for brush in brushes:
-        mesh, faces = mesh_of(brush), surfaces(brush)
+        mesh, faces = mesh_of(brush, closed), surfaces(brush)
         for surface in dict.fromkeys(faces):
             if not surface.flags & UNDRAWN:
                 alike = [face for face, other in enumerate(faces) if other == surface]
@@ -46,7 +48,7 @@ def add_brushes(assembly: Assembly, art: Art, collision: Collision, is_carved: b
         materials = list(assembly.materials)
         for number, mesh in meshes:
             assembly.add(mesh, materials[number])
-    _add_whole(assembly, looks, whole)
+    _add_whole(assembly, looks, whole, is_carved)
 
 
 def add_skybox(assembly: Assembly, art: Art, skybox: Statement) -> None:

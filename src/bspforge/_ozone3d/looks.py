@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import cache
 
+from bspforge._ozone.art import Art
 from bspforge._ozone.statement import Statement
 from bspforge._ozone.surface import BLENDED, UNDRAWN, Flag, Surface, automatic_slot
-from bspforge._ozone3d.art import Art
 from bspforge._scene.materials import (
     SORT_BLENDED,
     SORT_OPAQUE,

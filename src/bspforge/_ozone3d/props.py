@@ -1,9 +1,9 @@
 """Models, where their files exist."""
 
+from bspforge._ozone.art import Art
 from bspforge._ozone.models import Models, placed
 from bspforge._ozone.shapes import turning
 from bspforge._ozone.statement import Statement
-from bspforge._ozone3d.art import Art
 from bspforge._ozone3d.assembly import Assembly, inward
 from bspforge._ozone3d.looks import WHITE
 from bspforge._ozone3d.wind import Winds

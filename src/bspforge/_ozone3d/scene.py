@@ -7,6 +7,7 @@ import numpy as np
 
 from bspforge._errors import located, printable
 from bspforge._notice import Notice, abridged
+from bspforge._ozone.art import Art
 from bspforge._ozone.assets import Assets, paths_in
 from bspforge._ozone.collision import HEIGHT, WIDTH, Collision
 from bspforge._ozone.entities import Zone, zones
@@ -17,7 +18,6 @@ from bspforge._ozone.shapes import Reals, position
 from bspforge._ozone.statement import Statement
 from bspforge._ozone.world import World, load_world
 from bspforge._ozone3d import atmosphere, markers
-from bspforge._ozone3d.art import Art
 from bspforge._ozone3d.assembly import FRAME, Assembly, inward_boxes
 from bspforge._ozone3d.brushes import add_brushes, add_skybox, add_terrain
 from bspforge._ozone3d.props import add_prop
@@ -25,8 +25,10 @@ from bspforge._ozone3d.wind import Winds
 from bspforge._scene.camera import Camera
 from bspforge._scene.model import Pose, Scene, Solids, Zones
 
-_NO_START = Fault("no-start", "there is no playerstart", "The view starts over the south edge.")
-_NO_LIGHT = Fault("no-light", "there is no light", "The view adds two, which the engine will not.")
+_STAND_INS = {
+    "playerstart": "The view starts over the south edge.",
+    "light": "The view adds two, which the engine will not.",
+}
 
 
 def _solids(boxes: Reals, ground: Reals) -> Solids:
@@ -108,9 +110,9 @@ def _scene(path: str, world: World, is_carved: bool) -> Scene:
         *(fault.notice(path, collision.brushes[n].line) for n, fault in collision.overruns()),
         *_file_notices(path, world, assets, found_zones, art.faults | models.faults),
         *(
-            f.notice(path)
-            for f, lacking in ((_NO_START, not of_kind["playerstart"]), (_NO_LIGHT, not lights))
-            if lacking
+            Fault("stand-in", f"there is no {kind}", remedy).notice(path)
+            for kind, remedy in _STAND_INS.items()
+            if not of_kind[kind]
         ),
     ]
     scene.notices = list(abridged(notices))

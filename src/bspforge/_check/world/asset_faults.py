@@ -1,4 +1,4 @@
-"""Files that are missing or misspelt, and faults in the world's .ozls files."""
+"""Files that are missing, misspelt or damaged, and faults in the world's .ozls files."""
 
 import re
 from collections import defaultdict
@@ -8,6 +8,7 @@ from bspforge._archive.files import MAX_TEXT_BYTES, decode_text
 from bspforge._check.report import Finding
 from bspforge._check.world.subject import Subject, file_finding
 from bspforge._errors import BspforgeError
+from bspforge._ozone.art import Art
 from bspforge._ozone.assets import paths_in
 from bspforge._ozone.fault import Fault, quoted
 from bspforge._ozone.statement import Statement
@@ -16,13 +17,16 @@ _GAME_PATH = re.compile(r"""GameData[/\\][^\s"']*\.\w+""")
 
 
 def _named_files(subject: Subject) -> Iterator[Finding]:
-    users: dict[str, list[Statement]] = defaultdict(list)
+    assets, art = subject.assets, Art(subject.assets)
+    users: dict[tuple[str, bool], list[Statement]] = defaultdict(list)
     for statement in subject.statements:
-        for name in paths_in(statement):
-            users[name].append(statement)
-    for name, statements in users.items():
-        if fault := subject.assets.lack(name):
+        for named in paths_in(statement).items():
+            users[named].append(statement)
+    for (name, is_image), statements in users.items():
+        if fault := assets.lack(name) or (is_image and art.inspect(name)):
             yield subject.shared_finding(statements, fault)
+    for fault in filter(None, map(art.inspect, assets.tileset)):
+        yield file_finding(subject.path, None, fault)
 
 
 def _scripts(subject: Subject) -> Iterator[Finding]:

@@ -23,8 +23,13 @@ def _light(light: Statement, definitions: Mapping[str, Definition]) -> Iterator[
         elif light["z"] <= 0:
             text = "this sun is not above the ground, so floors stay dark: x y z is its source"
             yield Fault("sun-below", text, f"Make z {figure(-light['z'] or 100)}.")
-    if "intensity" not in light:
-        yield Fault("dark-light", "this light has no intensity, so it is 0", "Add one, such as 1.")
+    brightest = max(light[part] for part in "rgb")
+    if light["intensity"] <= 0 or not brightest:
+        text = f"this light {'is black' if light['intensity'] > 0 else 'has no intensity'}"
+        yield Fault("dark-light", text, "Give it a colour, then an intensity: 255 240 220 1.")
+    elif brightest <= 1:
+        text = "a light's colour goes from 0 to 255, so this one is nearly black"
+        yield Fault("colour-range", text, "Multiply r, g and b by 255.")
     if light["type"] == "spot" and position(light) == (light["tx"], light["ty"], light["tz"]):
         yield Fault("aimless-light", "this spot aims at itself", "Make tx ty tz a point to light.")
     settings = light_settings(light, definitions)
@@ -38,7 +43,10 @@ def _zone(zone: Zone, first: Statement) -> Iterator[Fault]:
     line = zone.statement
     if not line["name"]:
         text = f"this zone has no name, so it is {quoted(zone.name)}, as in other worlds"
-        yield Fault("unnamed-zone", text, "Add name=, and give its .ozls entity the same name.")
+        remedy = "Add name=, and give its .ozls entity the same name."
+        if any(fault.kind == "stray-word" for fault in reading_of(line).faults):
+            remedy = "Put name= before the word at which the line stops."
+        yield Fault("unnamed-zone", text, remedy)
     elif first is not line:
         text = f"the zone on line {first.line} is also {quoted(zone.name)}, so they share a script"
         yield Fault("repeated-name", text, "Rename one, unless that is meant.")
@@ -67,6 +75,9 @@ def _other(statement: Statement) -> Iterator[Fault]:
         case "levelinfo" if statement["sideSky"] not in ("", statement["sky"]):
             text = "the sky's cap and sides are different images, so a seam shows where they meet"
             yield Fault("sky-seam", text, "Use one image that repeats sideways for both.")
+        case "emitter" if statement["type"] not in ("sound", "music"):
+            text = f"{quoted(statement['type'])} is no type of emitter, so this one is a sound"
+            yield Fault("unknown-type", text, "Write sound or music.")
         case "particles" if weather_of(statement) is None:
             text = f"{quoted(statement['type'])} is no weather, so there is none"
             yield Fault("unknown-type", text, f"Write one of {', '.join(WEATHERS)}.")
@@ -87,6 +98,16 @@ def _paths(subject: Subject) -> Iterator[Finding]:
                 yield subject.finding(node, Fault("unknown-node", text, remedy))
 
 
+def _definitions(subject: Subject) -> Iterator[Finding]:
+    for entity in subject.all("light", "zone"):
+        found = subject.assets.definitions.get(entity["name"])
+        if found and found.type != (wanted := "light" if entity.kind == "light" else "skyzone"):
+            text = f"{quoted(found.name)} is defined as a {quoted(found.type)}, so it is not used"
+            yield subject.finding(
+                entity, Fault("unknown-type", text, f"Define it as `: {wanted}`.")
+            )
+
+
 def entity_faults(subject: Subject) -> Iterator[Finding]:
     for each in subject.statements:
         faults = _light(each, subject.assets.definitions) if each.kind == "light" else _other(each)
@@ -95,3 +116,4 @@ def entity_faults(subject: Subject) -> Iterator[Finding]:
     for zone in subject.zones:
         yield from (subject.finding(zone.statement, f) for f in _zone(zone, firsts[zone.name]))
     yield from _paths(subject)
+    yield from _definitions(subject)

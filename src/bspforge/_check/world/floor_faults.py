@@ -102,11 +102,9 @@ def high_treads(subject: Subject) -> Iterator[Finding]:
                 f"this tread rises {figure(rise)} from the floor on line {below.line}, "
                 f"and a step is at most {STEP}"
             )
-            remedy = f"Lower its top to z {figure(spaces[lower, 2] + STEP)}"
-            remedy += (
-                f"; or as cover, raise it to {figure(spaces[lower, 2] + COVER)}."
-                if rise < COVER
-                else "."
-            )
+            step, cover = (figure(spaces[lower, 2] + height) for height in (STEP, COVER))
+            remedy = f"Lower its top to z {step}; or as cover, raise it to {cover}."
+            if terraces[upper] in flights:
+                remedy = f"Rebuild the flight from more treads that each rise {STEP}."
             box = spaces[upper, [0, 1, 2, 3, 4, 2]] - (0, 0, rise, 0, 0, 0)
             yield subject.finding(tread, Fault("high-tread", text, remedy), box)

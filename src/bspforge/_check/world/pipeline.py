@@ -16,13 +16,11 @@ from bspforge._check.world.surface_faults import surface_faults
 from bspforge._errors import BspforgeError, located, printable
 from bspforge._ozone.collision import BUDGET
 from bspforge._ozone.kind import world_name
-from bspforge._ozone.statement import reading_of
-from bspforge._ozone.world import lines_of, load_world
+from bspforge._ozone.world import faults_of, load_world
 
 
 def _text_faults(subject: Subject) -> Iterator[Finding]:
-    for line in lines_of(subject.world):
-        yield from (subject.finding(line, fault) for fault in reading_of(line).faults)
+    return (subject.finding(line, fault) for line, fault in faults_of(subject.world))
 
 
 _CHECKS = (

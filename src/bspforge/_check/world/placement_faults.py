@@ -28,13 +28,13 @@ def _buried(subject: Subject, entities: list[Statement]) -> dict[int, Statement]
     boxes = np.full(probes.shape[:2], -1)
     probe, box = overlaps(around(probes), collision.boxes, 1).T
     boxes.flat[probe] = box
-    buried = {}
+    buried: dict[int, Statement] = {}
     for number in np.flatnonzero((boxes >= 0).all(1)).tolist():
-        owner = collision.owners[boxes[number, 0]]
-        low, high = collision.bounds[owner].reshape(2, 3)
-        is_slab = (high - low)[2] <= _SLAB_THICKNESS and (high - low).max() > _SLAB_LENGTH
-        if not is_slab or high[2] - points[number, 2] > STEP:
-            buried[number] = subject.brushes[owner]
+        for owner in collision.owners[boxes[number]]:
+            low, high = collision.bounds[owner].reshape(2, 3)
+            is_slab = (high - low)[2] <= _SLAB_THICKNESS and (high - low).max() > _SLAB_LENGTH
+            if not is_slab or high[2] - points[number, 2] > STEP:
+                buried.setdefault(number, subject.brushes[owner])
     return buried
 
 

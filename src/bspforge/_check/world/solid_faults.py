@@ -40,7 +40,7 @@ def _carving(subject: Subject) -> Iterator[Finding]:
             )
             remedy = "Build the opening from separate boxes, such as two piers and a lintel."
             if brush.operator == "intersect":
-                remedy = "An intersect removes all earlier collision outside it. Put it first."
+                remedy = "It removes all collision outside it. Give the brushes their size instead."
             else:
                 other = collision.bounds[victim]
                 box = np.concatenate([np.maximum(box, other)[:3], np.minimum(box, other)[3:]])
@@ -66,7 +66,8 @@ def _slanted(subject: Subject) -> Iterator[Finding]:
             text = (
                 f"this {brush.kind} collides as an upright box, up to {reach:.1f} from what shows"
             )
-            remedy = "Flag it NO_BSP_CUTS, and follow it with small boxes that have flags=16."
+            flags = brush["flags"] | Flag.NO_BSP_CUTS
+            remedy = f"Write flags={flags}, and follow it with small boxes that have flags=16."
             yield subject.finding(
                 brush, Fault("slanted-brush", text, remedy), collision.bounds[number]
             )

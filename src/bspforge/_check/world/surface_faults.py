@@ -25,6 +25,7 @@ from bspforge._ozone.surface import (
 
 _ALL_FLAGS = sum(Flag)
 _TEXTURE_KEYS = "tex", "texPath", "texSlot", "slot"
+_BRIGHTEST = 10  # a glow past this was meant to be out of 255
 _SHEET = 0.5  # thick at most
 _VALUE_OF = {
     Flag.PAN_U: "panU",
@@ -52,12 +53,18 @@ def _pairs(brush: Statement, prefix: str, own: dict[str, Any]) -> Iterator[Fault
             text = f"{prefix}flags has {flag.name}, which does nothing while {key} is 0"
             remedy = f"Add {prefix}{key}=, or write {prefix}flags={flags & ~flag}."
             yield Fault("flag-without-value", text, remedy)
-    for key, (flag, waking, idle) in _FLAGS_OF.items():
-        if own.get(key, idle) != idle and not any(
-            brush[f"{each}flags"] & waking for each in reached
-        ):
-            text = f"{prefix}{key} does nothing without the flag {flag.name}"
-            yield Fault("value-without-flag", text, f"Write {prefix}flags={flags | flag}.")
+    lacking = {
+        key: flag
+        for key, (flag, waking, idle) in _FLAGS_OF.items()
+        if own.get(key, idle) != idle and not any(brush[f"{to}flags"] & waking for to in reached)
+    }
+    for key, flag in lacking.items():
+        text = f"{prefix}{key} does nothing without the flag {flag.name}"
+        remedy = f"Write {prefix}flags={flags | sum({*lacking.values()})}."
+        yield Fault("value-without-flag", text, remedy)
+    if max(own.get("glow", [0])) > _BRIGHTEST:
+        text = f"{prefix}glow goes from 0 to 1, so this one is blinding"
+        yield Fault("colour-range", text, "Divide it by 255; glowScale makes it brighter.")
     if idle_bits := own.get("flags", 0) & ~_ALL_FLAGS:
         bits = ", ".join(str(1 << bit) for bit in range(32) if idle_bits >> bit & 1)
         text = f"{prefix}flags includes {bits}, which the engine keeps but does not act on"

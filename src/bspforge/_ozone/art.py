@@ -10,6 +10,7 @@ from bspforge._ozone.fault import Fault, quoted
 from bspforge._scene.images import DAMAGE, MAX_SIDE, MAX_TOTAL_PIXELS, open_image
 
 _FORMATS = "PNG", "JPEG", "BMP", "GIF", "DDS", "TGA"
+_DAMAGED = "it is truncated or damaged"
 
 
 class Art:
@@ -36,19 +37,33 @@ class Art:
                 limits = f"{MAX_SIDE:,} pixels a side and {MAX_TOTAL_PIXELS:,} in all"
                 return self._refuse(name, f"images may have {limits}")
             try:
+                if image.mode.startswith("I"):  # 16 bits, which convert would clip
+                    image = image.convert("I").point(lambda value: value / 257 + 0.5)
                 self.images[name] = image.convert("RGBA" if image.has_transparency_data else "RGB")
             except DAMAGE:
-                return self._refuse(name, "it is truncated or damaged")
+                return self._refuse(name, _DAMAGED)
         return name if name in self.images else None
+
+    def inspect(self, name: str) -> Fault | None:
+        """Without decoding it, so only a PNG is checked beyond its header."""
+        try:
+            if image := self._open(name):
+                image.verify()
+        except (*DAMAGE, IndexError):
+            self._refuse(name, _DAMAGED)
+        return self.faults.get(name)
 
     def _key(self, name: str) -> str | None:
         """None if there is no such image."""
-        if not (found := self._assets.find(name) if name else None):
-            return None
+        return self.adopt(name, image) if (image := self._open(name)) else None
+
+    def _open(self, name: str) -> Image.Image | None:
         try:
-            return self.adopt(name, open_image(self._assets.read(found.path), _FORMATS))
+            found = self._assets.find(name) if name else None
+            return open_image(self._assets.read(found.path), _FORMATS) if found else None
         except BspforgeError as error:
-            return self._refuse(name, str(error))
+            self._refuse(name, str(error))
+            return None
 
     def _refuse(self, name: str, reason: str) -> str | None:
         text = f"{quoted(name)} cannot be shown: {reason}"
