@@ -3,7 +3,7 @@
 import re
 
 from bspforge._errors import BspforgeError, printable
-from bspforge._scene.model import Vector
+from bspforge._scene.camera import Vector
 
 MAX_ENTITIES = 16_384
 

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from bspforge._errors import BspforgeError
 from bspforge._quake3.entities import Entity
 from bspforge._quake3.ibsp import LUMPS, Ibsp, Numbers, check_total, runs, starts_of
-from bspforge._scene.model import Physique, Pose, Solids, Trigger, Vector
+from bspforge._scene.camera import Vector
+from bspforge._scene.model import Physique, Pose, Solids, Trigger
 
 BLOCKS_PLAYER = 0x1 | 0x10000  # the contents solid and playerclip
 

@@ -8,8 +8,9 @@ from bspforge._quake3.ibsp import Table, starts_of
 from bspforge._quake3.placement import throw
 from bspforge._quake3.sample_art import sample_images, sample_materials
 from bspforge._quake3.sample_light import Lamp, Points, bake, normals_of
+from bspforge._scene.camera import Vector
 from bspforge._scene.grid import grid_triangles
-from bspforge._scene.model import FACE, VERTEX, Physique, Pose, Scene, Solids, Trigger, Vector
+from bspforge._scene.model import FACE, VERTEX, Physique, Pose, Scene, Solids, Trigger
 
 Box = tuple[Vector, Vector]
 # A material, rows of points that run rightward and upward seen from the front, and their texels.

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from bspforge._scene.camera import Vector
 from bspforge._scene.materials import Rgb
-from bspforge._scene.model import Vector
 
 Points = NDArray[np.float64]
 

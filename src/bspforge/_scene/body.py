@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bspforge import _core
-from bspforge._scene.camera import Camera
+from bspforge._scene.camera import Camera, Vector
 from bspforge._scene.hull import REST, WALKABLE, Hull, Triple, along, dot, moved
-from bspforge._scene.model import Pose, Scene, Vector
+from bspforge._scene.model import Pose, Scene
 
 Mode = Literal["ghost", "fly", "walk"]
 

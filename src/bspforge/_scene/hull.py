@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
 from bspforge import _core
-from bspforge._scene.model import Physique, Solids, Vector
+from bspforge._scene.camera import Vector
+from bspforge._scene.model import Physique, Solids
 
 REST: Vector = (0.0, 0.0, 0.0)
 WALKABLE = 0.7  # the least z of the normal of ground that a body stands on

@@ -11,8 +11,7 @@ from PIL import Image
 
 from bspforge._notice import Notice
 from bspforge._scene.air import Air, Emitter, Light, Weather
-from bspforge._scene.camera import Camera, Frame
-from bspforge._scene.camera import Vector as Vector
+from bspforge._scene.camera import Camera, Frame, Vector
 from bspforge._scene.materials import Material
 
 UNITS_PER_METRE = 32

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bspforge._scene.camera import Camera
-from bspforge._scene.model import Floats, Scene, Vector, Visibility
+from bspforge._scene.camera import Camera, Vector
+from bspforge._scene.model import Floats, Scene, Visibility
 
 Numbers = NDArray[np.intp]
 
