@@ -5,13 +5,14 @@ import json
 import re
 import struct
 import zipfile
+from itertools import product
 
 import pytest
 from hypothesis import given, strategies
 
 import bspforge
 import port_judge
-from mapkit import Drawing, Line, corridor, maps_in, pack_wad, read_wad, rectangle
+from mapkit import Drawing, Line, corridor, doorway, maps_in, pack_wad, read_wad, rectangle
 from port_judge import PortMap
 from random_maps import Patchwork, seeds
 
@@ -160,6 +161,8 @@ def test_a_name_comes_before_a_hash_map_by_map_and_a_repeat_replaces(patched):
 def test_a_file_for_another_archive_says_so(patched):
     with pytest.raises(bspforge.BspforgeError, match=r"c.txt: no block is for In.wad \(MD5 \w{32}"):
         patched(corridor(1), file='"other.wad" { }')
+    with pytest.raises(bspforge.BspforgeError, match="has no edits for this file"):
+        patched(corridor(1), file='"in.wad" { }')
     with pytest.raises(bspforge.BspforgeError, match="name none of these maps"):
         patched(corridor(1), file='"in.wad" { map MAP1 { } }')
     options = bspforge.BuildOptions(compat="c.txt")
@@ -214,6 +217,18 @@ def test_on_any_map(tmp_path_factory, rng, udmf):
     (wad := folder / "spoilt.wad").write_bytes(pack_wad(patchwork.drawing.lumps()))
     kinds_in(wad, suggest=folder / "fix.txt", no_limits=True)
     assert not kinds_in(wad, compat=folder / "fix.txt", no_limits=True) & MENDABLE
+
+
+@pytest.mark.parametrize(("first", "second"), list(product([1, -1], repeat=2)))
+def test_duplicates_around_a_sector_without_width_join_its_neighbours(tmp_path, first, second):
+    drawing = corridor(2)
+    del drawing.lines[doorway(0)]
+    sliver, ends = drawing.sector(), ((64, 64), (64, 0))
+    drawing.line(*ends[::first], *(0, sliver)[::first])
+    drawing.line(*ends[::second], *(sliver, 1)[::second])
+    (wad := tmp_path / "a.wad").write_bytes(pack_wad(drawing.lumps()))
+    assert "duplicate-lines" in kinds_in(wad, suggest=tmp_path / "fix.txt")
+    assert kinds_in(wad, compat=tmp_path / "fix.txt") <= {"no-start"}
 
 
 def test_no_special_is_lost(tmp_path):

@@ -11,7 +11,7 @@ from bspforge._archive.files import md5_of
 from bspforge._build.mistakes import Mistake
 from bspforge._check.geometry_faults import find_mistakes
 from bspforge._check.subject import Subject
-from bspforge._doom.revision import Line
+from bspforge._doom.revision import Line, Side
 from bspforge._errors import printable
 from bspforge._helion.compat import Compat
 from bspforge._helion.patcher import Patcher
@@ -57,6 +57,9 @@ class _Mender:
         special = level.linedefs.get(line.like, "special")
         return (special, *level.arguments(line.like)) if special else ()
 
+    def _sector(self, side: Side | None) -> int | None:
+        return self._subject.level.sidedefs.get(side.number, "sector") if side else None
+
     def _merge(self, *pair: int) -> Iterator[str]:
         lines = {number: self._revision.line(number) for number in pair}
         keep, drop = sorted(pair, key=lambda n: (not self._acts(lines[n]), not lines[n].back, n))
@@ -65,10 +68,29 @@ class _Mender:
         if self._acts(dropped) and (opposed or self._acts(dropped) != self._acts(kept)):
             self.left[f"// Lines {keep} and {drop} are duplicates, but each has a special."] = None
             return
+        front, back = (dropped.back, dropped.front) if opposed else (dropped.front, dropped.back)
+        ahead, behind = self._sector(front), self._sector(back)
+        changes: dict[str, Side | None] = {}
+        if not kept.back:
+            changes = {"back": back} if back else {}
+        # A sector without width may lie between the two. Then the line takes the side beyond it.
+        elif self._sector(kept.front) == behind != ahead:
+            changes = {"front": front}
+        elif self._sector(kept.back) == ahead != behind:
+            changes = {"back": back}
+        if None in changes.values():
+            self.left[f"// Lines {keep} and {drop} hold a sector without width against a wall."] = (
+                None
+            )
+            return
         self._touched.update(pair)
-        if not kept.back and (behind := dropped.front if opposed else dropped.back):
-            yield f"line {keep} set back {behind.number}; // from line {drop}"
-            yield from self._steps(side.number for side in (kept.front, behind) if side)
+        yield from (
+            f"line {keep} set {key} {side.number}; // from line {drop}"
+            for key, side in changes.items()
+            if side
+        )
+        if back and not kept.back:
+            yield from self._steps(side.number for side in (kept.front, back) if side)
         yield f"line {drop} delete; // a duplicate of line {keep}"
 
     def _steps(self, sides: Iterable[int]) -> Iterator[str]:

@@ -50,9 +50,9 @@ class Patching:
         if complete:
             self.notices += _strays(list(matched.values()), {entry.name for _, entry in maps})
         if matched and not applied:
-            self.mismatch = (
-                f"{compat.source.name}: its blocks for this file name none of these maps"
-            )
+            reason = "its blocks for this file name none of these maps"
+            reason = reason if any(matched.values()) else "it has no edits for this file"
+            self.mismatch = f"{compat.source.name}: {reason}"
 
     def _apply(self, patch: MapPatch, path: str, entry: MapEntry) -> None:
         with located(printable(path)), located(entry.place):
