@@ -147,7 +147,7 @@ def test_shots(run):
 @pytest.mark.process
 @pytest.mark.parametrize(
     ("absent", "message"),
-    [("glfw", "pip install '.[view]'"), ("nothing", "there is no screen")],
+    [("glfw", "install '.[view]'"), ("nothing", "there is no screen")],
 )
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")
 def test_without_a_window(absent, message):

@@ -31,7 +31,7 @@ def add_loadout(parser: argparse.ArgumentParser, map_help: str, others: str = ""
         help=f"the IWAD, then WADs or PK3s that override it{others}",
     )
     add("--map", metavar="MAP01", help=map_help)
-    add("--compat", metavar="FILE", help="apply this Compatibility file first")
+    add("--compat", metavar="FILE", help="apply this patch first")
 
 
 def add_data(parser: argparse.ArgumentParser) -> None:

@@ -19,11 +19,11 @@ def origin(text: str) -> str | tuple[int, ...]:
 _FLAGS = {
     "files": {
         "extract": "write only the chosen maps, as a PWAD",
-        "dry_run": "build and report, but write nothing",
+        "dry_run": "build and report, but write no WAD",
         "threads": "default: every core",
     },
     "the map": {
-        "compat": "first apply one of Helion's Compatibility files; needs -o",
+        "compat": "first apply this patch; needs -o",
         "effects": "ZokumBSP's tags and specials; safe skips those that would break the map",
         "merge_lines": "add lines that collide for straight runs of others",
         "pack_sidedefs": "let lines share equal sidedefs",
@@ -34,7 +34,7 @@ _FLAGS = {
         "effort": "how hard to search",
         "goal": "what the tree should have least of; vanilla: views that overflow",
         "time": "stop a search after so long (default: a fixed amount of work)",
-        "width": "partitions that --effort best tries out at each node (default: 8)",
+        "width": "partitions that a search tries out at each node (default: 8)",
         "lookahead": "try whole subtrees in sets of up to N lines (default: 100)",
         "tries": "keep the best of N trees (default: 1)",
         "ignore_rounding": "do not prefer splits on whole coordinates",
@@ -50,7 +50,7 @@ _FLAGS = {
         "blockmap_sharing": "which lists a block may use besides its own",
         "blockmap_zero": "where each list has its extra zero",
         "prune_blockmap": "leave out lines that can stop or trigger nothing",
-        "big_blockmap": "write one too big for vanilla, instead of none",
+        "big_blockmap": "write one too big for vanilla, instead of an empty one",
         "blockmap_html": "write a page that shows it",
     },
     "reject": {

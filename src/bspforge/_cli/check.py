@@ -2,7 +2,7 @@
 
 For an OZONE world: find low ceilings, missing files, and what the engine drops in silence.
 
-The exit status is 1 if there is an error or an overflow.
+The exit status is 1 if there is an error.
 """
 
 import argparse
@@ -30,8 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_maps(parser)
     add_json(parser)
     add("--html", metavar="FILE", help="write a page with the map, heat maps and findings")
-    add("--compat", metavar="FILE", help="check the maps as this Compatibility file leaves them")
-    add("--suggest", metavar="FILE", help="write a Compatibility file that mends what it can")
+    add("--compat", metavar="FILE", help="check the maps as this patch leaves them")
+    add("--suggest", metavar="FILE", help="write a patch that mends what it can")
     add_game(parser)
     add("--no-limits", action="store_true", help="only find faults, for a map made for ports")
     add("--step", type=int, metavar="UNITS", help="between the places swept (default: 32)")

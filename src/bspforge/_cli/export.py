@@ -13,7 +13,7 @@ SUMMARY = "write a level as glTF, JSON, OZONE or a game for the browser"
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_loadout(
         parser,
-        "default: every map of the last file that has maps",
+        "default: for a site every map of the last file that has maps, for glTF the first",
         "; or a Quake 3 level or an OZONE world",
     )
     add_data(parser)

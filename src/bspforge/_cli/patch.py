@@ -1,4 +1,4 @@
-"""Apply one of Helion's Compatibility files, and rebuild the maps that it changes."""
+"""Apply a patch in Helion's Compatibility language, and rebuild the maps that it changes."""
 
 import argparse
 
@@ -7,13 +7,13 @@ from bspforge._build.options import CHOICES, BuildOptions
 from bspforge._cli.arguments import add_json, add_maps, typed_options
 from bspforge._cli.display import Style, choose_display, print_json
 
-SUMMARY = "apply a Compatibility file"
+SUMMARY = "mend maps with a patch"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("source", metavar="IN.wad", help="a WAD or PK3")
-    add("--compat", metavar="FILE", required=True, help="the patches")
+    add("--compat", metavar="FILE", required=True, help="the patch")
     add("-o", "--output", metavar="OUT.wad", required=True, help="where to write")
     add_maps(parser, "patch only these")
     add("--format", choices=CHOICES["format"], type=str.lower, help="of the nodes, as in build")

@@ -21,7 +21,7 @@ class _Parser(argparse.ArgumentParser):
 def dispatch(arguments: list[str]) -> int:
     parser = _Parser(
         prog="bspforge",
-        description="A workshop for BSP game levels.",
+        description="A node builder and workshop for Doom maps, Quake 3 levels and OZONE worlds.",
         epilog="Exit status: 0 done, 1 the input is at fault or over a limit, 2 wrong usage.",
     )
     parser.add_argument(

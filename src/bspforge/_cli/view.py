@@ -54,9 +54,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a .bsp, PK3 or .ozone; or the IWAD, then files that override it "
         "(default: what bsp.cfg names, else a sample)",
     )
-    add("--map", metavar="NAME", help="which of the file's maps")
+    add("--map", metavar="NAME", help="which of the file's maps or levels")
     add_data(parser)
-    add("--compat", metavar="FILE", help="apply this Compatibility file to a Doom map first")
+    add("--compat", metavar="FILE", help="apply this patch to a Doom map first")
     add_carve(parser)
     add("--collision", action="store_true", help="show an OZONE world's collision boxes")
     add("--shot", metavar="out.png", help="write a picture instead of opening a window")
@@ -65,7 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="x,y,z,yaw[,pitch]",
         type=camera,
         action="append",
-        help="the eye; several give out-1.png, out-2.png (default: at the first spawn point)",
+        help="the eye; repeat it for out-1.png, out-2.png (default: at the first start)",
     )
     add("--shot-res", metavar="WxH", type=size, help="default: {}x{}".format(*SHOT_SIZE))
     add("--shot-delay", metavar="FRAMES", type=frames, help="let this many 60ths of a second pass")

@@ -1,10 +1,10 @@
-"""usage: bspforge-zennode {switch} FILE[+FILE...] [LEVEL[+LEVEL...]] [-o|-x NAME] ...
+"""usage: bspforge-zennode {switch} FILE[+FILE...] [MAP[+MAP...]] [-o|-x NAME] ...
 
 bspforge behind ZenNode's and ZokumBSP's command line. A letter takes + (on) or
 - (off), and sub-options chain, as in -bo=1z=0s. * marks a default.
 
   -o NAME    write the whole WAD (default: the first FILE's name, in this folder)
-  -x NAME    write only the chosen levels
+  -x NAME    write only the chosen maps
   -t         build, but write nothing
   -c, -cc    16 or 24-bit colours          -v  print the version
   -s[elpvnt] also show sectors, linedefs, splits, vertices, nodes, things;

@@ -64,14 +64,14 @@ def _is_pk3(path: str) -> bool:
 
 def _choose(names: list[str], wanted: str | None, just_one: bool) -> list[str]:
     if not names:
-        raise BspforgeError("it has no Quake 3 map (maps/*.bsp)")
+        raise BspforgeError("it has no Quake 3 level (maps/*.bsp)")
     listed = printable(", ".join(names[:_MOST_NAMED])) + ", ..." * (len(names) > _MOST_NAMED)
     if wanted is not None:
         if _short_name(wanted) not in names:
             raise BspforgeError(f"it has no map {printable(wanted)}; it has {listed}")
         return [_short_name(wanted)]
     if just_one and len(names) > 1:
-        raise BspforgeError(f"it has {len(names)} maps; name one of {listed}")
+        raise BspforgeError(f"it has {len(names)} levels; name one of {listed}")
     return names
 
 

@@ -26,7 +26,8 @@ def _create(**settings: Any) -> "Context":
         import moderngl
     except ImportError as error:
         raise BspforgeError(
-            "the viewer needs the `view` extra: pip install '.[view]' in bspforge's folder"
+            "the viewer needs the `view` extra: "
+            "install '.[view]' from bspforge's folder, with pip, pipx or uv tool"
         ) from error
     try:
         return moderngl.create_context(require=330, **settings)

@@ -14,7 +14,8 @@ try:
     import glfw
 except ImportError:
     raise BspforgeError(
-        f"the window needs glfw: pip install '.[view]' in bspforge's folder; {_OR_SHOT}"
+        "the window needs glfw: "
+        f"install '.[view]' from bspforge's folder, with pip, pipx or uv tool; {_OR_SHOT}"
     ) from None
 
 _KEY_NAMES = {code: name[4:] for name, code in vars(glfw).items() if name.startswith("KEY_")}

@@ -89,7 +89,7 @@ def parse_jobs(arguments: list[str], switches: Switches) -> list[Job]:
             _read_output(job, words)
         elif _OUTPUT.fullmatch(word):
             raise UsageError(
-                f"{printable(word)} must follow its files and levels; other switches go first"
+                f"{printable(word)} must follow its files and maps; other switches go first"
             )
         else:
             switches.read(word)
