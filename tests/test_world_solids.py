@@ -80,7 +80,7 @@ def test_true_carving_agrees_with_points_tested_in_order(seed):
     brushes = [Brush(rng) for _ in range(rng.randrange(1, 9))]
     points = np.random.default_rng(abs(seed)).uniform(-6, 6, (300, 3))
     collision = collide(brushes)
-    meshes, _ = carve(collision.brushes, collision.bounds, lambda *_: 0)
+    meshes, _ = carve(collision, lambda *_: 0)
     triangles = np.vstack([np.zeros((0, 3, 3)), *(m.positions[m.triangles] for _, m in meshes)])
     # A whole winding number everywhere also shows that the surface is closed.
     assert winding(triangles, points) == pytest.approx(

@@ -5,7 +5,7 @@ import numpy as np
 from bspforge._doom.level import IMPASSABLE
 from bspforge._doom3d.plan import Plan, numbers
 from bspforge._inspect.tree_arrays import Floats, Ints, runs
-from bspforge._scene.model import Solids
+from bspforge._scene.model import Solids, box_planes
 
 _THICKNESS = 64  # under the lowest floor and over the highest ceiling
 _SHORTEST_EDGE = 1 / 16  # a shorter one's direction is mostly rounding
@@ -27,8 +27,7 @@ def prisms(corners: Floats, counts: Ints, bottoms: Floats, tops: Floats) -> Soli
 
     lows = np.column_stack([np.minimum.reduceat(corners, firsts), bottoms])
     highs = np.column_stack([np.maximum.reduceat(corners, firsts), tops])
-    axes = np.tile(np.vstack([-np.eye(3), np.eye(3)]), (len(counts), 1))
-    boxes = np.column_stack([axes, np.hstack([-lows, highs]).ravel()])
+    boxes = box_planes(np.hstack([lows, highs]))
 
     homes = np.concatenate([np.arange(len(counts)).repeat(6), owners[slanted]])
     planes = np.vstack([boxes, sides])[homes.argsort(kind="stable")]

@@ -3,6 +3,7 @@
 from enum import IntEnum
 from typing import Any, NamedTuple
 
+from bspforge._ozone.reading import face_key
 from bspforge._ozone.schema import FACES, SHAPES
 from bspforge._ozone.statement import Statement, reading_of
 
@@ -79,7 +80,7 @@ def _surface(values: dict[str, Any], texture: str | int) -> Surface:
 
 
 def own_values(brush: Statement, face: str) -> dict[str, Any]:
-    prefix, values = f"face{face}_", reading_of(brush).values
+    prefix, values = face_key(face, ""), reading_of(brush).values
     return {key[len(prefix) :]: value for key, value in values.items() if key.startswith(prefix)}
 
 

@@ -42,9 +42,7 @@ def add_brushes(assembly: Assembly, art: Art, collision: Collision, is_carved: b
     if is_carved:
         from bspforge._ozone3d.carving import carve
 
-        meshes, whole = carve(
-            whole, collision.bounds, lambda *face: assembly.number(looks.of(*face))
-        )
+        meshes, whole = carve(collision, lambda *face: assembly.number(looks.of(*face)))
         materials = list(assembly.materials)
         for number, mesh in meshes:
             assembly.add(mesh, materials[number])

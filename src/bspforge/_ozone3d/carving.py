@@ -1,16 +1,16 @@
 """True constructive solid geometry, which the engine does only for its collision boxes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from manifold3d import Manifold, Mesh64, OpType
 
 from bspforge._errors import BspforgeError
-from bspforge._ozone.collision import overlaps
+from bspforge._ozone.collision import Collision, overlaps
 from bspforge._ozone.shapes import Mesh, Reals, mesh_of, triangle_normals, unit
 from bspforge._ozone.statement import Statement
-from bspforge._ozone.surface import SEE_THROUGH, UNDRAWN, Flag, Surface, is_drawn, surfaces
+from bspforge._ozone.surface import SEE_THROUGH, UNDRAWN, Flag, Surface, surfaces
 
 MAX_CUTS = 200_000  # pairs of an add and a later sub that overlap
 _DIGITS = 6  # so that faces which are meant to touch do
@@ -70,23 +70,21 @@ def _later_subs(numbers: dict[str, list[int]], bounds: Reals) -> dict[int, list[
     return later
 
 
-def carve(
-    brushes: Sequence[Statement], bounds: Reals, tag: Tagger
-) -> tuple[list[tuple[int, Mesh]], list[Statement]]:
+def carve(collision: Collision, tag: Tagger) -> tuple[list[tuple[int, Mesh]], list[Statement]]:
     """The result, a mesh for each tag, and the brushes that take no part and are drawn as they are.
 
     Solids are joined into one, but for those that others must show through or in front of.
     """
-    solids, uncut = {}, []
+    brushes, solids, uncut = collision.brushes, {}, []
     numbers: dict[str, list[int]] = defaultdict(list)
     for number, brush in enumerate(brushes):
         mesh = mesh_of(brush, closed=True)
         if brush["flags"] & Flag.NO_BSP_CUTS or not _has_volume(mesh):
             uncut += [brush] * (brush.operator == "add")
-        elif brush.operator != "add" or is_drawn(brush):
+        elif brush.operator != "add" or collision.drawn[number]:
             solids[number] = _solid(brush, mesh, tag)
             numbers[brush.operator].append(number)
-    later_subs = _later_subs(numbers, bounds)
+    later_subs = _later_subs(numbers, collision.bounds)
     joined: list[Manifold] = []
     apart: list[Manifold] = []
     kept = None  # by all later intersects

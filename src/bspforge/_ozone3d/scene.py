@@ -23,7 +23,7 @@ from bspforge._ozone3d.brushes import add_brushes, add_skybox, add_terrain
 from bspforge._ozone3d.props import add_prop
 from bspforge._ozone3d.wind import Winds
 from bspforge._scene.camera import Camera
-from bspforge._scene.model import Pose, Scene, Solids, Zones
+from bspforge._scene.model import Pose, Scene, Solids, Zones, box_planes
 
 _STAND_INS = {
     "playerstart": "The view starts over the south edge.",
@@ -32,10 +32,8 @@ _STAND_INS = {
 
 
 def _solids(boxes: Reals, ground: Reals) -> Solids:
-    normals = np.tile(np.vstack([-np.eye(3), np.eye(3)]), (len(boxes), 1))
-    distances = inward_boxes(boxes) * (-1, -1, -1, 1, 1, 1)
     return Solids(
-        np.column_stack([normals, distances.ravel()]).astype(np.float32),
+        box_planes(inward_boxes(boxes)).astype(np.float32),
         6 * np.arange(len(boxes) + 1, dtype=np.int32),
         (ground * FRAME.factors).astype(np.float32),
     )

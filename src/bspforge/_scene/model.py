@@ -70,6 +70,12 @@ class Solids:
     triangles: Floats = field(default_factory=lambda: np.zeros((0, 3, 3), np.float32))
 
 
+def box_planes(boxes: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Six for each row of a lowest and a highest corner, as Solids has them."""
+    normals = np.tile(np.vstack([-np.eye(3), np.eye(3)]), (len(boxes), 1))
+    return np.column_stack([normals, (boxes * (-1, -1, -1, 1, 1, 1)).ravel()])
+
+
 @dataclass(frozen=True)
 class Pose:
     """Of a body's feet."""

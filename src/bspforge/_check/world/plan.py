@@ -5,9 +5,8 @@ import os
 import numpy as np
 
 from bspforge._check.report import MapCheck
-from bspforge._check.world.subject import Subject
+from bspforge._check.world.subject import Subject, written_box
 from bspforge._errors import printable
-from bspforge._ozone.entities import box_of
 from bspforge._ozone.shapes import mesh_of
 from bspforge._ozone.statement import Statement
 from bspforge._ozone.surface import Flag
@@ -29,14 +28,6 @@ def _role(brush: Statement, is_drawn: bool) -> str:
     return "scenery" if brush["flags"] & Flag.NO_BSP_CUTS else "solid" if is_drawn else "hidden"
 
 
-def _entity(statement: Statement) -> dict[str, object]:
-    if "x1" in statement:
-        box = box_of(statement).tolist()
-    else:
-        box = [statement[axis] for axis in "xyzxyz"]
-    return {"line": statement.line, "role": statement.kind, "box": box}
-
-
 def pack_plan(subject: Subject, checked: MapCheck) -> dict[str, object]:
     collision = subject.collision
     brushes = [
@@ -45,7 +36,11 @@ def pack_plan(subject: Subject, checked: MapCheck) -> dict[str, object]:
             subject.brushes, collision.drawn, collision.bounds.tolist(), strict=True
         )
     ]
-    placed = [s for s in subject.statements if not s.operator and ("x" in s or "x1" in s)]
+    entities = [
+        {"line": each.line, "role": each.kind, "box": box.tolist()}
+        for each in subject.statements
+        if not each.operator and each.kind != "skybox" and (box := written_box(each)) is not None
+    ]
     return {
         "name": checked.name,
         "lines": [
@@ -53,7 +48,7 @@ def pack_plan(subject: Subject, checked: MapCheck) -> dict[str, object]:
             for line in lines_of(subject.world)
         ],
         "brushes": [brushes[n] for n in np.argsort(collision.bounds[:, 5], kind="stable")],
-        "entities": [_entity(each) for each in placed if each.kind != "skybox"],
+        "entities": entities,
         "boxes": len(collision.boxes),
         "findings": [
             vars(f)

@@ -1,6 +1,7 @@
 """Where collision and the picture part ways, and brushes that sink into the floor."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -86,14 +87,12 @@ def _sunken(subject: Subject) -> Iterator[Finding]:
     ]
     apexes = np.reshape([position(brush) for brush in hung], (-1, 3))
     drops = np.reshape([(0, 0, brush["height"]) for brush in hung], (-1, 3))
-    footings = overlaps(around(apexes - drops, _NEAR), boxes, FEW).tolist()
-    counts, held = (
-        np.bincount([n for n, _ in footings], minlength=len(hung)),
-        set(map(tuple, footings)),
-    )
+    footings = defaultdict(set)
+    for number, box in overlaps(around(apexes - drops, _NEAR), boxes, FEW).tolist():
+        footings[number].add(box)
     for share, word in (0.5, "middle"), (0, "base"):
         for number, floor in overlaps(around(apexes - drops * share, _NEAR), tops, 1).tolist():
-            if counts[number] == ((number, floor) in held):  # it stands on no other box
+            if footings[number] <= {floor}:  # it stands on no other box
                 brush, top = hung[number], boxes[floor, 5]
                 text = (
                     f"z is a {brush.kind}'s top, not its {word}, so this one sinks into the floor"

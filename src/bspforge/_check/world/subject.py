@@ -33,16 +33,17 @@ def figure(number: float) -> str:
     return f"{round(number, 4) + 0:.10g}"
 
 
+def written_box(statement: Statement) -> Reals | None:
+    """The box between its corners, or its position as a box without size, if it has either."""
+    if "x1" in statement:
+        return box_of(statement)
+    return np.tile(position(statement), 2) if statement.operator or "x" in statement else None
+
+
 def _place(statement: Statement, boxes: Reals) -> tuple[int, int] | None:
-    if len(boxes):
-        box = boxes[(boxes[:, 3:5] - boxes[:, :2]).prod(1).argmax()]
-    elif "x1" in statement:
-        box = box_of(statement)
-    elif statement.operator or "x" in statement:
-        box = np.tile(position(statement), 2)
-    else:
-        return None
-    return round((box[0] + box[3]) / 2), round((box[1] + box[4]) / 2)
+    areas = (boxes[:, 3:5] - boxes[:, :2]).prod(1)
+    box = boxes[areas.argmax()] if len(boxes) else written_box(statement)
+    return None if box is None else (round((box[0] + box[3]) / 2), round((box[1] + box[4]) / 2))
 
 
 class Subject:

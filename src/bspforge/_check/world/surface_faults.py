@@ -72,7 +72,7 @@ def _pairs(brush: Statement, prefix: str, own: dict[str, Any]) -> Iterator[Fault
 
 
 def _face_faults(brush: Statement, face: str) -> Iterator[Fault]:
-    reading, own, prefix = reading_of(brush), own_values(brush, face), f"face{face}_"
+    reading, own, prefix = reading_of(brush), own_values(brush, face), face_key(face, "")
     yield from _pairs(brush, prefix, own)
     for key in sorted(reading.keyed.difference(own, _TEXTURE_KEYS)):
         if not key.startswith("face") and brush[key] != brush[prefix + key]:
