@@ -59,6 +59,10 @@ Point from_fixed(int32_t x, int32_t y) {
   return {round(x), round(y)};
 }
 
+Point point_at(const Numbers& xs, const Numbers& ys, size_t i) {
+  return xs.is_wide() ? from_fixed(xs[i], ys[i]) : Point{xs[i], ys[i]} * kUnit;
+}
+
 // What Python asks of a linedef; the same as in src/bspforge/_edit/draft.py.
 enum Trait {
   kSeeThrough = 1,
@@ -86,11 +90,10 @@ using Outline = std::vector<std::pair<int32_t, int32_t>>;
 Map make_map(Numbers::Array x, Numbers::Array y, Numbers::Array start, Numbers::Array end,
              Numbers::Array front, Numbers::Array back, Numbers::Array traits,
              Numbers::Array sector, Column<uint8_t> mixable,
-             const std::vector<Outline>& polyobjects) {
+             const std::vector<Outline>& polyobjects, Numbers::Array thing_x,
+             Numbers::Array thing_y) {
   const Numbers xs(x), ys(y), sectors(sector);
-  const auto point = [&](int32_t v) {
-    return xs.is_wide() ? from_fixed(xs[v], ys[v]) : Point{xs[v], ys[v]} * kUnit;
-  };
+  const auto point = [&](int32_t vertex) { return point_at(xs, ys, vertex); };
   const auto sector_of = [&](int32_t sidedef) {
     if (sidedef == (sectors.is_wide() ? kNone : 0xFFFF)) return kNone;
     if (size_t(sectors[sidedef]) >= mixable.size()) throw std::out_of_range("no such sector");
@@ -108,6 +111,9 @@ Map make_map(Numbers::Array x, Numbers::Array y, Numbers::Array start, Numbers::
         {line, {a, b}, {sector_of(Numbers(front)[i]), sector_of(Numbers(back)[i])}, false});
     apply_traits(map.linedefs.back(), Numbers(traits)[i]);
     if (!is_on_grain(line.from, kUnit) || !is_on_grain(line.delta, kUnit)) map.grain = 1;
+  }
+  for (size_t i = 0; i < thing_x.size(); ++i) {
+    map.things.push_back(point_at(Numbers(thing_x), Numbers(thing_y), i));
   }
   std::vector<std::vector<Point>> resting;
   for (const Outline& outline : polyobjects) {
@@ -160,7 +166,7 @@ NB_MODULE(_core, m) {
 
   nb::class_<Map>(m, "Map");
   m.def("make_map", &make_map, nb::kw_only(), "x"_a, "y"_a, "start"_a, "end"_a, "front"_a, "back"_a,
-        "traits"_a, "sector"_a, "mixable"_a, "polyobjects"_a);
+        "traits"_a, "sector"_a, "mixable"_a, "polyobjects"_a, "thing_x"_a, "thing_y"_a);
 
   nb::class_<Taste>(m, "Taste")
       .def(nb::init<size_t, float, float, float, float, float, int>(), "candidates"_a, "balance"_a,

@@ -46,6 +46,8 @@ struct Map {
 
   int32_t grain = kUnit;  // of its vertices, and so of its partitions
 
+  std::vector<Point> things = {};  // where they start
+
   int32_t linedef_count() const { return int32_t(linedefs.size()); }
   int32_t sector_of(Side side) const { return linedefs[side >> 1].sector[side & 1]; }
 

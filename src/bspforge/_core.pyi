@@ -27,6 +27,8 @@ def make_map(
     sector: array[int],
     mixable: bytes | bytearray,
     polyobjects: Sequence[Sequence[tuple[int, int]]],
+    thing_x: array[int],
+    thing_y: array[int],
 ) -> Map: ...
 
 @final

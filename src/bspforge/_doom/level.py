@@ -168,6 +168,15 @@ class Level:
         pairs.frombytes(self.vertices.data)
         return pairs[::2], pairs[1::2]
 
+    def thing_coordinates(self) -> "tuple[array[int], array[int]]":
+        """Every thing's x and y, in the same form."""
+        if self.format != "udmf":
+            return self.things.column("x"), self.things.column("y")
+        words = array("i")
+        words.frombytes(self.things.data)
+        step = self.things.layout.size // words.itemsize
+        return words[::step], words[1::step]
+
     def position(self, vertex: int) -> tuple[int, int]:
         """Rounded down."""
         return self.vertices.get(vertex, "x"), self.vertices.get(vertex, "y")

@@ -65,6 +65,7 @@ class Draft:
     def core_map(self) -> _core.Map:
         level = self.level
         x, y = level.coordinates()
+        thing_x, thing_y = level.thing_coordinates()
         return _core.make_map(
             x=x,
             y=y,
@@ -76,4 +77,6 @@ class Draft:
             sector=level.sidedefs.column("sector"),
             mixable=self.mixable,
             polyobjects=self.polyobjects,
+            thing_x=thing_x,
+            thing_y=thing_y,
         )
