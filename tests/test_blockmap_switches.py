@@ -228,3 +228,89 @@ def test_merging_a_real_map_changes_neither_tree_nor_reject(zennode, switch):
     for again in (merged, zennode(merged.wad)):
         assert all(again.lumps[name] == plain.lumps[name] for name in ("NODES", "SEGS", "REJECT"))
     assert zennode(merged.wad, switch).wad == merged.wad
+
+
+@pytest.mark.parametrize(
+    ("hexen", "special", "tag", "kept"),
+    [
+        (True, 181, 1, [0, 1, 2]),  # Plane_Align
+        (True, 118, 0, [0, 1, 2]),  # Plane_Copy
+        (True, 20, 0, [0, 1, 2, 3]),  # Hexen lowers every untagged floor
+        (True, 80, 1, [0, 1, 2, 3]),  # a script from a library
+        (True, 70, 0, [1, 2]),
+        *((False, special, 9, [0, 1, 2, 3]) for special in (270, 340, 381, 386, 567, 5000)),
+        (False, 2082, 0, [1]),
+    ],
+)
+def test_lines_beside_slopes_and_unknown_movers_are_kept(zennode, hexen, special, tag, kept):
+    drawing = corridor(5, hexen=hexen)
+    vars(drawing.lines[doorway(1)]).update(special=special, tag=tag)
+    assert kept_doorways(zennode, drawing) == kept
+
+
+@pytest.mark.parametrize("hexen", [False, True])
+@pytest.mark.parametrize("thing", [1500, 1504, 9500, 9502, 9510])
+def test_a_slope_thing_keeps_steps_and_shut_backs(zennode, hexen, thing):
+    drawing = corridor(5, hexen=hexen)
+    drawing.sectors[4].ceiling = 0
+    drawing.things.append((30, 30, 0, thing))
+    built = zennode(drawing, "-nb")
+    assert (len(listed(built)), (doorway(3), 1) in drawn(built)) == (16, True)
+
+
+def test_tagged_lines_and_the_edges_of_ice_are_kept(zennode):
+    drawing = corridor(5)
+    drawing.lines[doorway(0)].tag = 4
+    drawing.sectors[4].special = 0x100
+    assert kept_doorways(zennode, drawing) == [0, 3]
+
+
+def test_the_grid_covers_a_thing_among_pruned_walls(zennode):
+    drawing = corridor(1)
+    drawing.room(rectangle(64, 0, 900, 64), ceiling=0)
+    drawing.things += [(800, 30, 0, 2035), (5000, 30, 0, 2035)]
+    (x, _), blocks = zennode(drawing).blocks()
+    assert max(blocks)[0] == (800 - x) // 128
+
+
+@pytest.mark.parametrize(
+    ("form", "marks"),
+    [({}, {"tag": 7}), ({}, {"special": 337}), ({"hexen": True}, {"special": 121, "tag": 7})],
+)
+def test_an_invisible_line_that_is_addressed_keeps_its_segs(forge, form, marks):
+    drawing = corridor(1, **form)
+    drawing.line((9, 9), (20, 20), 0, 0, texture="-", **marks)
+    drawing.line((30, 30), (40, 50), 0, 0, texture="-")
+    assert {line for line, _ in drawn(forge(drawing, skip_invisible=True))} == set(range(5))
+
+
+@pytest.mark.parametrize(("key", "skipped"), [("", 2), ("id = -1;", 2), ("id = 7;", None)])
+def test_so_does_one_with_an_id_in_udmf(forge, key, skipped):
+    drawing = corridor(1, udmf=True)
+    drawing.line((9, 9), (20, 20), 0, 0, texture="-")
+    text = drawing.textmap().replace("twosided", f"{key} twosided")
+    lumps = [("MAP01", b""), ("TEXTMAP", text.encode()), ("ENDMAP", b"")]
+    effects = forge(lumps, skip_invisible=True).report.effects
+    assert effects.get("invisible sides skipped") == skipped
+
+
+@pytest.mark.parametrize(
+    ("line", "changes"), [(8, {"tag": 4}), (0, {"special": 254, "tag": 998}), (7, {"special": 348})]
+)
+def test_lines_that_a_port_finds_or_moves_are_not_merged(forge, line, changes):
+    drawing = stepped_walls()
+    vars(drawing.lines[line]).update(changes)
+    assert len(forge(drawing, merge_lines="same-sector").lines) == len(drawing.lines)
+
+
+def test_a_merged_wall_does_not_reach_out_of_a_slope(forge):
+    drawing = corridor(2, hexen=True)
+    assert len(forge(drawing, merge_lines="walls").lines) == 9
+    vars(drawing.lines[doorway(0)]).update(special=181, tag=1)
+    assert len(forge(drawing, merge_lines="walls").lines) == 7
+
+
+def test_nothing_is_packed_where_every_untagged_wall_scrolls(forge):
+    drawing = corridor(1)
+    drawing.lines[0].special = 254
+    assert forge(drawing, pack_sidedefs=True).report.new.sidedefs == 4

@@ -207,3 +207,100 @@ def test_a_fast_border_has_twins_that_neither_warn_nor_spoil_the_reject(zennode)
     vars(drawing.lines[1]).update(special=48, tag=3)
     built = zennode(drawing)
     assert (built.err, judge.hidden_pairs(built)) == ("", {(0, 4), (4, 0)})
+
+
+def untouched(built, drawing):
+    old = dict(drawing.lumps())
+    return all(built.lumps[name] == old[name] for name in ("LINEDEFS", "SIDEDEFS"))
+
+
+def use_tag(drawing, user, tag):
+    if user == "sector":
+        drawing.sectors[1].tag = tag
+    else:  # a script's own tag is its number, and it may name any line
+        vars(drawing.lines[5]).update(special=user, tag=1 if user == 273 else tag)
+    return drawing
+
+
+USERS = ["sector", 62, 243, 254, 260, 273, 289, 480, 1024, 2084, 0x3C00]
+
+
+@pytest.mark.parametrize("user", USERS)
+def test_a_tag_in_use_is_no_speed(forge, zennode, user):
+    drawing = use_tag(marked(0, special=48, tag=5), user, 5)
+    built = forge(drawing)
+    assert untouched(built, drawing)
+    assert (list(built.notices), built.report.effects) == (["tag-in-use"], {})
+    fast = zennode(drawing)
+    assert speed(fast, 0) == 5
+    again = forge(fast.wad)
+    assert (again.lumps["LINEDEFS"], again.notices) == (fast.lumps["LINEDEFS"], {})
+
+
+def test_a_shared_sidedef_does_not_make_a_used_tag_a_remote_speed(forge):
+    drawing = use_tag(marked(0, special=48, tag=5), 260, 5)
+    drawing.lines[1].front = drawing.lines[0].front
+    drawing.lines[1].tag = 5
+    assert untouched(forge(drawing), drawing)
+
+
+def test_a_built_speed_stays_when_its_tag_comes_into_use(forge):
+    drawing = use_tag(marked(0, special=48, tag=9), "sector", 9)
+    drawing.line((0, 0), (0, 64), 0, special=48, flags=0).front = drawing.lines[0].front
+    built = forge(drawing)
+    assert untouched(built, drawing)
+    assert (max(listed(built)), list(built.notices)) == (6, ["tag-in-use"])
+
+
+@pytest.mark.parametrize("tag", [3, 101, 200])
+def test_a_door_scrolls_by_remote_control(forge, tag):
+    drawing = use_tag(marked(0, special=63, tag=tag), "sector", tag)
+    drawing.room(rectangle(-64, 0, -32, 32))
+    vars(drawing.lines[7]).update(special=1048, tag=tag)
+    built = forge(drawing)
+    again = forge(built.wad)
+    assert (speed(built, 0), again.wad, again.notices) == (max(tag % 100, 1), built.wad, {})
+
+
+def scrolling(count, tag):
+    drawing = corridor(count + 1)
+    for west in range(count):
+        vars(drawing.lines[doorway(west)]).update(special=48, tag=tag)
+    return drawing
+
+
+def test_used_tags_never_take_a_map_past_64_scrollers(zennode):
+    drawing = use_tag(scrolling(14, 5), "sector", 5)
+    vars(drawing.lines[0]).update(special=48, tag=3)
+    built = zennode(drawing)
+    assert (len(built.lines) - len(drawing.lines), speed(built, 0)) == (2, 3)
+    assert zennode(built.wad).wad == built.wad
+
+
+def test_a_map_with_more_scrollers_than_vanillas_gets_no_speeds(forge):
+    drawing = scrolling(65, 2)
+    assert untouched(forge(drawing), drawing)
+
+
+def test_heretics_other_scrollers_count(forge):
+    drawing = marked(0, special=48, tag=64)
+    drawing.lines[1].special = 99
+    assert untouched(forge(drawing), drawing)
+
+
+@pytest.mark.parametrize("tag", [998, 999])
+@pytest.mark.parametrize("user", USERS)
+def test_a_wall_with_a_tag_in_use_is_drawn_and_solid(forge, user, tag):
+    built = forge(use_tag(marked(0, tag=tag), user, tag))
+    assert (0 in listed(built), (0, 0) in drawn(built)) == (True, True)
+    assert list(built.notices) == ["tag-in-use"]
+
+
+@pytest.mark.parametrize("special", [1048, 1078, 1079])
+def test_a_map_that_numbers_its_own_specials_is_not_rewired(forge, special):
+    drawing = marked(0, special=special, tag=3)
+    drawing.lines[5].tag = 3
+    assert not untouched(forge(drawing), drawing)
+    drawing.lines[1].special = 1077
+    built = forge(drawing)
+    assert (untouched(built, drawing), list(built.notices)) == (True, ["effect-ignored"])

@@ -36,8 +36,14 @@ Colliders colliders_of(const Map& map) {
     found.bounds.add(box_of(line));
     found.entries += 1 + (std::abs(line.delta.x) + std::abs(line.delta.y)) / kBlockSize;
   }
-  if (found.lines.empty()) {  // things are found through the grid too
-    for (const Linedef& linedef : map.linedefs) found.bounds.add(box_of(in_units(linedef.line)));
+  if (std::ssize(found.lines) == map.linedef_count()) return found;
+  // Things are found through the grid too, so it covers those among the lines that are left out.
+  Box whole;
+  for (const Linedef& linedef : map.linedefs) whole.add(box_of(in_units(linedef.line)));
+  if (found.lines.empty()) found.bounds = whole;
+  for (const Point thing : map.things) {
+    const Point at = in_units(thing);
+    if (whole.touches({at, at})) found.bounds.add(at);
   }
   return found;
 }

@@ -32,7 +32,7 @@ def run_geometry_pass(draft: Draft, options: BuildOptions, pool: _core.Pool) -> 
     if with_blockmap and options.prune_blockmap:
         from bspforge._edit.trimming import prune_blockmap
 
-        prune_blockmap(draft, set(pool.doubtful_linedefs(draft.core_map())))
+        prune_blockmap(draft, pool.doubtful_linedefs(draft.core_map()))
     if with_blockmap and options.merge_lines != "none":
         from bspforge._edit.merging import merge_lines
 

@@ -14,9 +14,9 @@ from bspforge._build.sources import Sidecars
 from bspforge._build.tree_build import TreeBuild
 from bspforge._doom.blockmap import encode_blockmap
 from bspforge._doom.level import Level
-from bspforge._doom.limits import VANILLA_BLOCKMAP_BYTES
 from bspforge._doom.maps import BUILT_LUMPS, MapEntry
-from bspforge._doom.stored_tree import read_tree
+from bspforge._doom.node_formats import VANILLA
+from bspforge._doom.stored_tree import find_tree, read_tree
 from bspforge._edit.draft import Draft
 from bspforge._errors import BspforgeError
 from bspforge._notice import abridged
@@ -28,7 +28,7 @@ class MapBuild:
     def __init__(
         self, entry: MapEntry, options: BuildOptions, sidecars: Sidecars | None, pool: _core.Pool
     ) -> None:
-        self.entry, self._options = entry, options
+        self.entry, self._options, self._pool = entry, options, pool
         self.draft = draft = Draft(Level(entry))
         self.weight = len(draft.level.linedefs)
         if options.mix_sectors:
@@ -57,22 +57,17 @@ class MapBuild:
         self._running = again
         return False
 
-    def _blockmap(self, rows: bytes) -> bytes:
-        if rows:
-            lump, readers = encode_blockmap(rows, len(self.draft.level.linedefs))
-            if readers:
-                self.draft.note("big-blockmap", f"BLOCKMAP is too big for vanilla; it {readers}")
+    def _blockmap(self, rows: bytes, lumps: dict[str, Buffer]) -> bytes:
+        """`lumps` has the new nodes and the old blockmap."""
+        lump, readers = encode_blockmap(rows, len(self.draft.level.linedefs)) if rows else (b"", "")
+        if lump and not readers:
             return lump
-        text = (
-            f"its BLOCKMAP does not fit the {VANILLA_BLOCKMAP_BYTES:,} bytes that vanilla reaches"
-        )
-        if self._options.big_blockmap:
-            text = "its lines cross too many blocks for any BLOCKMAP"
-        if self._options.format == "vanilla":
-            raise BspforgeError(text)
-        hint = "" if self._options.big_blockmap else "; --big-blockmap writes a larger one"
-        self.draft.note("empty-blockmap", f"{text}, so it is left empty for ports to build{hint}")
-        return b""
+        from bspforge._build.large_blockmap import LargeBlockmap
+
+        large = LargeBlockmap(self.draft, self._options, self._pool, lumps.get("BLOCKMAP", b""))
+        found = find_tree(lumps)
+        vanilla_nodes = not found or found[0] is VANILLA
+        return large.choose(lump, readers, self.tree.finish(), vanilla_nodes=vanilla_nodes)
 
     def _check_kept_tree(self, old: dict[str, Buffer]) -> None:
         try:
@@ -94,7 +89,8 @@ class MapBuild:
         else:
             self._check_kept_tree(old)
         if options.blockmap == "build":
-            lumps["BLOCKMAP"] = None if is_text else self._blockmap(built.blockmap)
+            so_far = old | {name: data or b"" for name, data in lumps.items()}
+            lumps["BLOCKMAP"] = None if is_text else self._blockmap(built.blockmap, so_far)
         elif not is_text and not old.get("BLOCKMAP"):
             self.draft.note("lump-missing", "BLOCKMAP is empty and was not to be built")
         return lumps | self.reject.change(built)

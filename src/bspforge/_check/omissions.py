@@ -10,7 +10,7 @@ from bspforge._check.subject import Subject
 from bspforge._edit import trimming
 from bspforge._edit.draft import NO_BACK_SEG, NO_COLLISION, NO_FRONT_SEG, UNREACHABLE, Draft
 from bspforge._edit.effects import TAG_NO_COLLISION, TAG_NO_SEGS
-from bspforge._edit.merging import stand_ins
+from bspforge._edit.merging import merged_lines, stand_ins
 
 Marks = NDArray[np.bool_]
 
@@ -41,8 +41,8 @@ class Omissions:
             real = tree.linedef >= 0
             has_segs[tree.linedef[real], tree.back[real]] = True
             if (~has_segs & (self._subject.sectors >= 0)).any():
-                trimming.skip_invisible_sides(draft)
-                trimming.skip_shut_backs(draft)
+                trimming.skip_invisible_sides(draft, cautious=False)
+                trimming.skip_shut_backs(draft, cautious=False)
         drawn = has_segs @ _SIDES | has_segs.all(1) * UNREACHABLE
         return np.array(draft.traits, np.uint8) & ~drawn.astype(np.uint8)
 
@@ -60,28 +60,7 @@ class Omissions:
 
     def unlisted(self) -> Marks:
         """For each linedef, whether the blockmap can do without it."""
-        draft = self._draft()
-        trimming.prune_blockmap(draft, ())
-        marks: Marks = np.array(draft.traits, np.uint8) & NO_COLLISION != 0
-        marks[self._merged()] = True
+        marks: Marks = np.array(self._draft().traits, np.uint8) & NO_COLLISION != 0
+        marks[list(trimming.idle_lines(self._level, cautious=False))] = True
+        marks[merged_lines(self._level, stand_ins(self._level))] = True
         return marks
-
-    def _merged(self) -> list[int]:
-        """The lines that a stand-in collides for."""
-        if not (standing := set(stand_ins(self._level))):
-            return []
-        ends = self._subject.ends.astype(np.int64)
-        deltas = ends[:, 1] - ends[:, 0]
-        directions = deltas // np.maximum(np.gcd(*deltas.T), 1)[:, None]
-        spans = (ends * directions[:, None]).sum(2).tolist()
-        keys = np.concatenate([ends, np.stack([directions] * 2, 1)], 2).tolist()
-        reach: dict[tuple[int, ...], int] = {}  # how far a stand-in goes on from a point, each way
-        merged = []
-        for i in sorted(range(len(spans)), key=lambda i: (spans[i][0], i not in standing)):
-            (start, end), far = map(tuple, keys[i]), spans[i][1]
-            if i in standing:
-                reach[start] = max(far, reach.get(start, far))
-            elif reach.get(start, far - 1) >= far:
-                merged.append(i)
-                reach[end] = max(reach[start], reach.get(end, far))
-        return merged

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import product
 
 from bspforge._check.report import Finding, Limit, error, limit, warning
-from bspforge._check.stored_blockmap import StoredBlockmap
 from bspforge._check.subject import Subject
 from bspforge._doom.level import Level
 from bspforge._doom.limits import VANILLA_BLOCKMAP_BYTES, VANILLA_RECORDS
 from bspforge._doom.specials import MAX_SCROLLERS, SCROLL_LEFT
+from bspforge._doom.stored_blockmap import StoredBlockmap
 from bspforge._doom.things import DEATHMATCH_START, MODES, PLAYER_STARTS, SKILLS, modes_of
 from bspforge._errors import BspforgeError
 

@@ -23,7 +23,9 @@ def encode_blockmap(rows: bytes, linedefs: int) -> tuple[bytes, str | None]:
 def decode_blockmap(lump: bytes) -> tuple[tuple[int, int], int, list[tuple[int, list[int]]]]:
     """A sound lump's origin, its columns, and each block's offset and list."""
     wide = lump.startswith(XBM1)
-    words = array("I", lump[len(XBM1) :]) if wide else array("H", lump)
+    words = (
+        array("I", lump[len(XBM1) : len(lump) & ~3]) if wide else array("H", lump[: len(lump) & ~1])
+    )
     x, y = array("h", lump[len(XBM1) : len(XBM1) + 8])[1::2] if wide else array("h", lump[:4])
     columns, rows = words[2:_HEADER_WORDS]
     offsets = words[_HEADER_WORDS : _HEADER_WORDS + columns * rows].tolist()

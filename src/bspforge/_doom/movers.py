@@ -33,13 +33,46 @@ class _Sectors:
                     pending.append(sector)
 
 
+def sloped_sectors(level: Level) -> set[int]:
+    """Those on either side of a line that makes a slope. Such a sector has no one height."""
+    slopes = specials.HEXEN_SLOPES if level.has_hexen_specials else specials.SLOPES
+    kinds = level.linedefs.column("special")
+    if slopes.isdisjoint(kinds):
+        return set()
+    sides = zip(kinds, level.sectors_on("front"), level.sectors_on("back"), strict=True)
+    return {i for kind, *pair in sides if kind in slopes for i in pair if i is not None}
+
+
+def has_unknown_movers(level: Level) -> bool:
+    """Whether some engine may move or slope sectors that `movable_sectors` does not list."""
+    if not specials.SHAPING_THINGS.isdisjoint(level.thing_types()):
+        return True
+    kinds = level.linedefs.column("special")
+    if level.format != "hexen":
+        return any(map(specials.is_port_specific, set(kinds)))
+    actions = {
+        (kind, table.record(i)[table.layout.fields["args"][0]])
+        for table in (level.linedefs, level.things)
+        for i, kind in enumerate(table.column("special"))
+        if kind
+    }
+    anywhere = specials.HEXEN_SPREADING | specials.HEXEN_SCRIPT_STARTERS  # scripts of a library
+    return any(
+        kind in anywhere or not (tag or kind in specials.HEXEN_NEEDS_NO_TAG)
+        for kind, tag in actions
+    )
+
+
 def movable_sectors(level: Level) -> set[int]:
     everything = set(range(len(level.sectors)))
     if level.format == "udmf":  # it has more ways to name and shape a sector than are read
         return everything
     kinds, backs = level.linedefs.column("special"), level.sectors_on("back")
     movable = {i for i, tag in enumerate(level.sectors.column("tag")) if tag}
+    movable |= sloped_sectors(level)
     if level.format == "hexen":
+        sector_kinds = enumerate(level.sectors.column("special"))
+        movable |= {i for i, kind in sector_kinds if kind & 0xFF in specials.HEXEN_TIMED_DOORS}
         if level.has_scripts or specials.HEXEN_SPREADING.intersection(kinds):
             return everything
         return movable | {i for kind, i in zip(kinds, backs, strict=True) if kind and i is not None}

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from bspforge._doom.level import NO_SIDEDEF
-from bspforge._doom.specials import SCROLL_LEFT
+from bspforge._doom.level import NO_SIDEDEF, Level
+from bspforge._doom.specials import MBF21, NODE_BUILDERS, SCRIPT_STARTERS, SCROLL_LEFT
 from bspforge._edit.draft import (
     DOUBLE,
     NO_BACK_SEG,
@@ -22,10 +22,27 @@ _PRECIOUS_TAGS = range(900, TAG_NO_SEGS)
 _MOVED_END = {1078: "start", 1079: "end"}
 _TRAITS = {1084: NO_BACK_SEG, 1085: NO_FRONT_SEG, 1086: NO_SEGS, 1087: PRECIOUS}
 
+# No engine has these, so a map with one defines specials of its own, as EDGE and Doomsday allow.
+_HOME_MADE = frozenset(range(1000, 1200)) - {*MBF21, *NODE_BUILDERS, 1049}  # 1049 is ELFBSP's
+
+
+def used_tags(level: Level) -> set[int]:
+    """The tags that a sector has, or that a special may find lines or sectors by.
+
+    Games and ports disagree on which specials do, so all count whose tag is not a number for us.
+    """
+    kinds, tags = level.linedefs.column("special"), level.tags()
+    if not SCRIPT_STARTERS.isdisjoint(kinds):
+        return set(tags)
+    tagless = {0, SCROLL_LEFT, REMOTE_SCROLL, *SEG_SPECIALS, *_TRAITS}
+    found = {tag for kind, tag in zip(kinds, tags, strict=True) if kind not in tagless}
+    return found.union(level.sectors.column("tag"))
+
 
 def _apply_tags(draft: Draft, safe: bool) -> None:
     level = draft.level
     sector_tags = set(level.sectors.column("tag"))
+    used = used_tags(level) if safe else ()
     for i, (tag, special) in enumerate(
         zip(level.tags(), level.linedefs.column("special"), strict=True)
     ):
@@ -37,6 +54,8 @@ def _apply_tags(draft: Draft, safe: bool) -> None:
             continue
         elif special and special != SCROLL_LEFT and (safe or tag in sector_tags):
             draft.warn("tag-in-use", i, f"needs tag {tag} for its special, so that is no effect,")
+        elif tag in used:
+            draft.warn("tag-in-use", i, f"has tag {tag}, which the map uses, so that is no effect,")
         else:
             draft.mark([i], NO_SEGS if tag == TAG_NO_SEGS else NO_COLLISION, f"tag {tag}")
 
@@ -78,12 +97,17 @@ def apply_effects(draft: Draft, *, safe: bool) -> None:
     level = draft.level
     kinds = level.linedefs.column("special")
     present = set(kinds)
+    rewiring = present & {REMOTE_SCROLL, *_MOVED_END}
+    if safe and rewiring and (own := present & _HOME_MADE):
+        text = f"special {min(own)} is the map's own, so {min(rewiring)} may be too"
+        draft.note("effect-ignored", f"{text}; 1048, 1078 and 1079 need --effects all here")
+        present -= rewiring
     if present & _MOVED_END.keys():
         _move_ends(draft)
     if present & {SCROLL_LEFT, REMOTE_SCROLL}:
         from bspforge._edit.scrollers import apply_scrollers
 
-        apply_scrollers(draft, safe=safe)
+        apply_scrollers(draft, present & {SCROLL_LEFT, REMOTE_SCROLL}, safe=safe)
         kinds = level.linedefs.column("special")
     if max(level.tags(), default=0) >= _PRECIOUS_TAGS.start:
         _apply_tags(draft, safe)

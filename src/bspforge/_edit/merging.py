@@ -5,8 +5,10 @@ from collections.abc import Hashable, Iterator
 
 from bspforge._doom import specials
 from bspforge._doom.level import Level
+from bspforge._doom.movers import sloped_sectors
 from bspforge._edit.draft import DOUBLE, NO_COLLISION, NO_SEGS, Draft
 from bspforge._edit.effects import TAG_NO_SEGS
+from bspforge._edit.trimming import addressed_lines
 
 # Past this, vanilla's 32-bit arithmetic can overflow when a shot meets the line.
 _LONGEST = 2800
@@ -39,22 +41,50 @@ def stand_ins(level: Level) -> list[int]:
     return [i for i in found if (starts[i], _direction(level, i)) in drawn]
 
 
+def merged_lines(level: Level, standing: list[int]) -> list[int]:
+    """The lines that these stand-ins collide for."""
+    if not standing:
+        return []
+    stand_in = set(standing)
+    spans = []
+    for i, vertex in enumerate(level.linedefs.column("end")):
+        if direction := _direction(level, i):
+            ends = level.start_of(i), level.position(vertex)
+            begins, stops = (x * direction[0] + y * direction[1] for x, y in ends)
+            start, end = ((at, direction) for at in ends)
+            spans.append((begins, i not in stand_in, stops, i, start, end))
+    reach: dict[Hashable, int] = {}  # how far a stand-in goes on from a point, each way
+    merged = []
+    for _, drawn, stops, i, start, end in sorted(spans):
+        if not drawn:
+            reach[start] = max(stops, reach.get(start, stops))
+        elif reach.get(start, stops - 1) >= stops:
+            merged.append(i)
+            reach[end] = max(reach[start], reach.get(end, stops))
+    return merged
+
+
 def _joinable(draft: Draft, any_wall: bool) -> Iterator[tuple[int, Hashable]]:
     """Each line that may join others, with what it must have in common with them."""
     level = draft.level
     kinds, flags = level.linedefs.column("special"), level.linedefs.column("flags")
     fronts, backs = level.sectors_on("front"), level.sectors_on("back")
-    moving: set[int | None] = {None}
-    if level.format == "hexen":
-        moving |= {
-            fronts[i] for i, kind in enumerate(kinds) if kind in specials.HEXEN_POLYOBJECT_LINES
-        }
+    is_hexen = level.format == "hexen"
+    starters = specials.HEXEN_POLYOBJECT_LINES if is_hexen else specials.POLYOBJECT_LINES
+    moving = {None, *(fronts[i] for i, kind in enumerate(kinds) if kind in starters)}
+    kept = addressed_lines(level)
+    # A slope is fitted to the furthest end of its sector's lines, so none may reach out of it.
+    sloped = sloped_sectors(level)
     for i in range(len(kinds)):
-        if kinds[i] or fronts[i] in moving or draft.traits[i] & (NO_COLLISION | NO_SEGS):
+        if kinds[i] or i in kept or fronts[i] in moving:
             continue
+        if draft.traits[i] & (NO_COLLISION | NO_SEGS):
+            continue
+        if backs[i] is not None and flags[i] & specials.MIDDLE_IS_SOLID and not is_hexen:
+            continue  # its own texture says where it blocks
         if direction := _direction(level, i):
-            sectors = None if any_wall and backs[i] is None else (fronts[i], backs[i])
-            yield i, (direction, flags[i] & ~_UNPEGGED, sectors)
+            is_wall = any_wall and backs[i] is None and fronts[i] not in sloped
+            yield i, (direction, flags[i] & ~_UNPEGGED, None if is_wall else (fronts[i], backs[i]))
 
 
 def _runs(draft: Draft, any_wall: bool) -> Iterator[list[int]]:
@@ -80,6 +110,12 @@ def merge_lines(draft: Draft, earlier: list[int], *, any_wall: bool) -> None:
     mark: dict[str, int | bytes] = {"tag": TAG_NO_SEGS}
     if draft.level.format == "hexen":
         mark = {"args": _HEXEN_MARK}
+    elif any(
+        tag == TAG_NO_SEGS and kind not in (0, specials.SCROLL_LEFT)
+        for kind, tag in zip(lines.column("special"), lines.column("tag"), strict=True)
+    ):  # it might find the stand-ins
+        draft.note("tag-in-use", f"no lines are merged, as a special has their tag, {TAG_NO_SEGS}")
+        return
     for run in list(_runs(draft, any_wall)):
         if len(run) < 2:
             continue

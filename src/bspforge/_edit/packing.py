@@ -1,5 +1,6 @@
 """Sidedef packing: lines whose sidedefs are alike share one."""
 
+from bspforge._doom import specials
 from bspforge._doom.level import NO_SIDEDEF
 from bspforge._edit.draft import Draft
 
@@ -9,8 +10,18 @@ def pack_sidedefs(draft: Draft) -> None:
     lines, old = level.linedefs, level.sidedefs
     sides = list(zip(lines.column("front"), lines.column("back"), strict=True))
     # A special may scroll or switch its own line's textures, and those of the lines with its tag.
-    active = zip(sides, lines.column("special"), level.tags(), strict=True)
-    animated = {sidedef for pair, special, tag in active if special or tag for sidedef in pair}
+    active = list(zip(lines.column("special"), level.tags(), lines.column("flags"), strict=True))
+    is_doom = level.format == "doom"
+    # Tag 0 finds every untagged line. A solid middle texture moves with the sector it is tied to.
+    all_scroll = is_doom and any(
+        special in specials.TAGGED_WALL_SCROLLERS and not tag for special, tag, _ in active
+    )
+    animated = {
+        sidedef
+        for pair, (special, tag, flags) in zip(sides, active, strict=True)
+        if special or tag or all_scroll or (is_doom and flags & specials.MIDDLE_IS_SOLID)
+        for sidedef in pair
+    }
     numbers: dict[tuple[bytes, int], int] = {}
 
     def number_of(sidedef: int, unlike: int = NO_SIDEDEF) -> int:

@@ -7,11 +7,12 @@ in a built map, and only their number is corrected.
 
 import math
 from collections import defaultdict
+from collections.abc import Collection
 from functools import cached_property
 
-from bspforge._doom.specials import MAX_SCROLLERS, SCROLL_LEFT
+from bspforge._doom.specials import HERETIC_SCROLL_RIGHT, MAX_SCROLLERS, SCROLL_LEFT, may_be_heretic
 from bspforge._edit.draft import DOUBLE, NO_COLLISION, Draft
-from bspforge._edit.effects import REMOTE_SCROLL, TAG_NO_COLLISION, TAG_NO_SEGS
+from bspforge._edit.effects import REMOTE_SCROLL, TAG_NO_COLLISION, TAG_NO_SEGS, used_tags
 
 Ends = tuple[int, int]
 
@@ -19,12 +20,12 @@ _SCROLLERS = SCROLL_LEFT, REMOTE_SCROLL
 
 
 class _Scrollers:
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, specials: Collection[int]) -> None:
         self.draft = draft
         self.level, self.lines = draft.level, draft.level.linedefs
         self.kinds, self.tags = self.lines.column("special"), self.lines.column("tag")
         self.ends = list(zip(self.lines.column("start"), self.lines.column("end"), strict=True))
-        self.numbers = [i for i, kind in enumerate(self.kinds) if kind in _SCROLLERS]
+        self.numbers = [i for i, kind in enumerate(self.kinds) if kind in specials]
         self.twins: dict[Ends, list[int]] = defaultdict(list)
         for i in self.numbers:
             bare = self.kinds[i] == SCROLL_LEFT and self.tags[i] == self.lines.get(i, "flags") == 0
@@ -32,6 +33,8 @@ class _Scrollers:
                 self.twins[self.ends[i]].append(i)
         self.extra: dict[int, int] = defaultdict(int)  # the twins that each line should have
         self.controls: dict[int, int] = {}  # each remote control's target
+        self.ignored: list[tuple[str, int, str]] = []  # the warnings about tags that are no speeds
+        self.held: set[int] = set()  # the lines that keep the speed they have
 
     @cached_property
     def _first_with(self) -> dict[Ends, int]:
@@ -74,26 +77,40 @@ class _Scrollers:
         has_twins = bool(self.twins.get(self.ends[target]))
         return target if (shares and has_twins) or (plain and (shares or has_twins)) else None
 
-    def plan(self) -> None:
+    def plan(self, used: Collection[int]) -> None:
+        """The `used` tags mean something else, so they change no speed."""
+        self.extra, self.controls, self.ignored, self.held = defaultdict(int), {}, [], set()
         for i in self.numbers:
             tag, remote = self.tags[i], self.kinds[i] == REMOTE_SCROLL
             if tag in (TAG_NO_SEGS, TAG_NO_COLLISION):
-                self.draft.warn("effect-ignored", i, f"scrolls, but tag {tag} is no speed,")
+                self.ignored.append(("effect-ignored", i, f"scrolls, but tag {tag} is no speed,"))
                 continue
-            target = tag and (self._nearest(i) if remote else self._target_of_built_control(i))
-            if tag and target is not None:
+            target = None
+            if tag:
+                target = self._nearest(i) if remote else self._target_of_built_control(i)
+            wall, wanted = (i, tag - 1) if target is None else (target, max(tag % 100 - 1, 0))
+            has = len(self.twins.get(self.ends[wall], ()))
+            if remote and target is None:
+                text = "has special 1048, but shares its tag with no line,"
+                self.ignored.append(("effect-ignored", i, text))
+            # Twins on another line prove that this one was a 1048, whose target may use the tag.
+            elif tag and tag in used and not remote and wanted != has and (wall == i or not has):
+                text = f"scrolls, but the map uses tag {tag}, so that is no speed,"
+                self.ignored.append(("tag-in-use", i, text))
+                if has:
+                    self.extra[i] += has
+                    self.held.add(i)
+            elif target is not None:
                 self.controls[i] = target
-                self.extra[target] += max(tag % 100 - 1, 0)
-            elif remote:
-                self.draft.warn(
-                    "effect-ignored", i, "has special 1048, but shares its tag with no line,"
-                )
+                self.extra[target] += wanted
             elif tag > 1:
-                self.extra[i] += tag - 1
+                self.extra[i] += wanted
 
     def count(self) -> int:
         """How many lines will scroll."""
         walls = self.kinds.count(SCROLL_LEFT) - sum(map(len, self.twins.values()))
+        if HERETIC_SCROLL_RIGHT in self.kinds and may_be_heretic(self.level.thing_types()):
+            walls += self.kinds.count(HERETIC_SCROLL_RIGHT)
         controls = sum(self.kinds[i] == REMOTE_SCROLL for i in self.controls)
         return walls + controls + sum(self.extra.values())
 
@@ -103,7 +120,7 @@ class _Scrollers:
             lines.set(control, special=SCROLL_LEFT, front=lines.get(target, "front"))
             draft.rewired.add(control)
             draft.count("special 1048")
-        draft.count("special 48", len(self.extra.keys() - self.controls.values()))
+        draft.count("special 48", len(self.extra.keys() - self.controls.values() - self.held))
         for line, wanted in self.extra.items():
             sides = {side: lines.get(line, side) for side in ("front", "back")}
             old = self.twins[self.ends[line]]
@@ -127,12 +144,20 @@ class _Scrollers:
             self.draft.mark([twin], DOUBLE)
 
 
-def apply_scrollers(draft: Draft, *, safe: bool) -> None:
-    scrollers = _Scrollers(draft)
-    scrollers.plan()
+def apply_scrollers(draft: Draft, specials: Collection[int], *, safe: bool) -> None:
+    """`specials` has 48, 1048 or both."""
+    scrollers = _Scrollers(draft, specials)
+    scrollers.plan(())
+    tagged = any(scrollers.tags[i] for i in scrollers.numbers)
+    if tagged and (safe or scrollers.count() > MAX_SCROLLERS):
+        scrollers.plan(used_tags(draft.level))
+    for warning in scrollers.ignored:
+        draft.warn(*warning)
     if (count := scrollers.count()) > MAX_SCROLLERS:
         text = f"with their speeds {count} lines scroll, but vanilla stops past {MAX_SCROLLERS}"
-        if safe and scrollers.kinds.count(SCROLL_LEFT) <= MAX_SCROLLERS:
+        # Twins past the limit were asked for, in an earlier build.
+        meant = any(scrollers.twins.values()) and scrollers.kinds.count(SCROLL_LEFT) > MAX_SCROLLERS
+        if safe and tagged and not meant:
             draft.note("scrollers", f"{text}; so speeds are not applied without --effects all")
             for twins in scrollers.twins.values():
                 draft.mark(twins, DOUBLE | NO_COLLISION)
