@@ -237,6 +237,11 @@ def test_a_tag_in_use_is_no_speed(forge, zennode, user):
     assert (again.lumps["LINEDEFS"], again.notices) == (fast.lumps["LINEDEFS"], {})
 
 
+def test_the_specials_own_number_is_no_speed(forge):
+    drawing = marked(0, special=48, tag=48)
+    assert untouched(forge(drawing), drawing)
+
+
 def test_a_shared_sidedef_does_not_make_a_used_tag_a_remote_speed(forge):
     drawing = use_tag(marked(0, special=48, tag=5), 260, 5)
     drawing.lines[1].front = drawing.lines[0].front

@@ -95,7 +95,7 @@ class _Scrollers:
                 self.ignored.append(("effect-ignored", i, text))
             # Twins on another line prove that this one was a 1048, whose target may use the tag.
             elif tag and tag in used and not remote and wanted != has and (wall == i or not has):
-                text = f"scrolls, but the map uses tag {tag}, so that is no speed,"
+                text = f"scrolls, but tag {tag} means something else, so it is no speed,"
                 self.ignored.append(("tag-in-use", i, text))
                 if has:
                     self.extra[i] += has
@@ -150,7 +150,8 @@ def apply_scrollers(draft: Draft, specials: Collection[int], *, safe: bool) -> N
     scrollers.plan(())
     tagged = any(scrollers.tags[i] for i in scrollers.numbers)
     if tagged and (safe or scrollers.count() > MAX_SCROLLERS):
-        scrollers.plan(used_tags(draft.level))
+        # The special is sometimes typed into the field for the tag as well.
+        scrollers.plan(used_tags(draft.level) | {SCROLL_LEFT})
     for warning in scrollers.ignored:
         draft.warn(*warning)
     if (count := scrollers.count()) > MAX_SCROLLERS:
