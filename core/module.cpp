@@ -70,11 +70,15 @@ enum Trait {
   kNoBackSeg = 4,
   kNoCollision = 8,
   kPrecious = 16,
-  kUnreachable = 32
+  kUnreachable = 32,
+  kMoves = 64
 };
 
 void apply_traits(Linedef& linedef, int traits) {
   linedef.blocks_sight = linedef.sides() != kBothSides || !(traits & kSeeThrough);
+  // Boom and its heirs make up a missing front side.
+  linedef.may_pass_sight = traits & kSeeThrough || linedef.sides() == kBack;
+  linedef.moves = traits & kMoves;
   linedef.collides = !(traits & kNoCollision);
   linedef.precious = traits & kPrecious;
   linedef.drawn = (traits & kNoFrontSeg ? 0 : kFront) | (traits & kNoBackSeg ? 0 : kBack);
@@ -143,9 +147,15 @@ nb::bytes to_bytes(const std::vector<Row>& rows) {
   return nb::bytes(rows.data(), rows.size() * sizeof(Row));
 }
 
-bool is_symmetric(Column<uint8_t> bits, size_t size) {
+std::optional<nb::bytes> one_way_pairs(Column<uint8_t> bits, size_t size) {
   if (8 * bits.size() < size * size) throw std::out_of_range("too few bits");
-  return !Matrix::unpack({bits.data(), bits.size()}, size).mirror();
+  const std::span bytes(bits.data(), bits.size());
+  Matrix either_way = Matrix::unpack(bytes, size);
+  if (!either_way.mirror()) return std::nullopt;
+  Matrix pairs = Matrix::unpack(bytes, size);
+  pairs.subtract_from(either_way);
+  pairs.mirror();
+  return to_bytes(pairs.packed());
 }
 
 }  // namespace
@@ -162,7 +172,7 @@ NB_MODULE(_core, m) {
   boxes::bind(m);
   nb::exception<Unbuildable>(m, "UnbuildableError");
   m.def("has_avx2", &has_avx2);
-  m.def("is_symmetric", &is_symmetric, "bits"_a, "size"_a, Unlocked());
+  m.def("one_way_pairs", &one_way_pairs, "bits"_a, "size"_a);
 
   nb::class_<Map>(m, "Map");
   m.def("make_map", &make_map, nb::kw_only(), "x"_a, "y"_a, "start"_a, "end"_a, "front"_a, "back"_a,

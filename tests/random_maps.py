@@ -9,7 +9,7 @@ import random
 from hypothesis import strategies
 
 from judge import cross, minus
-from mapkit import Drawing, Line, rectangle
+from mapkit import NO_SIDE, TWO_SIDED, Drawing, Line, rectangle
 
 seeds = strategies.integers(0, 2**32).map(random.Random)
 
@@ -56,7 +56,7 @@ class Patchwork:
             if wanted and (back is None or (a < b) == (sum(a + b) % 2 == 0)):
                 line = self.drawing.line(a, b, front, back)
                 if rng.random() < 0.03:
-                    line.flags = 0  # two sides without the flag: it blocks sight
+                    line.flags = 0  # two sides without the flag
 
     def points(self, count, margin=2):
         """Random points, with their sectors, that are at least `margin` from any corner."""
@@ -70,6 +70,15 @@ class Patchwork:
             assert cross(minus(corners[1], corners[0]), minus(point, corners[0])) < 0
             if all(max(map(abs, minus(point, corner))) >= margin for corner in corners):
                 yield point, sector
+
+    def thin_walls(self, share):
+        """Make some walls of the kinds that one engine or another looks through."""
+        for line in self.drawing.lines:
+            if line.back == NO_SIDE and self.rng.random() < share:
+                if self.drawing.hexen or self.rng.random() < 0.5:
+                    line.flags |= TWO_SIDED
+                else:
+                    line.tag = 999
 
     def spoil(self):
         """Make one of the mistakes that mappers make."""

@@ -101,3 +101,51 @@ def test_one_may_rest_anywhere(forge, rng):
         spot = [rng.choice([rng.randint(-900, 900), 32_767, -32_768]) for _ in "xy"]
         add_polyobject(drawing, number, spot, rng.randint(0, 140))
     port_judge.check(PortMap(forge(drawing, format="xgln").lumps), sound=False)
+
+
+def blocked_corridor(special, things, **kind):
+    """Sectors 0 and 2 are alcoves. A slab, drawn where it rests, hides each from the other."""
+    drawing = Drawing(**kind)
+    drawing.room(rectangle(-64, 100, 0, 164))
+    outline = [(0, 0), (0, 100), (0, 164), (0, 264), (256, 264), (256, 164), (256, 100), (256, 0)]
+    middle = drawing.room(outline)
+    drawing.room(rectangle(256, 100, 320, 164))
+    drawing.room(rectangle(1000, 0, 1064, 64))
+    slab = drawing.loop(rectangle(120, 8, 136, 256)[::-1], middle)
+    for line in slab if special in (5, 349) else slab[:1]:
+        line.special, line.tag = special, 1
+    drawing.things += [(128, 128, 1, thing) for thing in things]
+    return drawing
+
+
+@pytest.mark.parametrize("nodes", ["build", "keep"])
+@pytest.mark.parametrize(
+    ("special", "things", "kind"),
+    [
+        (1, (3000, 3001), {"hexen": True}),
+        (5, (9300, 9302), {"hexen": True}),
+        (1, (9300, 9303), {"udmf": True}),
+        (348, (9300, 9301), {}),
+        (349, (9300, 9301), {}),
+    ],
+)
+def test_only_its_own_walls_stop_hiding(forge, special, things, kind, nodes):
+    def hidden(things):
+        built = forge(blocked_corridor(special, things, **kind))
+        bits = int.from_bytes(
+            forge(built.wad, reject="exact", nodes=nodes).lumps["REJECT"], "little"
+        )
+        return {(a, b) for a, b in itertools.combinations(range(4), 2) if bits >> 4 * a + b & 1}
+
+    assert hidden(things) == {(0, 3), (1, 3), (2, 3)}
+    assert hidden(()) == {(0, 2), (0, 3), (1, 3), (2, 3)}
+
+
+def test_one_that_is_the_wall_between_two_rooms(forge):
+    drawing = Drawing(hexen=True)
+    for x in (0, 80):
+        drawing.room(rectangle(x, 0, x + 64, 64))
+    for line in drawing.lines[2], drawing.lines[4]:
+        line.special, line.tag = 5, 1
+    drawing.things += [(72, 32, 1, 3000), (72, 32, 1, 3001)]
+    assert not forge(drawing).hidden().any()

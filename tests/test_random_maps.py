@@ -28,9 +28,18 @@ def test_reject_hides_exactly_what_no_line_joins(forge, rng):
     assert (built.hidden() == ~judge.visible_pairs(built)).all()
 
 
+@given(seeds)
+def test_reject_follows_sight_across_the_void(forge, rng):
+    patchwork = Patchwork(rng, size=5, void=0.5, sectors=30)
+    patchwork.thin_walls(rng.choice([0.1, 0.5]))
+    built = forge(patchwork.drawing)
+    assert (built.hidden() == ~judge.visible_pairs(built)).all()
+
+
 @given(seeds, efforts)
 def test_mistakes_never_blind_a_monster(forge, rng, effort):
     patchwork = Patchwork(rng, size=6, sectors=60)
+    patchwork.thin_walls(rng.choice([0, 0.4]))
     for _ in range(rng.randint(1, 3)):
         patchwork.spoil()
     built = forge(patchwork.drawing, effort=effort)

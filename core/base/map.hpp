@@ -18,14 +18,17 @@ struct Linedef {
   Line line;
   std::array<int32_t, 2> vertex;
   std::array<int32_t, 2> sector;  // front and back; kNone where there is no sidedef
-  bool blocks_sight;
-  bool collides = true;          // it belongs in the blockmap
-  bool precious = false;         // it is split only as a last resort
-  uint8_t drawn = kBothSides;    // the sides that get segs, of those that have a sector
-  uint8_t shaping = kBothSides;  // those that the tree must respect, drawn or not
+  bool blocks_sight;              // in Doom 1.9, which finds walls through their segs
+  bool collides = true;           // it belongs in the blockmap
+  bool precious = false;          // it is split only as a last resort
+  uint8_t drawn = kBothSides;     // the sides that get segs, of those that have a sector
+  uint8_t shaping = kBothSides;   // those that the tree must respect, drawn or not
   // A guard has no sides, and is only there not to be split; see nodes/guards.hpp.
   int32_t guarded = kNone;  // the sector that it lies in
   bool fence = false;       // it is part of an outline, and can be stored as a partition
+  // What other engines make of it; see reject/open_map.hpp.
+  bool may_pass_sight = false;  // even if it has only one side
+  bool moves = false;           // with a polyobject
 
   bool is_guard() const { return guarded != kNone; }
   bool has_length() const { return line.delta != Point{}; }

@@ -28,13 +28,23 @@ void widen_doubtful(const Map& map, const Survey& survey, Matrix& visible) {
   if (std::find(doubtful.begin(), doubtful.end(), true) == doubtful.end()) return;
 
   std::vector<std::pair<int32_t, int32_t>> sources;  // a doubtful sector, and one it sees as far as
+  std::vector<int32_t> outlets;  // the sectors from which sight passes into the void
   for (Side side : survey.stars.all()) {
     const int32_t sector = map.sector_of(side), other = map.sector_of(side ^ 1);
-    if (sector == kNone || !doubtful[sector]) continue;
+    if (sector == kNone) continue;
+    const bool blocks = map.linedefs[side >> 1].blocks_sight;
+    if (other == kNone && !blocks) outlets.push_back(sector);
+    if (!doubtful[sector]) continue;
     sources.emplace_back(sector, sector);
-    if (other == kNone || map.linedefs[side >> 1].blocks_sight) continue;
+    if (other == kNone || blocks) continue;
     sources.emplace_back(sector, other);
     if (doubtful[other]) regions.join(sector, other);
+  }
+  // Across the void, any outlet may be the neighbour of any other.
+  const auto first = std::ranges::find_if(outlets, [&](int32_t s) { return bool(doubtful[s]); });
+  for (size_t i = 0; first != outlets.end() && i < outlets.size(); ++i) {
+    sources.emplace_back(*first, outlets[i]);
+    if (doubtful[outlets[i]]) regions.join(*first, outlets[i]);
   }
   // The second round lets two regions see each other if their neighbours do.
   for (int round = 0; round < 2; ++round) {

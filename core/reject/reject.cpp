@@ -8,6 +8,7 @@
 
 #include "reject/doubt.hpp"
 #include "reject/matrix.hpp"
+#include "reject/open_map.hpp"
 #include "reject/sight.hpp"
 
 namespace bspforge {
@@ -26,8 +27,9 @@ std::optional<Arc> upward_arc(Point from, Point to) {
 
 class Sweeper {
  public:
-  Sweeper(const Map& map, const Faces& faces, const SightTree& tree, Matrix& visible)
-      : map_(map), faces_(faces), eye_(tree), visible_(visible) {}
+  Sweeper(const Map& map, const Faces& faces, const SightTree& tree, bool shows_void,
+          Matrix& visible)
+      : map_(map), faces_(faces), eye_(tree), shows_void_(shows_void), visible_(visible) {}
 
   void sweep(std::span<const Side> star) {
     at_ = map_.line_of(star[0]).from;
@@ -103,7 +105,7 @@ class Sweeper {
   // turn, lines pass through it with both walls on their left.
   void sweep_wall_corner(size_t i) {
     const Side side = spokes_[i].side;
-    if (map_.sector_of(side) == kNone && !faces_.doubtful[side]) return;
+    if (map_.sector_of(side) == kNone && !faces_.doubtful[side] && !shows_void_) return;
     size_t before = i + spokes_.size() - 1;
     while (!spoke(before).blocks) --before;
     const Point near = spokes_[i].direction, far = spoke(before).direction;
@@ -149,6 +151,7 @@ class Sweeper {
   const Map& map_;
   const Faces& faces_;
   Eye eye_;
+  bool shows_void_;
   Matrix& visible_;
   size_t work_ = 0;
   Point at_;
@@ -157,6 +160,24 @@ class Sweeper {
   std::vector<Event> events_;
   std::array<std::vector<const Event*>, 2> active_;
 };
+
+Matrix sweep_all(const OpenMap& open, const SightTree& tree, const Context& context) {
+  const Map& map = open.map();
+  const Stars& stars = open.survey().stars;
+  context.progress.expect(stars.size());
+  Matrix visible(map.sector_count);
+  for (int32_t sector = 0; sector < map.sector_count; ++sector) visible.set(sector, sector);
+  context.pool.for_ranges(stars.size(), kVerticesPerTask, [&](size_t begin, size_t end) {
+    Sweeper sweeper(map, open.survey().faces, tree, open.shows_void(), visible);
+    for (size_t star = begin; star < end; ++star) {
+      context.pool.throw_if_closed();
+      sweeper.sweep(stars[star]);
+    }
+    context.progress.advance(end - begin);
+  });
+  visible.mirror();
+  return visible;
+}
 
 }  // namespace
 
@@ -174,7 +195,7 @@ CertainSight certain_sight(const Map& map, const Survey& survey, size_t most_wor
   for (; round < rounds && work <= most_work; ++round) {
     const size_t count = (stars.size() - round + rounds - 1) / rounds;
     context.pool.for_ranges(count, kVerticesPerTask, [&](size_t begin, size_t end) {
-      Sweeper sweeper(map, survey.faces, tree, visible);
+      Sweeper sweeper(map, survey.faces, tree, false, visible);
       for (size_t i = begin; i < end; ++i) {
         context.pool.throw_if_closed();
         const auto star = stars[round + i * rounds];
@@ -191,27 +212,26 @@ CertainSight certain_sight(const Map& map, const Survey& survey, size_t most_wor
 
 Reject build_reject(const Map& map, const Survey& survey, const SightRules& rules,
                     const Context& context) {
-  const Stars& stars = survey.stars;
-  context.progress.expect(stars.size());
-  const SightTree tree(map, survey.faces, !rules.empty(), context);
-  Matrix visible(map.sector_count);
-  for (int32_t sector = 0; sector < map.sector_count; ++sector) visible.set(sector, sector);
-  context.pool.for_ranges(stars.size(), kVerticesPerTask, [&](size_t begin, size_t end) {
-    Sweeper sweeper(map, survey.faces, tree, visible);
-    for (size_t star = begin; star < end; ++star) {
-      context.pool.throw_if_closed();
-      sweeper.sweep(stars[star]);
-    }
-    context.progress.advance(end - begin);
-  });
-  visible.mirror();
+  const OpenMap open(map, survey, true, context.pool);
+  const SightTree tree(open.map(), open.survey().faces, !rules.empty() || open.shows_void(),
+                       context);
+  Matrix visible = sweep_all(open, tree, context);
   Reject reject;
-  if (!rules.empty()) {
-    Matrix barred = visible_under_rules(map, stars, tree, rules, context);
-    barred.subtract_from(visible);
+  const auto bar = [&](const OpenMap& in, const SightTree& its_tree, const Matrix& without_rules) {
+    Matrix barred = visible_under_rules(in.map(), in.survey().stars, its_tree, rules, context);
+    barred.subtract_from(without_rules);
     reject.barred = barred.packed();
+  };
+  if (!rules.empty() && open.shows_void()) {
+    // Rules are followed from one sector into the next, which cannot be done across the void.
+    const OpenMap inside(map, survey, false, context.pool);
+    const SightTree inner_tree(inside.map(), inside.survey().faces, true, context);
+    Progress unseen;
+    bar(inside, inner_tree, sweep_all(inside, inner_tree, {context.pool, unseen, context.avx2}));
+  } else if (!rules.empty()) {
+    bar(open, tree, visible);
   }
-  widen_doubtful(map, survey, visible);
+  widen_doubtful(open.map(), open.survey(), visible);
   visible.invert();
   reject.hidden = visible.packed();
   return reject;

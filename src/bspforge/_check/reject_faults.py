@@ -8,17 +8,14 @@ from bspforge import _core
 from bspforge._check.omissions import Omissions
 from bspforge._check.report import Finding, error, warning
 from bspforge._check.subject import MOST_FINDINGS, Subject, awaited, place
-from bspforge._doom.reject import has_effects, reject_size
+from bspforge._doom.reject import blinds_a_sector, one_way_pairs, reject_size
 
 _MOST_SIGHTINGS = 10_000_000  # a vast open map takes as long to check in full as to build
 
 
-def _wrongly_hidden(subject: Subject, omissions: Omissions, table: bytes) -> Iterator[Finding]:
-    """The table must be symmetric."""
-    sight = awaited(_core.certain_sight(subject.pool, omissions.drawn_map, _MOST_SIGHTINGS))
-    if not sight[-1]:
-        yield warning("reject-sampled", "so much is in view that REJECT is checked only in part")
-    wrong = np.frombuffer(table, np.uint8) & np.frombuffer(sight, np.uint8)[:-1]
+def _wrongly_hidden(subject: Subject, table: bytes, sight: bytes) -> Iterator[Finding]:
+    """The table must be symmetric wherever there is sight."""
+    wrong = np.frombuffer(table, np.uint8) & np.frombuffer(sight, np.uint8)
     # In order of rows, a pair comes before its mirror image: at least half of these are new.
     filled = np.flatnonzero(wrong)[: 2 * (MOST_FINDINGS + 1)]
     byte, bit = np.unpackbits(wrong[filled, None], axis=1, bitorder="little").nonzero()
@@ -41,8 +38,17 @@ def reject_faults(subject: Subject, omissions: Omissions, for_vanilla: bool) -> 
     table = bytes(lump[:size])
     if len(table) < size or table.count(0) == size:
         return
-    if has_effects(table, subject.level):
-        text = "REJECT holds deliberate effects, so what it hides is not checked"
-        yield warning("reject-effects", text)
-    else:
-        yield from _wrongly_hidden(subject, omissions, table)
+    effects = warning(
+        "reject-effects", "REJECT holds deliberate effects, so what it hides is not checked"
+    )
+    if blinds_a_sector(table, subject.level):
+        yield effects
+        return
+    answer = awaited(_core.certain_sight(subject.pool, omissions.drawn_map, _MOST_SIGHTINGS))
+    sight, is_whole = answer[:-1], answer[-1]
+    if (pairs := one_way_pairs(table, subject.level)) and pairs & int.from_bytes(sight, "little"):
+        yield effects
+        return
+    if not is_whole:
+        yield warning("reject-sampled", "so much is in view that REJECT is checked only in part")
+    yield from _wrongly_hidden(subject, table, sight)

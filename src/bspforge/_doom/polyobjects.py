@@ -1,4 +1,4 @@
-"""Finding a map's polyobjects, and where they rest."""
+"""Finding a map's polyobjects, where they rest, and what moves with them."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from bspforge._doom.level import Level
 Fixed = tuple[int, int]  # 16.16
 
 _START_LINE, _EXPLICIT_LINE = 1, 5
+_ETERNITY_LINES = 348, 349  # the same two, in Doom's format
 
 # Each kind of anchor with its start spots. Hexen's are monsters in Doom, so ZDoom has its own.
 _SPOTS = {3000: (3001, 3002), 9300: (9301, 9302, 9303)}
@@ -64,3 +65,33 @@ def find_polyobjects(level: Level) -> Iterator[tuple[list[int], list[Fixed]]]:
         if shift := shifts.get(number):
             corners = dict.fromkeys(point for i in lines for point in (starts[i], ends[i]))
             yield lines, [(moved(x, shift[0]), moved(y, shift[1])) for x, y in corners]
+
+
+def moving_linedefs(level: Level) -> set[int]:
+    """Those of which a polyobject moves an end, in any engine.
+
+    From a start line, engines differ in which way they go on at a fork, and GZDoom takes them all.
+    """
+    start, explicit = (_START_LINE, _EXPLICIT_LINE) if level.has_hexen_specials else _ETERNITY_LINES
+    kinds = level.linedefs.column("special")
+    if {start, explicit}.isdisjoint(kinds):
+        return set()
+    if level.thing_types().isdisjoint(spot for kin in _SPOTS.values() for spot in kin):
+        return set()
+    points = list(zip(*level.coordinates(), strict=True))
+    columns = map(level.linedefs.column, ("start", "end"))
+    ends = [(points[a], points[b]) for a, b in zip(*columns, strict=True)]
+    meeting: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for i, pair in enumerate(ends):
+        for point in pair:
+            meeting[point].append(i)
+
+    moving: set[int] = set()
+    pending = [i for i, kind in enumerate(kinds) if kind == start]
+    while pending:
+        if (i := pending.pop()) not in moving:
+            moving.add(i)
+            for point in ends[i]:
+                pending += meeting.pop(point, ())
+    named = {point for i, kind in enumerate(kinds) if kind == explicit for point in ends[i]}
+    return moving.union(*(meeting.get(point, ()) for point in named))

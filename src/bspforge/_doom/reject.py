@@ -19,8 +19,8 @@ def hidden_percent(data: Buffer, sectors: int) -> float | None:
     return 100 * hidden / sectors**2
 
 
-def has_effects(data: Buffer, level: Level) -> bool:
-    """Whether it says what no line of sight could: one-way sight, or a sector blind to itself."""
+def blinds_a_sector(data: Buffer, level: Level) -> bool:
+    """Whether it hides a sector from itself, which only a deliberate effect does."""
     count = len(level.sectors)
     if len(data) != reject_size(count):
         return False
@@ -28,6 +28,16 @@ def has_effects(data: Buffer, level: Level) -> bool:
     if blind := {i for i, bit in enumerate(diagonal) if data[bit >> 3] >> (bit & 7) & 1}:
         # Builders hide a sector without lines from everything, itself included.
         sectors = level.sidedefs.column("sector")
-        if any(sectors[sidedef] in blind for sidedef in level.used_sidedefs()):
-            return True
-    return not _core.is_symmetric(data, count)
+        return any(sectors[sidedef] in blind for sidedef in level.used_sidedefs())
+    return False
+
+
+def one_way_pairs(data: Buffer, level: Level) -> int:
+    """The pairs that it hides one way only, as the bits of a symmetric table.
+
+    Such a pair is a deliberate effect if the two could see each other, and otherwise does nothing.
+    """
+    count = len(level.sectors)
+    if len(data) != reject_size(count):
+        return 0
+    return int.from_bytes(_core.one_way_pairs(data, count) or b"", "little")

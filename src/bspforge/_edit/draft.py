@@ -9,12 +9,13 @@ from bspforge._errors import BspforgeError
 from bspforge._notice import Notice, placed
 
 # What is asked of a linedef; the same as Trait in core/module.cpp.
-SEE_THROUGH = 1
+SEE_THROUGH = 1  # with only one side: in some engine
 NO_FRONT_SEG = 2
 NO_BACK_SEG = 4
 NO_COLLISION = 8
 PRECIOUS = 16
 UNREACHABLE = 32  # the tree may ignore its hidden sides
+MOVES = 64  # with a polyobject
 
 NO_SEGS = NO_FRONT_SEG | NO_BACK_SEG
 DOUBLE = NO_SEGS | UNREACHABLE  # it only repeats what other lines draw

@@ -5,7 +5,9 @@ from bspforge._archive.files import Buffer
 from bspforge._build.machine import use_avx2
 from bspforge._check.subject import Subject
 from bspforge._doom.reject import hidden_percent, reject_size
+from bspforge._doom.sight import has_linked_portals
 from bspforge._edit.draft import Draft
+from bspforge._edit.sight import mark_doubtful_walls
 
 _MOST_SECTORS = 16_384  # where the browser must hold 32 MB
 _POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
@@ -18,9 +20,13 @@ def find_sight(subject: Subject) -> tuple[str, Buffer]:
         return f"the map has more than {_MOST_SECTORS:,} sectors", b""
     if hidden := hidden_percent(stored, count):
         return "by the map's REJECT", stored[: reject_size(count)]
+    if has_linked_portals(subject.level):
+        return "the map has linked portals", b""
+    draft = Draft(subject.level)
+    mark_doubtful_walls(draft)
     finish = _core.Finish(fractional=False, closed=False, own_angles=False)
     recipe = _core.Recipe([], finish, None, _core.SightRules([], [], [], 0), None)
-    job = subject.pool.start(Draft(subject.level).core_map(), recipe, use_avx2())
+    job = subject.pool.start(draft.core_map(), recipe, use_avx2())
     while not job.wait(_POLL_SECONDS):
         pass
     try:
