@@ -48,24 +48,18 @@ CASES = {
     ),
     "holds no map": lambda: pack_wad([("DEHACKED", b"x")]),
     "the marker that names the map is missing": lambda: room(E2M3=None),
-    "lump 6 is THINGS: the marker": lambda: pack_wad(
-        (lumps := make_sample.draw().lumps()) + lumps[1:]
-    ),
     "SIDEDEFS lump is missing; the map ends at NOTES": lambda: pack_wad(
         [*(lumps := make_sample.draw().lumps())[:3], ("NOTES", b""), lumps[3]]
     ),
     "a Hexen map needs BEHAVIOR": lambda: room(lambda d: setattr(d, "hexen", True), BEHAVIOR=None),
     "E2M3: the THINGS lump is missing": lambda: room(THINGS=None),
     "E2M3: the SECTORS lump is missing": lambda: room(SECTORS=None),
-    "E2M3: LINEDEFS ends inside linedef 2": lambda: room(LINEDEFS=bytes(30)),
-    "E2M3: it has no linedef with a length": lambda: room(LINEDEFS=b""),
+    "E2M3: it has no linedef": lambda: room(LINEDEFS=b""),
+    "E2M3: it has no linedef with a length": lambda: room(VERTEXES=bytes(16)),
     "E2M3: linedef 2 names end vertex 4, but the last is 3": (
         lambda: room(lambda d: setattr(d.lines[2], "end", 4))
     ),
-    "E2M3: linedef 1 names back sidedef 65534": (
-        lambda: room(lambda d: setattr(d.lines[1], "back", 0xFFFE))
-    ),
-    "E2M3: sidedef 0 names sector 0, but there are none": lambda: room(SECTORS=b""),
+    "E2M3: it has no sector": lambda: room(SECTORS=b""),
     "E2M3: it needs 32,769 sidedefs": lambda: room(SIDEDEFS=bytes(30 * 32_769)),
     r"E2M3: it needs 3\d,\d+ segs": (
         lambda: room(fences(16_400, lambda i: ((i // 128, i % 128), (i // 128 + 1, i % 128))))
@@ -79,10 +73,6 @@ CASES = {
     ),
     "MAP01: a UDMF map needs GL nodes": (
         lambda: pack_wad([("MAP01", b""), ("TEXTMAP", b""), ("ENDMAP", b"")])
-    ),
-    "MAP01: the ENDMAP lump is missing": lambda: pack_wad([("MAP01", b""), ("TEXTMAP", b"")]),
-    "MAP02: the ENDMAP lump is missing": (
-        lambda: pack_wad([("MAP02", b""), ("TEXTMAP", b""), *Drawing(udmf=True).lumps("MAP03")])
     ),
     "Doom 64's maps are not built": lambda: room(LEAFS=b""),
 }

@@ -38,7 +38,7 @@ MISTAKES = [
     (
         "two-sided-flag",
         lambda drawing: drawing.line((5, 6), (9, 9), 0, 0, flags=0),
-        "linedef 4 has two sides but not the flag, so it blocks sight, at (5, 6)",
+        "linedef 4 has two sides but not the two-sided flag at (5, 6)",
     ),
     ("zero-length-line", fences([(9, 8), (9, 8)]), "linedef 4 has no length at (9, 8)"),
     (

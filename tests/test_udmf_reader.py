@@ -91,6 +91,8 @@ def test_one_drawing_gives_one_level_in_every_format():
         "\ufeff" + SMALL,
         SMALL + "\0\0\0",
         SMALL + "\x1a",
+        SMALL.replace(" ", "\0"),
+        changed('"zdoom";', "zdoom; version = -2; tool = 'mine';"),
         SMALL + "// no line break",
         SMALL + 'version = 2; editor { x = "}"; inner { vertex { x = 1; } } }',
         SMALL.replace("{", '{ comment = "a \\"; } \\\\"; user_size = 1;'),
@@ -102,13 +104,14 @@ def test_one_drawing_gives_one_level_in_every_format():
 )
 def test_the_spelling_does_not_matter(text):
     assert contents(read(text)) == contents(read(SMALL))
-    assert read(text).namespace == "zdoom"
+    assert (read(text).namespace, read(text).faults) == ("zdoom", [])
 
 
 @pytest.mark.parametrize(
     ("written", "value"),
     [
         *[(n, 64) for n in ("64", "+64", "64.", "0x40", "0X40", "0100", "064.0", "6.4e1", "64E0")],
+        *[(n, 64) for n in ("64.0f", "64u", "0x40L")],
         *[(n, -0.5) for n in ("-0.5", "-.5", "- 0.5", "-5e-1", "-0.5" + "0" * 400)],
         ("-0xfF", -255),
         ("-32768", -32768),
@@ -145,6 +148,8 @@ def test_only_the_ends_of_linedefs_make_a_level_fractional():
         ('namespace = "Doom";', False, 5),
         ('namespace = "heretic";', False, 5),
         ('namespace = "ZDoomTranslated";', False, 5),
+        ('namespace = "woof";', False, 5),
+        ('namespace = "edge-classic";', False, 5),
         ('namespace = "Hexen";', True, 0),
         ('namespace = "dsda";', True, 0),
         ('namespace = "other";', False, 0),
@@ -202,24 +207,16 @@ def test_no_text_is_an_empty_level():
         ("64.0;", "64.0", "3: expected ; after the value of x, but found y"),
         ("x = 64.0", "x 64.0", "3: expected = after x, but found 64.0"),
         ("64.0", "", "3: expected a value for x, but found ;"),
-        ("x = 64.0", "\x1b[2J = 1", "3: expected the name of a key or block, but found \\x1b[2J"),
         ("-8.0; }", "-8.0;", "3: the vertex block has no closing } before linedef"),
         ("type = 1; }", "", "7: the thing block has no closing } before the end of the text"),
         ("thing", "other {" * 50000, "7: the other block has no closing } before the end of the"),
         ('"FLAT2"', '"FLAT2', "6: a string is never closed"),
-        ("linedef", "/*/ linedef", "4: a comment is never closed"),
-        ("y = -8.0;", "", "3: vertex 1 has no y"),
-        ("sidefront = 0;", "", "4: linedef 0 has no sidefront"),
+        ("x = 64.0", "( = 1", "3: expected the name of a key or block, but found ("),
+        ("y = -8.0;", "/*/", "3: a comment is never closed"),
+        ("linedef {", "linedef", "4: expected = after linedef, but found v1"),
+        ('"zdoom";', '"zdoom"', "1: expected ; after the value of namespace, but found vertex"),
+        ("64.0", "6.4.0", "3: x of vertex 1 must be a number, not 6.4.0"),
         ("64.0", "64,5", "3: x of vertex 1 must be a number, not 64,5"),
-        ("64.0", '"64"', '3: x of vertex 1 must be a number, not "64"'),
-        ("64.0", "NaN", "3: x of vertex 1 must be a number, not NaN"),
-        ("64.0", "089", "3: x of vertex 1 must be a number, not 089"),
-        ("v2 = 1", "\nv2 = 0.5", "5: v2 of linedef 0 must be a whole number, not 0.5"),
-        (
-            "blocking = true",
-            "twosided = 1",
-            "4: twosided of linedef 0 must be true or false, not 1",
-        ),
         ("64.0", "32768", "3: x of vertex 1 is 32768, which is outside -32768..32767"),
         ("-8.0", "-32768.5", "3: y of vertex 1 is -32768.5, which is outside -32768..32767"),
         (
@@ -229,16 +226,44 @@ def test_no_text_is_an_empty_level():
         ),
         ("v2 = 1", "v2 = 2", "4: linedef 0 names end vertex 2, but the last is 1"),
         ("v1 = 0", "v1 = -1", "4: linedef 0 names start vertex -1, but the last is 1"),
-        ("blocking = true", "sideback = 65535", "4: linedef 0 names back sidedef 65535, but the"),
-        ("blocking = true", "sideback = -2", "4: linedef 0 names back sidedef -2, but the last"),
-        ("sector = 0", "sector = 1", "5: sidedef 0 names sector 1, but the last is 0"),
-        ("sector = 0", "sector = -1", "5: sidedef 0 names sector -1, but the last is 0"),
     ],
     ids=lambda value: ascii(value[:16]),
 )
 def test_faults_are_named_by_line(old, new, message, line_break):
     with pytest.raises(BspforgeError, match=f"^TEXTMAP line {re.escape(message)}"):
         read(changed(old, new).replace("\n", line_break))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "meant", "message"),
+    [
+        ("type", "3dmidtex = true; type", "type", "7: 3dmidtex is no name"),
+        ("type", "user.a-b = 1; type", "type", "7: user.a-b is no name"),
+        ("x = 64.0", '"x" = 64.0', "x = 64.0", '3: "x" is no name'),
+        ("thing", "3d { x = 1; } thing", "thing", "7: 3d is no name"),
+        ("thing", "} thing", "thing", "7: } belongs to no key or block"),
+        ("thing", "size = 1 2; thing", "thing", "7: 2 belongs to no key or block"),
+        ("type = 1; }", "type = 1; } /* end", "type = 1; }", "7: a comment is never closed"),
+        ("y = -8.0;", "", "y = 0;", "3: vertex 1 has no y"),
+        ("v1 = 0;", "", "v1 = 0;", "4: linedef 0 has no v1"),
+        ("sector = 0;", "", "sector = 0;", "5: sidedef 0 has no sector"),
+        ("64.0", '"64"', "0", '3: x of vertex 1 must be a number, not "64"'),
+        ("64.0", "NaN", "0", "3: x of vertex 1 must be a number, not NaN"),
+        ("64.0", "089", "0", "3: x of vertex 1 must be a number, not 089"),
+        ("v2 = 1", "v2 = 0.5", "v2 = 0", "4: v2 of linedef 0 must be a whole number, not 0.5"),
+        ("v1", "twosided = 1; v1", "v1", "4: twosided of linedef 0 must be true or false, not 1"),
+    ],
+)
+def test_what_zdoom_or_zdbsp_reads_past(old, new, meant, message):
+    level = read(changed(old, new))
+    assert contents(level) == contents(read(changed(old, meant)))
+    (fault,) = level.faults
+    assert fault.kind == "irregular-udmf"
+    assert fault.message.startswith(f"TEXTMAP line {message}")
+
+
+def test_only_the_first_lapses_are_put_into_words():
+    assert len(read(SMALL + "thing { 3d = 1; }" * 1000).faults) == 21
 
 
 def test_utf16_is_named():

@@ -19,18 +19,20 @@ nb::bytes to_bytes(const std::vector<T>& values) {
   return nb::bytes(values.data(), values.size() * sizeof(T));
 }
 
-nb::tuple scan_text(Bytes text, const std::vector<Block>& schema, size_t most_records) {
+nb::tuple scan_text(Bytes text, const std::vector<Block>& schema, size_t most_records,
+                    size_t most_lapses) {
   const Scan result = [&] {
     const nb::gil_scoped_release unlocked;
-    return scan({reinterpret_cast<const char*>(text.data()), text.size()}, schema, most_records);
+    return scan({reinterpret_cast<const char*>(text.data()), text.size()}, schema, most_records,
+                most_lapses);
   }();
   nb::list blocks, strings;
-  if (result.fault) return nb::make_tuple(blocks, strings, *result.fault);
+  if (result.fault) return nb::make_tuple(blocks, strings, result.lapses, *result.fault);
   for (const Rows& rows : result.blocks) {
     blocks.append(nb::make_tuple(to_bytes(rows.words), to_bytes(rows.spans)));
   }
   for (const auto string : result.strings) strings.append(nb::bytes(string.data(), string.size()));
-  return nb::make_tuple(blocks, strings, nb::none());
+  return nb::make_tuple(blocks, strings, result.lapses, nb::none());
 }
 
 nb::tuple ends(Span span) { return nb::make_tuple(span.start, span.stop); }
@@ -55,7 +57,7 @@ void bind(nb::module_& m) {
       .def_ro("block", &Fault::block)
       .def_ro("record", &Fault::record)
       .def_ro("key", &Fault::key);
-  m.def("scan_text", &scan_text, "text"_a, "schema"_a, "most_records"_a);
+  m.def("scan_text", &scan_text, "text"_a, "schema"_a, "most_records"_a, "most_lapses"_a);
 }
 
 }  // namespace bspforge::text

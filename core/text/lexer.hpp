@@ -12,6 +12,9 @@ struct Token {
   enum Kind { kEnd, kWord, kString, kMark, kOpenString, kOpenComment } kind;
   std::string_view text;  // a string's includes its quotes
 
+  std::string_view unquoted() const {
+    return kind == kString ? text.substr(1, text.size() - 2) : text;
+  }
   bool is(char mark) const { return kind == kMark && text[0] == mark; }
 };
 
@@ -43,8 +46,9 @@ class Lexer {
   static Class class_of(char c) {
     static constexpr auto kClasses = [] {
       std::array<Class, 256> classes{};
-      for (const char mark : std::string_view("{}();=\"'/")) classes[mark] = kSpecial;
-      for (const char blank : std::string_view(" \t\n\r\v\f")) classes[blank] = kBlank;
+      for (const char mark : std::string_view("{}();=\"/")) classes[mark] = kSpecial;
+      // As in ZDoom. C programs leave a NUL at the end, and DOS a Ctrl-Z.
+      for (size_t blank = 0; blank <= ' '; ++blank) classes[blank] = kBlank;
       return classes;
     }();
     return kClasses[uint8_t(c)];

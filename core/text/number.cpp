@@ -39,6 +39,8 @@ double scaled(uint64_t mantissa, double exponent) {
 }  // namespace
 
 std::optional<double> parse_number(std::string_view word) {
+  const bool is_whole = word.find('.') == std::string_view::npos;
+  word = word.substr(0, word.find_last_not_of(is_whole ? "uUlL" : "fF") + 1);
   if (word.size() > 1 && word[0] == '0') {
     if ((word[1] | 0x20) == 'x') return parse_digits(word.substr(2), 16);
     if (std::all_of(word.begin(), word.end(), is_digit)) return parse_digits(word, 8);

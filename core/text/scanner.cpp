@@ -33,10 +33,15 @@ size_t index_of(const std::vector<Named>& list, std::string_view word) {
   return i;
 }
 
-// Editors on Windows add the first, and C programs and DOS the last.
-std::string_view trimmed(std::string_view text) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  return text.substr(0, text.find_last_not_of(std::string_view("\0\x1A \t\r\n", 6)) + 1);
+// Editors on Windows add it.
+std::string_view without_bom(std::string_view text) {
+  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
+// Whether ZDoom reads it as one value, and so goes on after complaining of its type.
+bool is_one_value(std::string_view value) {
+  return value[0] == '"' || is_name(value) || parse_number(value) ||
+         value.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
 struct Assignment {
@@ -47,23 +52,40 @@ struct Assignment {
 
 class Scanner {
  public:
-  Scanner(std::string_view text, const std::vector<Block>& schema, size_t most_records, Scan& scan)
-      : text_(text), lexer_(trimmed(text)), schema_(schema), most_(most_records), scan_(scan) {}
+  Scanner(std::string_view text, const std::vector<Block>& schema, size_t most_records,
+          size_t most_lapses, Scan& scan)
+      : text_(text),
+        lexer_(without_bom(text)),
+        schema_(schema),
+        most_(most_records),
+        most_lapses_(most_lapses),
+        scan_(scan) {}
 
   void run() {
     const size_t global = index_of(schema_, "");
-    std::vector<Assignment> globals(global < schema_.size() ? schema_[global].keys.size() : 0);
-    for (Token name = next(); name.kind != Token::kEnd; name = next()) {
+    const std::vector<Key> no_keys;
+    const std::vector<Key>& keys = global < schema_.size() ? schema_[global].keys : no_keys;
+    std::vector<Assignment> globals(keys.size());
+    for (Token name = next_outside(); name.kind != Token::kEnd; name = next_outside()) {
       if (name.is(';')) continue;
+      const size_t block =
+          name.unquoted().empty() ? schema_.size() : index_of(schema_, name.unquoted());
+      const size_t key = index_of(keys, name.unquoted());
+      const Token mark = Lexer(lexer_).next();
+      const bool is_known = block < schema_.size() || key < keys.size();
+      if (!is_known && !mark.is('{') && !mark.is('=')) {
+        note(FaultKind::kStray, name.text);
+        continue;
+      }
       check_name(name);
-      const Token mark = next();
+      next();
       if (mark.is('{')) {
-        read_block(name.text);
-      } else {
+        block < schema_.size() ? read_block(block, name.text) : skip_block(name.text);
+      } else if (is_known) {
         const Assignment assignment = read_assignment(name.text, mark);
-        if (globals.empty()) continue;
-        const size_t key = index_of(schema_[global].keys, name.text);
-        if (key < globals.size()) globals[key] = assignment;
+        if (key < keys.size()) globals[key] = assignment;
+      } else {
+        skip_value();
       }
     }
     if (global < schema_.size()) add_row(global, globals, text_);
@@ -83,6 +105,23 @@ class Scanner {
     throw Fault{kind, span(subject), span(found), 0, 0, 0};
   }
 
+  void note(const Fault& lapse) {
+    if (scan_.lapses.size() < most_lapses_) scan_.lapses.push_back(lapse);
+  }
+
+  void note(FaultKind kind, std::string_view found) {
+    note({kind, span(found), span(found), 0, 0, 0});
+  }
+
+  // Between blocks, a comment that is never closed just ends the text.
+  Token next_outside() {
+    const Token token = lexer_.next();
+    if (token.kind == Token::kOpenString) fail(FaultKind::kOpenString, token.text, token.text);
+    if (token.kind != Token::kOpenComment) return token;
+    note(FaultKind::kOpenComment, token.text);
+    return {Token::kEnd, {}};
+  }
+
   Token next() {
     const Token token = lexer_.next();
     if (token.kind == Token::kOpenString) fail(FaultKind::kOpenString, token.text, token.text);
@@ -96,10 +135,15 @@ class Scanner {
     return token;
   }
 
-  void check_name(const Token& token) const {
-    if (token.kind != Token::kWord || !is_name(token.text)) {
-      fail(FaultKind::kNoName, token.text, token.text);
-    }
+  void check_name(const Token& token) {
+    if (token.kind == Token::kMark) fail(FaultKind::kNoName, token.text, token.text);
+    if (!is_name(token.text)) note(FaultKind::kOddName, token.text);
+  }
+
+  // That of an unknown key between blocks. Anything more before its semicolon is stray.
+  void skip_value() {
+    const Token value = next();
+    if (value.text == "-" || value.text == "+") next();
   }
 
   Assignment read_assignment(std::string_view key, const Token& mark) {
@@ -119,16 +163,14 @@ class Scanner {
     return {key, value.text, sign, from_to(first, value.text)};
   }
 
-  void read_block(std::string_view name) {
-    const size_t block = index_of(schema_, name);
-    if (block == schema_.size()) return skip_block(name);
+  void read_block(size_t block, std::string_view name) {
     const std::vector<Key>& keys = schema_[block].keys;
     assigned_.assign(keys.size(), {});
     Token token;
     while (!(token = next_in(name)).is('}')) {
       if (token.is(';')) continue;
-      const size_t key = index_of(keys, token.text);
-      if (key == keys.size()) check_name(token);
+      const size_t key = index_of(keys, token.unquoted());
+      if (key == keys.size() || token.kind != Token::kWord) check_name(token);
       const Token mark = next();
       if (mark.is('{')) fail(FaultKind::kOpenBlock, name, token.text);
       const Assignment assignment = read_assignment(token.text, mark);
@@ -160,13 +202,15 @@ class Scanner {
       int32_t& word = rows.words[row + key.word];
       if (key.kind != ValueKind::kFlag) word = key.value;
       if (assigned[i].value.empty()) {
-        if (key.need != Need::kRequired) continue;
-        throw Fault{FaultKind::kMissingKey, span(whole), {}, block, record, i};
+        if (key.need == Need::kRequired)
+          note({FaultKind::kMissingKey, span(whole), {}, block, record, i});
+        continue;
       }
-      const auto fault = store(key, assigned[i], word);
-      if (fault && key.need != Need::kLenient) {
-        throw Fault{*fault, span(assigned[i].key), span(assigned[i].written), block, record, i};
-      }
+      const auto kind = store(key, assigned[i], word);
+      if (!kind || key.need == Need::kLenient) continue;
+      const Fault fault{*kind, span(assigned[i].key), span(assigned[i].written), block, record, i};
+      if (kind != FaultKind::kWrongType || !is_one_value(assigned[i].value)) throw fault;
+      note(fault);
     }
   }
 
@@ -174,8 +218,9 @@ class Scanner {
   std::optional<FaultKind> store(const Key& key, const Assignment& assignment, int32_t& word) {
     const std::string_view value = assignment.value;
     if (key.kind == ValueKind::kString) {
-      if (value[0] != '"') return FaultKind::kWrongType;
-      word = intern(value.substr(1, value.size() - 2));
+      const bool quoted = value[0] == '"';
+      word = intern(quoted ? value.substr(1, value.size() - 2) : value);
+      if (!quoted) return FaultKind::kWrongType;
       return {};
     }
     if (key.kind == ValueKind::kFlag) {
@@ -204,7 +249,7 @@ class Scanner {
   const std::string_view text_;
   Lexer lexer_;
   const std::vector<Block>& schema_;
-  const size_t most_;
+  const size_t most_, most_lapses_;
   Scan& scan_;
   std::vector<Assignment> assigned_;  // for each key of the block being read
   std::unordered_map<std::string_view, int32_t> numbers_;
@@ -212,12 +257,13 @@ class Scanner {
 
 }  // namespace
 
-Scan scan(std::string_view text, const std::vector<Block>& schema, size_t most_records) {
+Scan scan(std::string_view text, const std::vector<Block>& schema, size_t most_records,
+          size_t most_lapses) {
   if (text.size() > INT32_MAX) throw std::length_error("too much text");
   Scan result;
   result.blocks.resize(schema.size());
   try {
-    Scanner(text, schema, most_records, result).run();
+    Scanner(text, schema, most_records, most_lapses, result).run();
   } catch (const Fault& fault) {
     result.fault = fault;
   }

@@ -17,6 +17,7 @@ enum class ValueKind {
 };
 
 // How much a key is needed. A lenient one is rounded down and clamped, or else keeps its default.
+// For the others a wrong type is a lapse, and so is the absence of a required one.
 enum class Need { kLenient, kChecked, kRequired };
 
 struct Key {
@@ -48,13 +49,15 @@ enum class FaultKind {
   kWrongType,
   kOutOfRange,
   kTooMany,
+  kOddName,
+  kStray,
 };
 
 struct Fault {
   FaultKind kind;
   Span subject;               // the key or block that it is about
   Span found;                 // the text at fault
-  size_t block, record, key;  // for the last four kinds
+  size_t block, record, key;  // from kMissingKey to kTooMany
 };
 
 struct Rows {
@@ -65,10 +68,12 @@ struct Rows {
 struct Scan {
   std::vector<Rows> blocks;               // in the schema's order
   std::vector<std::string_view> strings;  // distinct, within the text, with their escapes
-  std::optional<Fault> fault;             // the first; the rest is then incomplete
+  std::vector<Fault> lapses;              // the first faults that ZDoom or ZDBSP reads past
+  std::optional<Fault> fault;             // one that they do not; the rest is then incomplete
 };
 
 // Unknown keys and blocks are skipped, and a key's last assignment wins.
-Scan scan(std::string_view text, const std::vector<Block>& schema, size_t most_records);
+Scan scan(std::string_view text, const std::vector<Block>& schema, size_t most_records,
+          size_t most_lapses);
 
 }  // namespace bspforge::text

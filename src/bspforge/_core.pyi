@@ -180,9 +180,9 @@ class TextFault:
     key: int
 
 def scan_text(
-    text: bytes | memoryview, schema: Sequence[TextBlock], most_records: int
-) -> tuple[list[tuple[bytes, bytes]], list[bytes], TextFault | None]:
-    """Each kind of block's rows and spans, and the strings; or a fault (core/text/scanner.hpp)."""
+    text: bytes | memoryview, schema: Sequence[TextBlock], most_records: int, most_lapses: int
+) -> tuple[list[tuple[bytes, bytes]], list[bytes], list[TextFault], TextFault | None]:
+    """Each kind of block's rows and spans, the strings and the lapses; or a fault."""
 
 # core/survey/bind.cpp
 

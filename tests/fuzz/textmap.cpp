@@ -34,7 +34,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   static const std::vector<Block> schema{block("", Need::kLenient), block("a", Need::kLenient),
                                          block("b", Need::kChecked), block("c", Need::kRequired)};
   const std::string_view text(reinterpret_cast<const char*>(data), size);
-  const Scan result = scan(text, schema, kMostRecords);
+  const Scan result = scan(text, schema, kMostRecords, kMostRecords);
   const auto inside = [&](Span span) { return span.start <= span.stop && span.stop <= size; };
   if (const auto& fault = result.fault) {
     require(inside(fault->subject) && inside(fault->found));
@@ -50,6 +50,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       require(rows.words[kWidth * i + 3] < int32_t(result.strings.size()));
     }
   }
-  for (const auto string : result.strings) require(string.data()[string.size()] == '"');
+  for (const Fault& lapse : result.lapses) require(inside(lapse.subject) && inside(lapse.found));
+  for (const auto string : result.strings)
+    require(string.data() + string.size() < text.data() + size);
   return 0;
 }

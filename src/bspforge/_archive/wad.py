@@ -11,6 +11,8 @@ MAX_LUMPS = 1_000_000
 
 _HEADER = struct.Struct("<4sii")
 _ENTRY = struct.Struct("<ii8s")
+# A build makes these anew, so a file is of use without them.
+_EXPENDABLE = ("SEGS", "SSECTORS", "NODES", "ZNODES", "REJECT", "BLOCKMAP")
 _OTHER_FORMATS = {
     b"PK": "a ZIP or PK3 archive",
     b"7z": "a 7-Zip archive",
@@ -31,6 +33,10 @@ class Lump:
         self.stored_name = stored_name
         self.name = stored_name.partition(b"\0")[0].upper().decode("latin-1")
         self.data = data
+
+
+class LostLump(Lump):
+    """One that the directory puts outside the file. It is read as empty."""
 
 
 class Wad:
@@ -76,6 +82,9 @@ def decode_wad(data: bytes) -> Wad:
         # Entries that share their bytes get one object, and so share them again when written.
         lumps.append(Lump(name, slices.setdefault((at, size), view[at : at + size])))
         if size and (at < 0 or size < 0 or at + size > len(data)):
+            if lumps[-1].name in _EXPENDABLE:
+                lumps[-1] = LostLump(name, b"")
+                continue
             raise BspforgeError(
                 f"the file is truncated or damaged: {_describe(lumps)} has {size:,} bytes "
                 f"from byte {at:,}, but the file has {len(data):,}"

@@ -1,16 +1,32 @@
 """Which format a map's tree is stored in."""
 
+import re
+
 from bspforge import _core
 from bspforge._build.options import BuildOptions
+from bspforge._doom.level import Level
 from bspforge._doom.limits import UNSIGNED_RECORDS, VANILLA_RECORDS
 from bspforge._doom.maps import MapEntry
 from bspforge._doom.node_formats import FORMATS, VANILLA, NodeFormat
 from bspforge._edit.draft import Draft
-from bspforge._errors import BspforgeError
+from bspforge._errors import BspforgeError, located
 
 # For "auto", the most widely read first. Engines take only GL nodes with UDMF.
 _AFTER_VANILLA = ("xnod", "xgl2")
 _FOR_UDMF = ("xgln", "xgl2", "xgl3")
+
+
+def _why_empty(entry: MapEntry) -> str | None:
+    """Editors and projects keep such maps as placeholders."""
+    text = entry.data("TEXTMAP")
+    if all(re.search(word, text) for word in (b"linedef", b"sidedef")):
+        return None  # a large text is not worth reading twice
+    with located(entry.place):
+        level = Level(entry, checked=False)
+    for table in level.linedefs, level.vertices, level.sidedefs, level.sectors:
+        if not len(table):
+            return f"it has no {table.layout.record}"
+    return None
 
 
 def why_unbuilt(entry: MapEntry, options: BuildOptions) -> str | None:
@@ -21,7 +37,7 @@ def why_unbuilt(entry: MapEntry, options: BuildOptions) -> str | None:
         return (
             f"a UDMF map needs GL nodes, as --format=auto gives, not {FORMATS[wanted].title} format"
         )
-    return None
+    return entry.why_incomplete() or _why_empty(entry)
 
 
 def _past(limit: int, holder: str, **counts: int) -> str | None:

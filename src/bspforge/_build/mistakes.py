@@ -60,6 +60,8 @@ def geometry_mistakes(built: _core.Built, draft: Draft) -> Iterator[Notice]:
 
 
 def note_sidedef_mistakes(draft: Draft) -> None:
+    """With them go the faults that were met in reading the level."""
+    draft.notices += draft.level.faults
     fronts, backs = map(draft.level.linedefs.column, ("front", "back"))
     absent = draft.level.no_sidedef
     high_bytes = backs.tobytes()[backs.itemsize - 1 :: backs.itemsize]
@@ -75,7 +77,8 @@ def note_sidedef_mistakes(draft: Draft) -> None:
         suspects.update(i for i in numbers if fronts[i] == absent)
     for i in sorted(suspects):
         if fronts[i] == absent:
-            draft.warn("no-front-sidedef", i, "has no front sidedef, which crashes vanilla,")
+            harm = "" if draft.level.format == "udmf" else ", which crashes vanilla,"
+            draft.warn("no-front-sidedef", i, f"has no front sidedef{harm}")
         elif draft.traits[i] & NO_SEGS == NO_SEGS:
             continue
         elif fronts[i] == backs[i]:
@@ -83,4 +86,4 @@ def note_sidedef_mistakes(draft: Draft) -> None:
         elif flagged[i]:
             draft.warn("two-sided-flag", i, "has the two-sided flag but no back sidedef")
         else:
-            draft.warn("two-sided-flag", i, "has two sides but not the flag, so it blocks sight,")
+            draft.warn("two-sided-flag", i, "has two sides but not the two-sided flag")

@@ -8,8 +8,11 @@ from bspforge._check.report import Finding, error, warning
 from bspforge._check.subject import MOST_FINDINGS, Subject, awaited
 from bspforge._edit.draft import NO_COLLISION, Draft
 
-# These leave some place without one right sector, or make the engine follow a missing sidedef.
-_ERRORS = frozenset({"unclosed-sector", "misplaced-loop", "no-front-sidedef"})
+# These leave some place without one right sector, or make the engine read what is not there.
+_ERRORS = frozenset(
+    {"unclosed-sector", "misplaced-loop", "no-front-sidedef"}
+    | {"missing-sidedef", "missing-sector", "lump-missing"}
+)
 
 
 def find_mistakes(subject: Subject) -> list[Mistake]:

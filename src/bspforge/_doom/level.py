@@ -1,10 +1,11 @@
-"""The level model: what a mapper drew, with every reference checked."""
+"""The level model: what a mapper drew as ports read it, with every reference checked."""
 
 from array import array
 
-from bspforge._doom.maps import SOURCE_LUMPS, MapEntry
+from bspforge._doom.maps import MapEntry
 from bspforge._doom.table import Layout, Table
-from bspforge._errors import BspforgeError, printable
+from bspforge._errors import BspforgeError
+from bspforge._notice import Notice, placed
 
 NO_SIDEDEF = 0xFFFF  # in the binary formats
 IMPASSABLE, TWO_SIDED = 1, 4  # linedef flags
@@ -47,9 +48,9 @@ def _looks_like_hexen(entry: MapEntry) -> bool:
     return max(ends) < len(entry.data("VERTEXES")) // _VERTEX.size
 
 
-def _missing(referrer: str, kind: str, number: int, count: int) -> BspforgeError:
+def _missing(referrer: str, kind: str, number: int, count: int) -> str:
     extent = f"the last is {count - 1}" if count else "there are none"
-    return BspforgeError(f"{referrer} names {kind} {number}, but {extent}")
+    return f"{referrer} names {kind} {number}, but {extent}"
 
 
 class Level:
@@ -59,6 +60,7 @@ class Level:
         namespace: UDMF's, in lower case; otherwise empty.
         no_sidedef: What a linedef names in place of a side that it lacks.
         is_fractional: Whether a linedef ends between whole coordinates.
+        faults: What is wrong with the lumps, but does not keep ports from loading them.
     """
 
     def __init__(self, entry: MapEntry, *, checked: bool = True) -> None:
@@ -67,36 +69,42 @@ class Level:
         self.name = entry.name
         self.format = entry.format
         self.has_scripts = len(entry.data("BEHAVIOR")) > _EMPTY_BEHAVIOR_BYTES
+        self.faults = [Notice(kind="lump-missing", message=text) for text in entry.lost_lumps()]
         if self.format == "udmf":
             self._read_text(entry)
         else:
             self._read_lumps(entry)
         if checked:
+            self._check_sidedefs()
             self._check_sectors()
+
+    def _whole_records(self, entry: MapEntry, lump: str, layout: Layout) -> Table:
+        data = entry.data(lump)
+        if spare := len(data) % layout.size:
+            text = (
+                f"{lump} ends inside {layout.record} {len(data) // layout.size}, after {spare} "
+                f"of its {layout.size} bytes; engines ignore them"
+            )
+            self.faults.append(Notice(kind="partial-record", message=text))
+        return Table(lump, layout, data[: len(data) - spare])
 
     def _read_lumps(self, entry: MapEntry) -> None:
         if self.format == "doom64":
             raise BspforgeError("Doom 64's maps cannot be read")
-        for name in SOURCE_LUMPS:
-            if name not in entry.lumps:
-                cause = f"; the map ends at {printable(entry.followed_by)}" * bool(
-                    entry.followed_by
-                )
-                raise BspforgeError(f"the {name} lump is missing{cause}")
+        if reason := entry.why_incomplete():
+            raise BspforgeError(reason)
         self.namespace = ""
         self.no_sidedef = NO_SIDEDEF
         self.is_fractional = False
         self.has_hexen_specials = self.format == "hexen"
         self._has_tags = self.format == "doom"
-        things, thing = entry.data("THINGS"), _THINGS[self.format]
-        # Engines ignore a partial last thing.
-        self.things = Table("THINGS", thing, things[: len(things) - len(things) % thing.size])
-        self.sidedefs = Table("SIDEDEFS", _SIDEDEF, entry.data("SIDEDEFS"))
-        self.vertices = Table("VERTEXES", _VERTEX, entry.data("VERTEXES"))
-        self.sectors = Table("SECTORS", _SECTOR, entry.data("SECTORS"))
+        self.things = self._whole_records(entry, "THINGS", _THINGS[self.format])
+        self.linedefs = self._whole_records(entry, "LINEDEFS", _LINEDEFS[self.format])
+        self.sidedefs = self._whole_records(entry, "SIDEDEFS", _SIDEDEF)
+        self.vertices = self._whole_records(entry, "VERTEXES", _VERTEX)
+        self.sectors = self._whole_records(entry, "SECTORS", _SECTOR)
         try:
-            self.linedefs = Table("LINEDEFS", _LINEDEFS[self.format], entry.data("LINEDEFS"))
-            self._check_linedefs()
+            self._check_vertices()
         except BspforgeError as error:
             if self.format == "doom" and _looks_like_hexen(entry):
                 raise BspforgeError(
@@ -107,14 +115,15 @@ class Level:
     def _read_text(self, entry: MapEntry) -> None:
         from bspforge._doom import udmf
 
-        self.namespace, tables = udmf.read_textmap(entry.data("TEXTMAP"))
+        self.namespace, tables, lapses = udmf.read_textmap(entry.data("TEXTMAP"))
+        self.faults += (Notice(kind="irregular-udmf", message=text) for text in lapses)
         self.no_sidedef = -1
         self.has_hexen_specials = self.namespace in udmf.HEXEN_NAMESPACES
         self._has_tags = self.namespace in udmf.DOOM_NAMESPACES
         self.things, self.vertices = tables["thing"], tables["vertex"]
         self.linedefs, self.sidedefs = tables["linedef"], tables["sidedef"]
         self.sectors = tables["sector"]
-        self._check_linedefs()
+        self._check_vertices()
         xs, ys = map(self.vertices.column, ("x_fraction", "y_fraction"))
         self.is_fractional = (
             self._checked
@@ -122,36 +131,56 @@ class Level:
             and any(xs[i] or ys[i] for end in ("start", "end") for i in self.linedefs.column(end))
         )
 
-    def _check_linedefs(self) -> None:
-        if not self._checked:
-            return
-        self._last_vertex = self._last_named(("start", "end"), self.vertices)
-        self._last_named(("front", "back"), self.sidedefs, absent=self.no_sidedef)
+    def _check_vertices(self) -> None:
+        if self._checked:
+            self._last_vertex = max(map(self._last_vertex_at, ("start", "end")))
 
-    def _last_named(self, fields: tuple[str, str], target: Table, absent: int | None = None) -> int:
-        """The highest record that two fields of the linedefs name, which must exist."""
-        highest = -1
-        for field in fields:
-            numbers = self.linedefs.column(field)
-            last = max(set(numbers) - {absent} if absent == NO_SIDEDEF else numbers, default=-1)
-            first = min(numbers, default=0) if self.format == "udmf" else 0
-            if last >= len(target) or (first < 0 and first != absent):
-                wrong = last if last >= len(target) else first
-                i = numbers.index(wrong)
-                kind = f"{field} {target.layout.record}"
-                raise _missing(f"{self.linedefs.place(i)}linedef {i}", kind, wrong, len(target))
-            highest = max(highest, last)
-        return highest
+    def _last_vertex_at(self, end: str) -> int:
+        """No port makes up for a vertex that does not exist."""
+        numbers, count = self.linedefs.column(end), len(self.vertices)
+        last = max(numbers, default=-1)
+        first = min(numbers, default=0) if self.format == "udmf" else 0
+        if last >= count or first < 0:
+            wrong = last if last >= count else first
+            i = numbers.index(wrong)
+            linedef = f"{self.linedefs.place(i)}linedef {i}"
+            raise BspforgeError(_missing(linedef, f"{end} vertex", wrong, count))
+        return last
+
+    def _check_sidedefs(self) -> None:
+        """Boom's heirs drop a side that does not exist, and refuse a seg on it."""
+        count = len(self.sidedefs)
+        for side in ("front", "back"):
+            numbers = self.linedefs.column(side)
+            named = set(numbers) - {self.no_sidedef}
+            if not named or (max(named) < count and (self.format != "udmf" or min(named) >= 0)):
+                continue
+            wrong = [i for i, n in enumerate(numbers) if n in named and not 0 <= n < count]
+            for i in wrong:
+                text = _missing(f"linedef {i}", f"{side} sidedef", numbers[i], count)
+                text += ", so the line lacks that side"
+                self.faults.append(placed("missing-sidedef", text, self.start_of(i)))
+            self.linedefs.read_as(side, wrong, self.no_sidedef)
 
     def _check_sectors(self) -> None:
+        """Ports take the first sector for one that does not exist."""
         sectors, count = self.sidedefs.column("sector"), len(self.sectors)
         negative = self.format == "udmf" and min(sectors, default=0) < 0
         if max(sectors, default=-1) < count and not negative:
             return
         # Old editors leave deleted sidedefs behind with any number in them.
-        for i in sorted(self.used_sidedefs()):
-            if not 0 <= sectors[i] < count:
-                raise _missing(f"{self.sidedefs.place(i)}sidedef {i}", "sector", sectors[i], count)
+        users = {
+            n: i for side in ("back", "front") for i, n in enumerate(self.linedefs.column(side))
+        }
+        users.pop(self.no_sidedef, None)
+        wrong = [i for i, sector in enumerate(sectors) if i in users and not 0 <= sector < count]
+        for i in wrong:
+            text = _missing(f"sidedef {i}", "sector", sectors[i], count)
+            if not count:
+                raise BspforgeError(self.sidedefs.place(i) + text)
+            text += f", so ports take sector 0 for linedef {users[i]}"
+            self.faults.append(placed("missing-sector", text, self.start_of(users[i])))
+        self.sidedefs.read_as("sector", wrong, 0)
 
     def used_sidedefs(self) -> set[int]:
         return {*self.linedefs.column("front"), *self.linedefs.column("back")} - {self.no_sidedef}
@@ -217,7 +246,7 @@ class Level:
         if self.format == "udmf":
             return
         if self.linedefs.edited:
-            self._last_vertex = self._last_named(("start", "end"), self.vertices)
+            self._check_vertices()
         self.vertices.truncate(self._last_vertex + 1)
 
     def edited_lumps(self) -> dict[str, bytes]:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from bspforge._archive.archive import open_archive
 from bspforge._archive.files import Buffer
-from bspforge._archive.wad import Lump, Wad
+from bspforge._archive.wad import LostLump, Lump, Wad
 from bspforge._doom.gl_lumps import find_gl_lumps
 from bspforge._errors import BspforgeError, located, printable
 
@@ -22,6 +22,7 @@ LUMP_ORDER = (
 SOURCE_LUMPS = ("THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES", "SECTORS")
 BUILT_LUMPS = ("SEGS", "SSECTORS", "NODES", "REJECT", "BLOCKMAP")
 _MAP_LUMPS = frozenset(LUMP_ORDER)
+_AFTER_TEXTMAP = ("ZNODES", "REJECT", "BLOCKMAP", "BEHAVIOR", "SCRIPTS", "DIALOGUE", "LIGHTMAP")
 
 # A map's new lumps by name. None removes one.
 Change = Mapping[str, Buffer | None]
@@ -56,6 +57,29 @@ class MapEntry:
     @property
     def sector_count(self) -> int:
         return len(self.data("SECTORS")) // 26
+
+    @property
+    def is_nameless(self) -> bool:
+        """Its marker is missing, so no engine finds it."""
+        return self.marker.name == "THINGS" and "THINGS" not in self.lumps
+
+    def why_incomplete(self) -> str | None:
+        """What a binary map lacks that every engine needs."""
+        if self.is_nameless:
+            return f"lump {self.start} is THINGS: the marker that names the map is missing"
+        for name in () if self.format == "udmf" else SOURCE_LUMPS:
+            if name not in self.lumps:
+                cause = f"; the map ends at {printable(self.followed_by)}" * bool(self.followed_by)
+                return f"the {name} lump is missing{cause}"
+        return None
+
+    def lost_lumps(self) -> list[str]:
+        """A sentence on each lump that is not there, but that a build can make."""
+        lost = [lump.name for lump in self.lumps.values() if isinstance(lump, LostLump)]
+        unended = self.format == "udmf" and "ENDMAP" not in self.lumps
+        return [f"the {name} lump lies outside the file" for name in lost] + [
+            "the ENDMAP lump is missing"
+        ] * unended
 
     def revise(self, change: Change) -> None:
         """Take on other lumps, in memory. A shallow copy made before keeps the old ones."""
@@ -93,7 +117,10 @@ def _end_of_text_map(names: list[str], marker: int) -> int:
             return i + 1
         if names[i] in ("TEXTMAP", "LINEDEFS"):  # the next map's
             break
-    raise BspforgeError(f"{printable(names[marker])}: the ENDMAP lump is missing")
+    stop = marker + 2
+    while stop < len(names) and names[stop] in _AFTER_TEXTMAP:
+        stop += 1
+    return stop
 
 
 def find_maps(lumps: list[Lump]) -> list[MapEntry]:
@@ -103,10 +130,6 @@ def find_maps(lumps: list[Lump]) -> list[MapEntry]:
     marker = 0
     while marker + 1 < len(names):
         stop = None
-        if names[marker : marker + 2] == ["THINGS", "LINEDEFS"]:
-            raise BspforgeError(
-                f"lump {marker} is THINGS: the marker that names the map is missing"
-            )
         if names[marker + 1] == "TEXTMAP":
             stop = _end_of_text_map(names, marker)
         elif names[marker + 1] in _MAP_LUMPS:
@@ -196,7 +219,8 @@ class MapFile:
 def load_maps(path: str | os.PathLike[str], names: Iterable[str] | None) -> list[MapEntry]:
     names = None if names is None else list(names)
     with located(printable(os.fspath(path))):
-        return MapFile(os.fspath(path), names).select(names)
+        maps = MapFile(os.fspath(path), names).select(names)
+    return [entry for entry in maps if not entry.is_nameless] or maps
 
 
 def _changed_map(entry: MapEntry, old: list[Lump], changed: Change) -> list[Lump]:
@@ -206,7 +230,8 @@ def _changed_map(entry: MapEntry, old: list[Lump], changed: Change) -> list[Lump
     present = {lump.name for lump in old}
     added = [lump for name, lump in new.items() if name not in present]
     if entry.format == "udmf":  # engines find these by name, anywhere before ENDMAP
-        return [*kept[:-1], *added, kept[-1]]
+        end = kept.pop() if kept[-1].name == "ENDMAP" else Lump(b"ENDMAP", b"")
+        return [*kept, *added, end]
     return sorted(kept + added, key=lambda lump: LUMP_ORDER.index(lump.name))
 
 

@@ -2,6 +2,7 @@
 
 import struct
 from array import array
+from collections.abc import Iterable
 
 from bspforge._archive.files import Buffer
 from bspforge._errors import BspforgeError
@@ -83,6 +84,12 @@ class Table:
         for field, value in values.items():
             offset, code = self.layout.fields[field]
             struct.pack_into(code, self._editable(), number * self.layout.size + offset, value)
+
+    def read_as(self, field: str, numbers: Iterable[int], value: int) -> None:
+        """Takes some records to hold another value. That is no edit, so the lump may stay."""
+        for number in numbers:
+            self.set(number, **{field: value})
+        self.data = bytes(self.data)
 
     def append(self, record: bytes, **changes: int | bytes) -> int:
         self._editable().extend(record)

@@ -7,11 +7,14 @@ from bspforge import _core
 from bspforge._archive.files import Buffer
 from bspforge._doom.table import Layout, Table
 from bspforge._errors import BspforgeError, printable
+from bspforge._notice import MOST_LISTED
 
 MAX_BYTES = 256 * 2**20
 MAX_RECORDS = 2_000_000  # of each kind
 
-DOOM_NAMESPACES = frozenset({"doom", "heretic", "strife", "zdoomtranslated"})
+DOOM_NAMESPACES = frozenset(
+    {"doom", "heretic", "strife", "zdoomtranslated", "woof", "edge-classic"}
+)
 HEXEN_NAMESPACES = frozenset({"hexen", "zdoom", "eternity", "vavoom", "dsda"})
 
 # In the order of ValueKind, Need and FaultKind in core/text/scanner.hpp.
@@ -29,6 +32,8 @@ _FAULTS = (
     "{key} of {block} {record} must be {kind}, not {found}",
     "{key} of {block} {record} is {found}, which is outside {range}",
     "there are more than {limit:,} {block} blocks, which is the limit",
+    "{found} is no name by UDMF's rules, and some ports refuse it",
+    "{found} belongs to no key or block, and some ports refuse it",
 )
 _KIND_NAMES = ("a whole number", "a number", "true or false", "a string in quotes")
 _SHOWN_BYTES = 40
@@ -88,7 +93,7 @@ _BLOCKS = (
         "linedef",
         _Key("v1", "start", need=_REQUIRED),
         _Key("v2", "end", need=_REQUIRED),
-        _Key("sidefront", "front", need=_REQUIRED),
+        _Key("sidefront", "front", need=_CHECKED, value=-1),
         _Key("sideback", "back", need=_CHECKED, value=-1),
         *(
             _Key(name, "flags", _FLAG, _CHECKED if name == "twosided" else _LENIENT, 1 << bit)
@@ -150,7 +155,7 @@ def _excerpt(text: Buffer, start: int, stop: int) -> str:
     return printable(shown) + "..." * (stop - start > _SHOWN_BYTES)
 
 
-def _explain(text: Buffer, fault: _core.TextFault) -> BspforgeError:
+def _explain(text: Buffer, fault: _core.TextFault) -> str:
     block = _BLOCKS[fault.block]
     key = block.keys[fault.key]
     message = _FAULTS[fault.kind].format(
@@ -163,7 +168,7 @@ def _explain(text: Buffer, fault: _core.TextFault) -> BspforgeError:
         range="-32768..32767" if key.kind == _FIXED else "32 bits",
         limit=MAX_RECORDS,
     )
-    return BspforgeError(_place(text, fault.subject[0]) + message)
+    return _place(text, fault.subject[0]) + message
 
 
 class TextTable(Table):
@@ -186,19 +191,21 @@ class TextTable(Table):
         return _place(self.text, self.span(number)[0])
 
 
-def read_textmap(text: Buffer) -> tuple[str, dict[str, TextTable]]:
-    """The namespace in lower case, or none, and a table for each kind of block."""
+def read_textmap(text: Buffer) -> tuple[str, dict[str, TextTable], list[str]]:
+    """The namespace in lower case, a table for each kind of block, and the lapses in words."""
     if len(text) > MAX_BYTES:
         raise BspforgeError(f"TEXTMAP has {len(text):,} bytes; the limit is {MAX_BYTES:,}")
     if text[:2] in (b"\xff\xfe", b"\xfe\xff"):
         raise BspforgeError("TEXTMAP line 1: the text is UTF-16, but engines need UTF-8")
-    blocks, strings, fault = _core.scan_text(text, [b.schema for b in _BLOCKS], MAX_RECORDS)
+    schema = [block.schema for block in _BLOCKS]
+    blocks, strings, lapses, fault = _core.scan_text(text, schema, MAX_RECORDS, MOST_LISTED + 1)
     if fault:
-        raise _explain(text, fault)
+        raise BspforgeError(_explain(text, fault))
     names = [(re.sub(rb"(?s)\\(.)", rb"\1", s) if b"\\" in s else s).upper() for s in strings]
     tables = {
         block.name: TextTable(block.layout, rows, spans, names, text)
         for block, (rows, spans) in zip(_BLOCKS, blocks, strict=True)
     }
-    namespace = tables.pop("").get(0, "namespace")
-    return "" if namespace == _UNSET else names[namespace].decode("latin-1").lower(), tables
+    number = tables.pop("").get(0, "namespace")
+    namespace = "" if number == _UNSET else names[number].decode("latin-1").lower()
+    return namespace, tables, [_explain(text, lapse) for lapse in lapses]

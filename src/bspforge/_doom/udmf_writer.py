@@ -9,11 +9,11 @@ from bspforge._doom.table import Table
 from bspforge._doom.udmf import TextTable, key_of
 
 _COMMENT = rb"//[^\r\n]*|/\*.*?\*/"
-_GAP = rb"(?:\s|" + _COMMENT + rb")*+"
-_VALUE = rb'"(?:[^"\\]|\\.)*+"|[^\s;/]++'
+_GAP = rb"(?:[\0- ]|" + _COMMENT + rb")*+"
+_WORD = rb'(?:"(?:[^"\\]|\\.)*+"|[^\0- {}();="/]++)'
+_VALUE = rb"(?:[-+]" + _GAP + rb")?" + _WORD
 _STATEMENT = re.compile(
-    _COMMENT + rb"|(\w++)(" + _GAP + rb"=" + _GAP + rb")(?:" + _VALUE + rb")(" + _GAP + rb";)|\w++",
-    re.DOTALL,
+    b"%b|(%b)(%b=%b)%b(%b;)|%b" % (_COMMENT, _WORD, _GAP, _GAP, _VALUE, _GAP, _WORD), re.DOTALL
 )
 
 
@@ -34,7 +34,7 @@ def _with_fields(block: bytes, kind: str, fields: Fields, newline: bytes) -> byt
         del missing[b"sideback"]
 
     def replace(match: re.Match[bytes]) -> bytes:
-        if (key := (match[1] or b"").lower()) not in values:
+        if (key := (match[1] or b"").strip(b'"').lower()) not in values:
             return match[0]
         missing.pop(key, None)
         return match[1] + match[2] + values[key] + match[3]
