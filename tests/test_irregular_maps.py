@@ -120,6 +120,19 @@ def test_the_other_verbs_take_it(forge, tmp_path, case):
     (checked,) = bspforge.check(path, bspforge.CheckOptions(html=tmp_path / "map.html")).maps
     assert (kind in {f.kind for f in checked.findings if f.severity == "error"}) == fails
     assert bspforge.info(path)[0].subsectors > 1
+    patch = tmp_path / "fix.txt"
+    patch.write_text('"map.wad" { map MAP01 { side 4 set lower "STEP1"; } }')
+    bspforge.patch(saved(tmp_path, lumps), patch, tmp_path / "fixed.wad")
+    assert b"STEP1" in (tmp_path / "fixed.wad").read_bytes()
+
+
+def test_a_patch_finds_its_key_among_irregular_ones(tmp_path):
+    odd = b'a-texturemiddle = - 1; "texturemiddle"'
+    path, patch = saved(tmp_path, with_text(b"texturemiddle", odd)), tmp_path / "fix.txt"
+    patch.write_text('"map.wad" { map MAP01 { side 0 set middle "STEP1"; } }')
+    bspforge.patch(path, patch, tmp_path / "fixed.wad")
+    old, new = (dict(read_wad(wad))["TEXTMAP"] for wad in (path, tmp_path / "fixed.wad"))
+    assert new == old.replace(b"STARTAN3", b"STEP1", 1)
 
 
 def test_the_warning_names_the_record_and_its_place(forge):
