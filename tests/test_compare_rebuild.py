@@ -85,7 +85,9 @@ def test_a_line_that_collides_no_longer(built):
 
 
 def test_a_line_that_stops_nothing_may_leave_the_blockmap(forge):
-    old, new = (dict(forge(corridor(3), prune_blockmap=on).wad[1:]) for on in (False, True))
+    drawing = corridor(3)
+    drawing.sectors[2].ceiling = 0
+    old, new = (dict(forge(drawing, prune_blockmap=on).wad[1:]) for on in (False, True))
     assert old["BLOCKMAP"] != new["BLOCKMAP"]
     assert found(old, new) == {}
 

@@ -152,6 +152,7 @@ class EngineMap:
         self.ends, self.sides = lines[:, :2], lines[:, -2:]
         self.blocking = lines[:, 2] & 3 != 0
         self.specials = lines[:, 3] & (0xFF if hexen else 0xFFFF)
+        self.tags = np.zeros(len(lines), int) if hexen else lines[:, 4]
         sectors = records(lumps["SECTORS"], 26, "<i2")
         self.heights, self.sector_tags = sectors[:, :2], sectors[:, -1]
         return records(lumps["SIDEDEFS"], 30)[:, -1]
@@ -173,6 +174,7 @@ class EngineMap:
         self.sides = columns("linedef", "sidefront", "sideback", default="-1")
         self.blocking = np.array([bool(_BLOCKING_KEYS & set(n)) for n in blocks["linedef"]], bool)
         self.specials = columns("linedef", "special")[:, 0]
+        self.tags = np.zeros(len(self.ends), int)
         self.heights = columns("sector", "heightfloor", "heightceiling")
         self.sector_tags = columns("sector", "id")[:, 0]
         return columns("sidedef", "sector")[:, 0]

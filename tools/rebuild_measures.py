@@ -57,10 +57,11 @@ def sectors(old: EngineMap, new: EngineMap) -> list[dict]:
 def _can_stop_or_trigger(level: EngineMap) -> np.ndarray:
     front, back = level.line_sectors.T
     may_move = level.sector_tags != 0
-    may_move[back[(level.specials != 0) & (back != NONE)]] = True
+    may_move[back[(level.specials != 0) & (level.tags == 0) & (back != NONE)]] = True  # doors
     step = (level.heights[front] != level.heights[back]).any(1)
     may_step = (front != back) & (may_move[front] | may_move[back])
-    return (back == NONE) | level.blocking | (level.specials != 0) | step | may_step
+    shut = (level.heights[front, 0] == level.heights[front, 1]) & ~may_move[front]
+    return (level.specials != 0) | np.where(back == NONE, ~shut, level.blocking | step | may_step)
 
 
 def collisions(old: EngineMap, new: EngineMap) -> list[dict]:
