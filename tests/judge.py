@@ -179,14 +179,14 @@ def sight_is_clear(built, a, b):
     return True
 
 
-def visible_pairs(built):
-    """Exact visibility in a small, sound map.
+def visible_pairs(built, closed=()):
+    """Exact visibility in a small, sound map, in which the `closed` linedefs block too.
 
     What a line crosses changes only at vertices, so it tries the four lines that just miss each
     pair of them, by unequal amounts so as to miss a vertex halfway too.
     """
     starts, ends = np.array([built.ends(line) for line in built.lines], float).transpose(1, 2, 0)
-    walls = [_is_wall(line) for line in built.lines]
+    walls = [_is_wall(line) or i in closed for i, line in enumerate(built.lines)]
     corners = sorted({point for line in built.lines for point in built.ends(line)})
     runs = set()
     for (p, q), (s, t) in itertools.product(
