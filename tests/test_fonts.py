@@ -198,7 +198,7 @@ def test_the_atlas_and_its_metrics_draw_the_same_text(load, cli, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
-        ("f.fnt --wad a.wad --atlas -o f.png", 1, "f.fnt: cannot write: it is one of the inputs"),
+        ("f.fnt --wad a.wad --atlas -o f.png", 1, "f.fnt: this would replace a file that is read"),
         ("f.fnt --text -5% -o f.png", 1, "f.fnt:1:25: no WAD or PK3 given has the image TALL"),
         ("f.fnt --wad a.wad --text a -o a.wad", 2, "must end in .png"),
     ],

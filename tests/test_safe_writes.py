@@ -1,4 +1,4 @@
-"""The output appears whole or not at all."""
+"""The output appears whole or not at all, and replaces nothing that it should not."""
 
 import os
 import random
@@ -6,14 +6,18 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 import bspforge
 import make_sample
+from bspforge._cli import verbs, zennode
 from conftest import COMMAND
-from mapkit import pack_wad
+from mapkit import corridor, pack_wad
+from picture_kit import pk3
 from random_maps import Patchwork
+from world_kit import GROUND, write_world
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals, links or pipes")
 SOURCE = pack_wad(make_sample.draw().lumps())
@@ -61,10 +65,14 @@ def test_a_full_disk(wad, cli):
 
 
 @posix_only
-@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGKILL", -9)])
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [("SIGINT", 130), ("SIGTERM", 143), ("SIGHUP", 129), ("SIGQUIT", 131), ("SIGKILL", -9)],
+)
 def test_a_signal_in_the_middle_of_the_write(wad, name, status):
     script = (
         "import os, signal, sys; from bspforge._cli import main;"
+        "[signal.signal(s, signal.SIG_DFL) for s in (signal.SIGHUP, signal.SIGQUIT)];"
         f"os.fsync = lambda _: signal.raise_signal(signal.{name}); sys.exit(main())"
     )
     result = subprocess.run([sys.executable, "-c", script, "build", wad], capture_output=True)
@@ -119,3 +127,144 @@ def test_bad_paths(wad, source, output, message):
     with pytest.raises(bspforge.BspforgeError, match=message):
         bspforge.build(wad.parent / source, wad.parent / output)
     assert_untouched(wad)
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Runs a line in a folder with files of many kinds."""
+    monkeypatch.chdir(tmp_path)
+    built = pack_wad(corridor(3).lumps())
+    for name in ("a.wad", "b.wad", "wad.png", "wad.glb", "wad.ozone"):
+        Path(name).write_bytes(built)
+    bspforge.build("b.wad")
+    Path("a.pk3").write_bytes(pk3({"maps/MAP01.wad": built}))
+    write_world(".", "add box 0 0 0 4 4 4 0 texPath=wall.png\n" + GROUND, {"wall.png": (1, 2, 3)})
+    texts = {
+        **dict.fromkeys(["notes.rpt", "notes.ozone"], "Things to do\nmore light\n"),
+        **dict.fromkeys(["empty.txt", "ZenNode.cfg"], ""),
+        "a.rej": "REPORT 0",
+        "from.rej": "NOPROCESS b.wad",
+        "fix.txt": '"a.wad" { map MAP01 { side 0 set middle A; } }',
+        "page.html": "<!DOCTYPE html>",
+        "package.json": "{}",
+    }
+    for name, text in texts.items():
+        Path(name).write_text(text)
+    os.link("a.wad", "hard.wad")
+
+    def run(line):
+        first, *words = line.split()
+        return zennode.dispatch(words) if first == "zennode" else verbs.dispatch([first, *words])
+
+    return run
+
+
+def everything():
+    return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("build a.wad --extract -o a.wad", "is read"),
+        ("build a.wad --extract -o hard.wad", "is read"),
+        ("build a.wad b.wad -o b.wad", "is read"),
+        ("build a.wad --rej -o a.rej", "no WAD"),
+        ("build a.wad --zen empty.txt -o empty.txt", "is read"),
+        ("build a.wad --rej from.rej -o b.wad", "is read"),
+        ("build a.wad -o a.rej", "no WAD"),
+        ("build a.wad -o page.html", "no WAD"),
+        ("build a.wad -o wall.png", "no WAD"),
+        ("build a.wad -o a.pk3", "no WAD"),
+        ("build a.pk3 -o wad.png", "no PK3"),
+        ("build a.wad --blockmap-html b.wad", "no HTML page"),
+        ("build a.wad --blockmap-html hard.wad", "two outputs"),
+        ("build a.wad -o new --blockmap-html NEW", "two outputs"),
+        ("build a.wad --rej -o new.rpt", "two outputs"),
+        ("build a.wad --rej -o notes.wad", "notes.rpt: this file is no earlier report"),
+        ("build a.wad --effort best --blockmap-html none/a.html", "no such folder"),
+        ("patch a.wad --compat fix.txt -o fix.txt", "is read"),
+        ("patch a.wad --compat fix.txt -o a.wad", "is read"),
+        ("check a.wad --html b.wad", "no HTML page"),
+        ("check a.wad --compat fix.txt --html fix.txt", "is read"),
+        ("check a.wad --html new --suggest new", "two outputs"),
+        ("check a.wad --html new --suggest fix.txt", "no earlier suggestion"),
+        ("check World.ozone --html notes.rpt", "no HTML page"),
+        ("export a.wad -o wad.glb", "no binary glTF"),
+        ("export a.wad -o package.json", "no earlier export"),
+        ("export World.ozone -o wad.ozone", "no world's text"),
+        ("export World.ozone -o notes.ozone", "no world's text"),
+        ("view a.wad --shot wad.png", "no PNG"),
+        ("view World.ozone --shot wall.png", "is read"),
+        ("font fix.txt --text a -o wad.png", "no PNG"),
+        ("zennode a MAP01 -x a", "is read"),
+        ("zennode a+b", "is read"),
+        ("zennode a -o ZenNode.cfg", "is read"),
+        ("zennode a -o new b -o a", "is read"),
+        ("zennode a -o new b -o new", "another job"),
+        ("zennode a -o new b -o none/new", "no such folder"),
+    ],
+)
+def test_an_output_is_refused(command, line, message):
+    before = everything()
+    with pytest.raises(bspforge.BspforgeError, match=message):
+        command(line)
+    assert everything() == before
+
+
+@pytest.mark.parametrize(
+    ("line", "output", "start"),
+    [
+        ("build a.wad -o empty.txt", "empty.txt", b"PWAD"),
+        ("build a.wad -o wad.png", "wad.png", b"PWAD"),
+        ("build a.pk3 -o new.tmp", "new.tmp", b"PK"),
+        ("build a.wad --rej -o new.wad --blockmap-html page.html", "new.rpt", b"MAP01: sector"),
+        ("check b.wad --html page.html --suggest empty.txt", "empty.txt", b"// Suggested"),
+        ("export a.wad -o new.glb", "new.glb", b"glTF"),
+        ("export a.wad -o new.json", "new.json", b'{"format"'),
+        ("export a.wad -o new/site/", "new/site/maps/MAP01.js", b"bspforgeMap"),
+        ("export World.ozone -o new.ozone", "new.ozone", b"add box"),
+        ("zennode a -o new new.wad new.wad -x other", "other.wad", b"PWAD"),
+    ],
+)
+def test_an_output_replaces_an_empty_file_or_one_of_its_kind(command, line, output, start):
+    for _ in range(2):
+        command(line)
+        assert Path(output).read_bytes().startswith(start)
+
+
+def test_a_folder_that_takes_no_file_is_noticed_before_the_search(wad):
+    if sys.platform != "linux":
+        pytest.skip("needs /proc, which not even root can write in")
+    options, seen = bspforge.BuildOptions(effort="best"), []
+    with pytest.raises(bspforge.BspforgeError, match="cannot write in its folder"):
+        bspforge.build(wad, "/proc/b.wad", options, progress=seen.append)
+    assert not seen
+
+
+def test_no_side_file_is_written_if_the_wad_cannot_be(wad):
+    options = bspforge.BuildOptions(blockmap_html=wad.with_name("a.html"))
+    with pytest.raises(bspforge.BspforgeError, match="saved again"):
+        bspforge.build(wad, None, options, progress=lambda _: wad.write_bytes(b"newer"))
+    assert_untouched(wad, b"newer")
+
+
+def test_hard_links_draw_a_notice(wad):
+    os.link(wad, other := wad.with_name("b.wad"))
+    (notice,) = bspforge.build(wad).notices
+    assert (notice.kind, "hard links" in notice.message) == ("file-replaced", True)
+    assert other.read_bytes() == SOURCE != wad.read_bytes()
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid(), reason="only root gives files away")
+def test_the_owner_stays_or_draws_a_notice(wad, monkeypatch):
+    os.chown(wad, 123, 456)
+    assert not bspforge.build(wad).notices
+    assert (wad.stat().st_uid, wad.stat().st_gid) == (123, 456)
+
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(os, "fchown", refuse)
+    messages = [notice.message.partition(": ")[2] for notice in bspforge.build(wad).notices]
+    assert messages == ["its owner cannot be kept", "its group cannot be kept"]

@@ -8,7 +8,7 @@ import pytest
 import bspforge
 import judge
 import make_sample
-from mapkit import Drawing, maps_in, pack_wad, read_wad, rectangle
+from mapkit import Drawing, corridor, maps_in, pack_wad, read_wad, rectangle
 
 ORDER = ["THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES", "SEGS", "SSECTORS", "NODES", "SECTORS"]
 ORDER += ["REJECT", "BLOCKMAP"]
@@ -119,7 +119,7 @@ def test_the_report_counts_what_was_written(build):
 
 @pytest.mark.parametrize(
     "options",
-    [{"effort": "slow"}, {"reject": None}, {"threads": 0}, {"maps": "MAP01"}, {"maps": []}],
+    [{"effort": "slow"}, {"reject": None}, {"threads": 0}, {"maps": ""}, {"maps": []}],
 )
 def test_bad_options_are_refused(options):
     with pytest.raises(ValueError, match=next(iter(options))):
@@ -129,3 +129,15 @@ def test_bad_options_are_refused(options):
 def test_a_misspelt_option_is_refused():
     with pytest.raises(TypeError, match="efort"):
         bspforge.BuildOptions(efort="fast")
+
+
+def test_a_string_is_one_name_of_a_map(tmp_path):
+    path = tmp_path / "a.wad"
+    path.write_bytes(pack_wad(corridor(2).lumps() + corridor(3).lumps("MAP02")))
+    for found in (
+        bspforge.build(path, None, bspforge.BuildOptions(maps="map02")).maps,
+        bspforge.check(path, bspforge.CheckOptions(maps="map02")).maps,
+        bspforge.info(path, maps="map02"),
+        bspforge.diff(path, path, maps="map02"),
+    ):
+        assert [each.name for each in found] == ["MAP02"]

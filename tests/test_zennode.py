@@ -10,6 +10,8 @@ import pytest
 
 import judge
 import make_sample
+from bspforge._zennode.jobs import parse_jobs
+from bspforge._zennode.switches import Switches
 from conftest import iwad
 from judge import drawn, hidden_pairs
 from mapkit import corridor, maps_in, pack_wad, read_wad
@@ -273,3 +275,20 @@ def test_a_mistyped_later_job_stops_the_earlier_ones(zennode, line):
 
 def test_keeping_a_lump_that_is_not_there_warns(zennode):
     assert "BLOCKMAP is empty" in zennode(corridor(1), "-b-").err
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("-bo=1s=0g=2", "-bo=1s- -gs=2"), ("-bs=1c=0r=0", "-bsc-r-"), ("-nu=0i=1", "-nu-i")],
+)
+def test_a_letter_takes_0_and_1(typed, meant):
+    first, second = (parse_jobs([*line.split(), "a"], Switches())[0] for line in (typed, meant))
+    assert first.switches.options() == second.switches.options()
+
+
+@pytest.mark.parametrize("odd", "\f\v\x1c\x85\u2028\u2029")
+def test_only_cr_and_lf_end_a_comment(zennode, odd):
+    for name in ("map.zen", "ZenNode.cfg"):
+        Path(name).write_bytes(f"# a{odd}nonsense\r#\r\n".encode())
+    Path("map.rej").write_bytes(f"# a{odd}nonsense\r#\r\nwrong".encode())
+    assert "map.rej:3: 'wrong'" in zennode(corridor(2), "-rm", status=1)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+NO_THREAD = "cannot start a thread: the system's limit on processes or memory is reached"
+
 
 class BspforgeError(Exception):
     """The input is at fault or over a limit, or a file cannot be read or written.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import closing
 
 from bspforge import _core
-from bspforge._build.machine import usable_cores
+from bspforge._build.machine import start_pool
 from bspforge._build.map_build import MapBuild
 from bspforge._build.options import BuildOptions
 from bspforge._doom.maps import MapEntry
@@ -19,7 +19,7 @@ _POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
 
 def build_in_memory(entry: MapEntry, options: BuildOptions) -> None:
     """The entry gets the new lumps."""
-    with closing(_core.Pool(options.threads or usable_cores())) as pool:
+    with closing(start_pool(options.threads)[0]) as pool:
         try:
             build = MapBuild(entry, options, None, pool)
             while not build.wait(_POLL_SECONDS):

@@ -2,9 +2,11 @@
 
 import os
 import sys
+from contextlib import suppress
 
 from bspforge import _core
 from bspforge._build.options import MAX_THREADS
+from bspforge._errors import NO_THREAD, BspforgeError
 
 
 def use_avx2() -> bool:
@@ -18,3 +20,11 @@ def core_name() -> str:
 def usable_cores() -> int:
     count = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
     return min(count or 1, MAX_THREADS)
+
+
+def start_pool(threads: int | None) -> tuple[_core.Pool, int]:
+    """And how many threads it has: just one if the system refuses more, for the same result."""
+    for count in (threads or usable_cores(), 1):
+        with suppress(RuntimeError):
+            return _core.Pool(count), count
+    raise BspforgeError(NO_THREAD)

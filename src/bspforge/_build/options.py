@@ -36,6 +36,13 @@ RANGES = {
 }
 
 
+def checked_maps(maps: Sequence[str] | None) -> Sequence[str] | None:
+    """A string is one name."""
+    if maps is not None and not maps:
+        raise ValueError(f"maps must list one or more names, not {maps!r}")
+    return [maps] if isinstance(maps, str) else maps
+
+
 class BuildOptions(Record):
     """How to build. Each field is a flag of `bspforge build`; see docs/build.md.
 
@@ -94,8 +101,7 @@ class BuildOptions(Record):
                 raise ValueError(
                     f"{name} must be from {allowed[0]} to {allowed[-1]}, not {value!r}"
                 )
-        if self.maps is not None and (isinstance(self.maps, str) or not self.maps):
-            raise ValueError(f"maps must list one or more names, not {self.maps!r}")
+        vars(self)["maps"] = checked_maps(self.maps)
         if self.compat is not None and "keep" in (self.nodes, self.blockmap):
             raise ValueError("compat changes lines, so nodes and blockmap cannot be kept")
         if self.blockmap_html is not None and self.blockmap == "keep":

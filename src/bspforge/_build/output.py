@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from bspforge._archive.files import Buffer, same_file
+from bspforge._archive.outputs import PK3, WAD, Outputs
 from bspforge._archive.wad import Lump, Wad, encode_wad
 from bspforge._build.options import BuildOptions
 from bspforge._build.sources import Sources
@@ -12,7 +13,7 @@ from bspforge._errors import BspforgeError, located, printable
 _ZIP_ENDINGS = (".pk3", ".ipk3", ".pke", ".zip")
 
 
-def check_output(sources: Sources, output: str, options: BuildOptions) -> None:
+def _check_name(sources: Sources, output: str, options: BuildOptions) -> None:
     """A PK3 gives a PK3, or with `extract` a WAD. A name that says otherwise is a slip."""
     if not sources.file.pk3:
         return
@@ -36,6 +37,17 @@ def check_output(sources: Sources, output: str, options: BuildOptions) -> None:
             )
 
 
+def claim_output(outputs: Outputs, sources: Sources, output: str, options: BuildOptions) -> None:
+    """Only a plain build may replace its source: any other drops or changes what was drawn."""
+    _check_name(sources, output, options)
+    if options.dry_run:
+        return
+    is_plain = len(sources.paths) == 1 and not options.extract and options.compat is None
+    in_place = is_plain and same_file(sources.paths[0], output)
+    kind = PK3 if sources.file.pk3 and not options.extract else WAD
+    outputs.claim(output, kind, sources.file.stamp if in_place else None)
+
+
 def _rebuilt(part: MapWad, changes: Mapping[MapEntry, Change], options: BuildOptions) -> Wad:
     changed = [(entry, changes[entry]) for entry in part.maps if entry in changes]
     lumps = replace_lumps(part.wad.lumps, changed)
@@ -45,7 +57,9 @@ def _rebuilt(part: MapWad, changes: Mapping[MapEntry, Change], options: BuildOpt
     return Wad(part.wad.kind, lumps)
 
 
-def _extracted(sources: Sources, changes: Mapping[MapEntry, Change], options: BuildOptions) -> Wad:
+def _extracted(
+    sources: Sources, changes: Mapping[MapEntry, Change], options: BuildOptions
+) -> list[Lump]:
     from bspforge._doom.combine import extract_as, extract_maps
 
     chosen = {entry.name for entry in sources.file.select(options.maps)}
@@ -54,15 +68,19 @@ def _extracted(sources: Sources, changes: Mapping[MapEntry, Change], options: Bu
         if any(entry.name in chosen for entry in part.maps):
             lumps = _rebuilt(part, changes, options).lumps
             result += extract_as(lumps, part.name) if part.name else extract_maps(lumps, chosen)
-    return Wad(b"PWAD", result)
+    return result
 
 
 def encode_output(
-    sources: Sources, changes: Mapping[MapEntry, Change], options: BuildOptions
+    sources: Sources,
+    changes: Mapping[MapEntry, Change],
+    options: BuildOptions,
+    settings: list[Lump],
 ) -> Iterable[Buffer]:
+    """`settings` go after extracted maps."""
     file = sources.file
     if options.extract:
-        return encode_wad(_extracted(sources, changes, options))
+        return encode_wad(Wad(b"PWAD", _extracted(sources, changes, options) + settings))
     if not file.pk3:
         return encode_wad(_rebuilt(file.wads[0], changes, options))
 

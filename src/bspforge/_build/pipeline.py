@@ -4,30 +4,18 @@ import os
 import time
 from collections.abc import Sequence
 
-from bspforge._archive import files
+from bspforge._archive.outputs import Outputs
 from bspforge._build.machine import core_name
 from bspforge._build.options import BuildOptions
-from bspforge._build.output import check_output, encode_output
+from bspforge._build.output import claim_output, encode_output
 from bspforge._build.report import BuildReport
 from bspforge._build.run import OnBest, Progress, Run
+from bspforge._build.side_files import SideFiles
 from bspforge._build.sources import Sources
-from bspforge._errors import BspforgeError, located, printable
+from bspforge._errors import located, printable
 from bspforge._record import changed
 
 Path = str | os.PathLike[str]
-
-
-def _check_targets(paths: Sequence[str], output: str, options: BuildOptions) -> None:
-    if not options.dry_run:
-        with located(printable(output)):
-            files.check_writable(output)
-            if options.compat is not None and files.same_file(os.fspath(options.compat), output):
-                raise BspforgeError("the output would replace the Compatibility file")
-    if options.blockmap_html is not None:
-        with located(printable(page := os.fspath(options.blockmap_html))):
-            files.check_writable(page)
-            if any(files.same_file(page, wad) for wad in (*paths, output)):
-                raise BspforgeError("the blockmap's page would replace this WAD")
 
 
 def build(
@@ -94,23 +82,30 @@ def _build(
     check_usage(paths, output, options)
     output = paths[0] if output is None else os.fspath(output)
 
-    sources = Sources(paths, options.maps)
-    check_output(sources, output, options)
-    _check_targets(paths, output, options)
-    run = Run(sources, options, started, progress, best_so_far, only_patched=only_patched)
-    for path, text in run.side_files(output):
-        with located(printable(path)):
-            files.replace_file(path, [text.encode()])
-    with located(printable(output)):
-        chunks = encode_output(sources, run.changes(), options)
-        if not options.dry_run:
-            files.replace_file(output, chunks, sources.stamp_of(output))
+    with Outputs(*paths, options.compat) as outputs:
+        sources = Sources(paths, options.maps)
+        claim_output(outputs, sources, output, options)
+        side_files = SideFiles(outputs, output, options)
+        settings, notices = sources.settings() if options.extract else ([], [])
+        run = Run(
+            sources,
+            options,
+            started,
+            progress,
+            best_so_far,
+            only_patched=only_patched,
+            before_waiting=side_files.claim_for,
+        )
+        contents = side_files.contents(run)
+        with located(printable(output)):
+            chunks = encode_output(sources, run.changes(), options, settings)
+        notices += outputs.write(contents if options.dry_run else contents | {output: chunks})
 
     return BuildReport(
         source=paths[0],
         output=None if options.dry_run else output,
         maps=tuple(run.reports),
-        notices=tuple(run.notices),
+        notices=(*run.notices, *notices),
         core=core_name(),
         threads=run.threads,
         seconds=time.perf_counter() - started,

@@ -1,13 +1,12 @@
 """Building a WAD's maps side by side."""
 
-import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
 from bspforge import _core
 from bspforge._build.format_policy import why_unbuilt
-from bspforge._build.machine import usable_cores
+from bspforge._build.machine import start_pool, usable_cores
 from bspforge._build.map_build import MapBuild
 from bspforge._build.options import BuildOptions, searches
 from bspforge._build.report import BestSoFar, MapReport
@@ -65,6 +64,7 @@ class Run:
         best_so_far: OnBest | None,
         *,
         only_patched: bool,
+        before_waiting: Callable[[Sequence[MapBuild]], object],
     ) -> None:
         self._sources, self._options, self._progress = sources, options, progress
         self.threads = options.threads or usable_cores()
@@ -87,11 +87,13 @@ class Run:
         sidecars = Sidecars(sources, options)
         self.notices += _container_notices(sources, maps, options)
         self.notices += [*sidecars.notices, *_idle_flags(options)]
-        with closing(_core.Pool(self.threads)) as pool:
+        pool, self.threads = start_pool(self.threads)
+        with closing(pool):
             for entry in maps:
                 with self._working_on(entry):
                     self.builds.append(MapBuild(entry, options, sidecars, pool))
                 self.builds[-1].draft.applied |= patched.get(entry, {})
+            before_waiting(self.builds)
             searching = searches(options)
             for build in self.builds:
                 with self._working_on(build.entry):
@@ -159,25 +161,3 @@ class Run:
     def changes(self) -> dict[MapEntry, Change]:
         pairs = zip(self.builds, self.lumps, strict=True)
         return {build.entry: {**build.entry.revised, **lumps} for build, lumps in pairs}
-
-    def side_files(self, output: str) -> Iterator[tuple[str, str]]:
-        """The text files that were asked for besides the WAD."""
-        if self._options.blockmap_html is not None:
-            from bspforge._build.blockmap_page import blockmap_page
-
-            maps = zip(self.builds, self.lumps, strict=True)
-            shown = [(build.draft, lump) for build, lumps in maps if (lump := lumps["BLOCKMAP"])]
-            yield (
-                os.fspath(self._options.blockmap_html),
-                blockmap_page(os.path.basename(output), shown, self._options.blockmap_zero),
-            )
-        reports = [
-            rmb.report
-            for build in self.builds
-            if (rmb := build.reject.rmb) and rmb.report is not None
-        ]
-        if reports and not self._options.dry_run:
-            yield (
-                os.path.splitext(output)[0] + ".rpt",
-                "".join(f"{line}\n" for lines in reports for line in lines),
-            )

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Sequence
 
-from bspforge._archive.files import Stamp, find_file, same_file
+from bspforge._archive.files import find_file, reopen_file
 from bspforge._archive.wad import Lump, Wad
 from bspforge._build.options import BuildOptions
 from bspforge._doom.maps import MapEntry, MapFile, MapWad
@@ -21,7 +21,6 @@ class Sources:
 
     def __init__(self, paths: Sequence[str], wanted: Collection[str] | None) -> None:
         self.paths = paths
-        self._stamps: dict[str, Stamp] = {}
         self._homes: dict[Lump, str] = {}
         files = []
         for path in paths:
@@ -31,7 +30,6 @@ class Sources:
                     raise BspforgeError(
                         "a PK3 cannot be merged; --extract turns its maps into a WAD that can"
                     )
-            self._stamps[path] = file.stamp
             self._homes |= {entry.marker: path for part in file.wads for entry in part.maps}
         self.file = files[0]
         for file in files[1:]:
@@ -44,11 +42,15 @@ class Sources:
     def path_of(self, entry: MapEntry) -> str:
         return self._homes.get(entry.marker, self.paths[0])
 
-    def stamp_of(self, path: str) -> Stamp | None:
-        """The version that was read, if this is one of the sources."""
-        return next(
-            (stamp for source, stamp in self._stamps.items() if same_file(source, path)), None
-        )
+    def settings(self) -> tuple[list[Lump], list[Notice]]:
+        """The lumps that say how the maps play, and a word on any that cannot be had."""
+        from bspforge._archive.pk3 import Pk3
+        from bspforge._doom.settings import pk3_settings, wad_settings
+
+        if not self.file.pk3:
+            return wad_settings(self.file.wads[0].wad.lumps), []
+        with reopen_file(self.paths[0], self.file.stamp) as file, located(printable(self.paths[0])):
+            return pk3_settings(Pk3(file))
 
 
 def _beside(wad: str, extension: str, option: bool | str | os.PathLike[str]) -> str | None:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 
-from bspforge._build.options import MAX_THREADS
+from bspforge._build.options import MAX_THREADS, checked_maps
 from bspforge._doom.games import check_game
 from bspforge._record import Record
 
@@ -30,8 +30,7 @@ class CheckOptions(Record):
 
     def _validate(self) -> None:
         check_game(self.game, self.limits)
-        if self.maps is not None and (isinstance(self.maps, str) or not self.maps):
-            raise ValueError(f"maps must list one or more names, not {self.maps!r}")
+        vars(self)["maps"] = checked_maps(self.maps)
         if self.compat is not None and self.suggest is not None:
             raise ValueError(
                 "suggest needs the numbers of an unpatched map, so it cannot go with a patch"

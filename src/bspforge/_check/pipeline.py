@@ -2,57 +2,56 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 
-from bspforge import _core
-from bspforge._archive import files
+from bspforge._archive.outputs import PAGE, Kind, Outputs
 from bspforge._build.in_memory import patch_in_memory
-from bspforge._build.machine import usable_cores
+from bspforge._build.machine import start_pool
 from bspforge._build.options import BuildOptions
 from bspforge._check.examination import Examination
 from bspforge._check.options import CheckOptions
 from bspforge._check.report import CheckReport, MapCheck
 from bspforge._check.subject import Subject
 from bspforge._doom.maps import load_maps
-from bspforge._errors import BspforgeError, located, printable
+from bspforge._errors import located, printable
 from bspforge._notice import Notice
 from bspforge._ozone.kind import is_world
 
 _POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
 
 
-def _check_target(source: str, target: str | os.PathLike[str] | None) -> None:
-    if target is not None:
-        with located(printable(path := os.fspath(target))):
-            files.check_writable(path)
-            if files.same_file(path, source):
-                raise BspforgeError("this would replace the file that is checked")
+_Contents = dict[str, Iterable[bytes]]
+_Outcome = tuple[tuple[MapCheck, ...], list[Notice], _Contents]
 
 
-def _suggest(source: str, target: str, examined: list[Examination]) -> Notice:
-    from bspforge._check.suggest import HEADING, suggestion
+def _claim(outputs: Outputs, options: CheckOptions) -> None:
+    if options.html is not None:
+        outputs.claim(os.fspath(options.html), PAGE)
+    if options.suggest is not None:
+        from bspforge._check.suggest import HEADING
 
-    with located(printable(source)):
-        text, count = suggestion(source, [examination.subject for examination in examined])
-    with located(printable(target)):
-        old = files.read_file(target, 2**31)[0] if os.path.exists(target) else b""
-        if old and not old.startswith(HEADING.encode()):
-            raise BspforgeError("this file is no earlier suggestion, so it is not replaced")
-        files.replace_file(target, [text.encode()])
-    return Notice(kind="suggested", message=f"Wrote {printable(target)}; edits: {count:,}")
+        outputs.claim(os.fspath(options.suggest), Kind("earlier suggestion", HEADING.encode()))
+
+
+def _check_world(path: str, options: CheckOptions) -> _Outcome:
+    from bspforge._check.world.pipeline import check_world
+
+    checked, page = check_world(path, options)
+    return (checked,), [], {os.fspath(options.html): page} if options.html and page else {}
 
 
 def _check_maps(
     path: str, options: CheckOptions, progress: Callable[[float], object] | None
-) -> tuple[tuple[MapCheck, ...], list[Notice]]:
+) -> _Outcome:
     entries = load_maps(path, options.maps)
     notices: list[Notice] = []
     if options.compat is not None:
         homes, rebuild = [(path, entry) for entry in entries], BuildOptions(threads=options.threads)
         notices = patch_in_memory(options.compat, homes, rebuild, complete=options.maps is None)
     examined: list[Examination] = []
-    with closing(_core.Pool(options.threads or usable_cores())) as pool:
+    contents: _Contents = {}
+    with closing(start_pool(options.threads)[0]) as pool:
         for done, entry in enumerate(entries):
             with located(printable(path)), located(entry.place):
                 examined.append(Examination(Subject(entry, options.game, pool), options))
@@ -62,20 +61,25 @@ def _check_maps(
                     progress((done + sweep.task.progress()) / len(entries))
         maps = tuple(examination.result() for examination in examined)
         if options.suggest is not None:
-            notices.append(_suggest(path, os.fspath(options.suggest), examined))
+            from bspforge._check.suggest import suggestion
+
+            with located(printable(path)):
+                text, count = suggestion(path, [examination.subject for examination in examined])
+            contents[target := os.fspath(options.suggest)] = [text.encode()]
+            message = f"Wrote {printable(target)}; edits: {count:,}"
+            notices.append(Notice(kind="suggested", message=message))
         if options.html is not None:
-            from bspforge._check.page.document import write_page
+            from bspforge._check.page.document import encode_page
             from bspforge._check.page.packing import pack_map
 
-            write_page(
-                os.fspath(options.html),
+            contents[os.fspath(options.html)] = encode_page(
                 path,
                 "page.html",
                 checks=maps,
                 places=[entry.place for entry in entries],
                 maps=list(map(pack_map, examined, maps)),
             )
-    return maps, notices
+    return maps, notices, contents
 
 
 def check(
@@ -97,15 +101,12 @@ def check(
     """
     started, path = time.perf_counter(), os.fspath(source)
     options = options or CheckOptions()
-    _check_target(path, options.html)
-    _check_target(path, options.suggest)
-    notices: list[Notice] = []
-    if is_world(path):
-        from bspforge._check.world.pipeline import check_world
-
-        maps: tuple[MapCheck, ...] = (check_world(path, options),)
-    else:
-        maps, notices = _check_maps(path, options, progress)
+    with Outputs(path, options.compat) as outputs:
+        _claim(outputs, options)
+        maps, notices, contents = (
+            _check_world(path, options) if is_world(path) else _check_maps(path, options, progress)
+        )
+        notices += outputs.write(contents)
     if progress:
         progress(1.0)
     return CheckReport(

@@ -6,10 +6,13 @@ import os
 import re
 
 import bspforge
-from bspforge._archive.files import check_writable, replace_file, same_file
-from bspforge._errors import BspforgeError, located, printable
+from bspforge._archive.outputs import PNG, Kind, Outputs
+from bspforge._cli.display import Style, choose_display
+from bspforge._errors import printable
 
 SUMMARY = "draw text or an atlas in a Helion font"
+
+_METRICS = Kind("BMFont text", b"info face=")
 
 
 def png_name(text: str) -> str:
@@ -38,20 +41,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    font = bspforge.load_font(arguments.fonts, arguments.wads, name=arguments.name)
-    image = font.atlas() if arguments.atlas else font.render(arguments.text)
-    image.save(png := io.BytesIO(), "PNG")
-    files = {arguments.output: png.getvalue()}
-    if arguments.atlas:
-        metrics = font.metrics(os.path.basename(arguments.output))
-        files[arguments.output[: -len("png")] + "fnt"] = metrics.encode()
-    for path in files:
-        with located(printable(path)):
-            if any(same_file(path, source) for source in (arguments.fonts, *arguments.wads)):
-                raise BspforgeError("cannot write: it is one of the inputs")
-            check_writable(path)
-    for path, data in files.items():
-        with located(printable(path)):
-            replace_file(path, [data])
+    picture, metrics = arguments.output, arguments.output[: -len("png")] + "fnt"
+    with Outputs(arguments.fonts, *arguments.wads) as outputs:
+        outputs.claim(picture, PNG)
+        if arguments.atlas:
+            outputs.claim(metrics, _METRICS)
+        font = bspforge.load_font(arguments.fonts, arguments.wads, name=arguments.name)
+        image = font.atlas() if arguments.atlas else font.render(arguments.text)
+        image.save(png := io.BytesIO(), "PNG")
+        files = {picture: [png.getvalue()]}
+        if arguments.atlas:
+            files[metrics] = [font.metrics(os.path.basename(picture)).encode()]
+        for notice in outputs.write(files):
+            choose_display(Style()).warning(notice.message)
     print(f"Wrote {printable(' and '.join(files))}: {image.width:,} by {image.height:,} pixels")
     return 0

@@ -33,6 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     with Server(site, arguments.port) as server, suppress(KeyboardInterrupt):
         print(f"Playing at {server.url} (Ctrl-C ends it)", flush=True)
         if not arguments.no_open:  # some browsers return only when they are closed
-            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+            with suppress(RuntimeError):  # no thread can start, but the address is shown
+                threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
         server.serve_forever()
     return 0

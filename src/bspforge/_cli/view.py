@@ -3,6 +3,7 @@
 import argparse
 import re
 
+from bspforge._archive.outputs import PNG, Outputs
 from bspforge._cli.arguments import add_carve, add_data
 from bspforge._cli.display import Style, choose_display
 from bspforge._errors import BspforgeError, printable
@@ -10,6 +11,7 @@ from bspforge._errors import BspforgeError, printable
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from bspforge._scene.materials import Group
+    from bspforge._scene.model import Scene
 
 SUMMARY = "walk a Doom map, a Quake 3 level or an OZONE world in 3D"
 
@@ -89,8 +91,8 @@ def _check_usage(arguments: argparse.Namespace) -> None:
         refuse("--compat needs Doom's files")
 
 
-def run(arguments: argparse.Namespace) -> int:
-    _check_usage(arguments)
+def _open(arguments: argparse.Namespace) -> "tuple[Scene, list[Group]]":
+    """The level, and the aids to draw in it."""
     from bspforge._levels.opening import open_default, open_level
 
     if arguments.sources:
@@ -109,23 +111,41 @@ def run(arguments: argparse.Namespace) -> int:
     warn = choose_display(Style()).warning
     for message in dict.fromkeys(notice.message for notice in scene.notices):
         warn(message)
-    if arguments.shot is None:
-        from bspforge._viewer.window import show
+    return scene, aids
 
-        show(scene, aids)
-        return 0
-    from bspforge._levels.pictures import write_pictures
 
-    written = write_pictures(
-        scene,
-        arguments.shot,
-        arguments.shot_cam or [],
-        arguments.shot_res or SHOT_SIZE,
-        [*arguments.sources, *arguments.data],
-        seconds=(arguments.shot_delay or 0) / 60,
-        aids=aids,
-        captioned=arguments.shot_hud,
-    )
-    for path in written:
+def _shoot(arguments: argparse.Namespace) -> None:
+    from bspforge._levels.pictures import draw_pictures, picture_paths
+
+    views = arguments.shot_cam or []
+    paths = picture_paths(arguments.shot, len(views))
+    with Outputs(*arguments.sources, *arguments.data, arguments.compat) as outputs:
+        for path in paths:
+            outputs.claim(path, PNG)
+        scene, aids = _open(arguments)
+        outputs.check()
+        pictures = draw_pictures(
+            scene,
+            views,
+            arguments.shot_res or SHOT_SIZE,
+            seconds=(arguments.shot_delay or 0) / 60,
+            aids=aids,
+            captioned=arguments.shot_hud,
+        )
+        notices = outputs.write({p: [png] for p, png in zip(paths, pictures, strict=True)})
+    for notice in notices:
+        choose_display(Style()).warning(notice.message)
+    for path in paths:
         print(f"Drew {printable(scene.name)} to {printable(path)}")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    _check_usage(arguments)
+    if arguments.shot is not None:
+        _shoot(arguments)
+        return 0
+    scene, aids = _open(arguments)
+    from bspforge._viewer.window import show
+
+    show(scene, aids)
     return 0

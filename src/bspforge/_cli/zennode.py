@@ -42,10 +42,17 @@ import sys
 from contextlib import redirect_stdout
 
 import bspforge
+from bspforge._archive.outputs import Outputs
 from bspforge._build.pipeline import build
 from bspforge._build.report import BuildReport
 from bspforge._cli.display import Style, choose_display
-from bspforge._zennode.jobs import Job, check_sources, configured_switches, parse_jobs
+from bspforge._zennode.jobs import (
+    Job,
+    check_sources,
+    claim_outputs,
+    configured_switches,
+    parse_jobs,
+)
 from bspforge._zennode.switches import UsageError
 
 _NO_ARGUMENTS = 255  # as the original
@@ -89,13 +96,15 @@ def dispatch(arguments: list[str]) -> int:
         print(__doc__, end="")
         return 0 if arguments else _NO_ARGUMENTS
     try:
-        jobs = parse_jobs(arguments, configured_switches())
+        with Outputs() as outputs:
+            jobs = parse_jobs(arguments, configured_switches())
     except UsageError as error:
         print(f"bspforge-zennode: error: {error}", file=sys.stderr)
         return 2
     if not jobs:
         print(f"bspforge-zennode {bspforge.__version__}")
     check_sources(jobs)
+    claim_outputs(jobs, outputs)
     for job in jobs:
         report = (_run_with_page if job.switches["bh"] and job.switches["b"] else _run)(job)
         if job is not jobs[-1] and any(n.kind == "search-interrupted" for n in report.notices):

@@ -30,13 +30,12 @@ def _scripts(lumps: list[Lump], entry: MapEntry) -> list[Lump]:
 
 
 def extract_maps(lumps: list[Lump], wanted: Collection[str]) -> list[Lump]:
-    """The maps of these names alone, and the two lumps that Hexen needs to play them."""
+    """The maps of these names alone."""
     result: list[Lump] = []
     for entry in find_maps(lumps):
         if entry.name in wanted:
             result += lumps[entry.start : entry.stop] + _scripts(lumps, entry) + entry.gl_lumps
-    extras = {lump.name: lump for lump in lumps if lump.name in ("MAPINFO", "SNDINFO")}
-    return result + list(extras.values())
+    return result
 
 
 def marker_name(name: str) -> bytes:

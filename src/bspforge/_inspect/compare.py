@@ -126,6 +126,7 @@ def diff(
     Raises:
         BspforgeError: A file cannot be read, a tree is damaged, or the WADs have no map in common.
     """
+    maps = [maps] if isinstance(maps, str) else maps
     paths = os.fspath(first), os.fspath(second)
     ours, theirs = ({entry.name: entry for entry in load_maps(path, maps)} for path in paths)
     if ours.keys().isdisjoint(theirs):

@@ -66,7 +66,7 @@ def _describe(name: str, tree: Tree) -> TreeInfo:
 def trees_of(
     source: str | os.PathLike[str], maps: Sequence[str] | None
 ) -> Iterator[tuple[str, Tree]]:
-    entries = load_maps(source, maps)
+    entries = load_maps(source, [maps] if isinstance(maps, str) else maps)
     if maps is None:  # those that are not built are passed over, unless that is all of them
         entries = [e for e in entries if find_tree(e.contents())] or entries
     for entry in entries:

@@ -3,13 +3,15 @@
 import os
 from collections.abc import Sequence
 
-from bspforge._archive.files import write_all
+from bspforge._archive.outputs import Kind, Outputs
 from bspforge._errors import BspforgeError, printable
 from bspforge._levels.kinds import is_quake3, only_world
 from bspforge._notice import abridged
 from bspforge._ozone.kind import world_name
 from bspforge._topdown import export as topdown
 from bspforge._topdown.export import ExportReport, Path
+
+_GLB = Kind("binary glTF file", b"glTF")
 
 
 def _glb(
@@ -23,21 +25,22 @@ def _glb(
     from bspforge._levels.opening import open_level
     from bspforge._scene.gltf import encode_glb
 
-    scene = open_level(paths, map_name, data, compat, carve)
-    read = [*paths, *data] if compat is None else [*paths, compat]
-    write_all({output: encode_glb(scene)}, read)
+    with Outputs(*paths, *data, compat) as outputs:
+        outputs.claim(output, _GLB)
+        scene = open_level(paths, map_name, data, compat, carve)
+        written = outputs.write({output: [encode_glb(scene)]})
     # What the viewer makes up is not exported.
     notices = {notice.message: notice for notice in scene.notices if notice.kind != "stand-in"}
-    return ExportReport(maps=(scene.name,), files=(output,), notices=tuple(notices.values()))
+    return ExportReport(maps=(scene.name,), files=(output,), notices=(*notices.values(), *written))
 
 
 def _ozone(path: str, output: str) -> ExportReport:
-    from bspforge._ozone.world import load_world
+    from bspforge._ozone.world import load_world, save_world
 
     world = load_world(path)
-    world.save(output)
+    written = save_world(world, output)
     return ExportReport(
-        maps=(world_name(path),), files=(output,), notices=tuple(abridged(world.notices))
+        maps=(world_name(path),), files=(output,), notices=(*abridged(world.notices), *written)
     )
 
 

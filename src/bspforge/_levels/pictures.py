@@ -1,4 +1,4 @@
-"""Writing pictures of a Scene as PNG files."""
+"""Pictures of a Scene as PNG files."""
 
 import io
 import os
@@ -6,8 +6,6 @@ from collections.abc import Collection
 
 from PIL import Image
 
-from bspforge._archive.files import check_writable, write_all
-from bspforge._errors import located, printable
 from bspforge._scene.camera import Camera
 from bspforge._scene.materials import Group
 from bspforge._scene.model import Pose, Scene
@@ -24,25 +22,23 @@ def _png(image: Image.Image) -> bytes:
     return encoded.getvalue()
 
 
-def write_pictures(
+def picture_paths(output: str, count: int) -> list[str]:
+    """Numbered if there are several."""
+    stem, ending = os.path.splitext(output)
+    return [f"{stem}-{number + 1}{ending}" for number in range(count)] if count > 1 else [output]
+
+
+def draw_pictures(
     scene: Scene,
-    output: str,
     views: list[list[float]],
     size: tuple[int, int],
-    sources: list[str],
     *,
     seconds: float = 0,
     aids: Collection[Group] = (),
     captioned: bool = False,
-) -> list[str]:
-    """A view is x, y, z, yaw and perhaps pitch. Returns the paths, numbered if several."""
+) -> list[bytes]:
+    """A view is x, y, z, yaw and perhaps pitch."""
     cameras = [scene.frame.inward(Camera((x, y, z), *angles)) for x, y, z, *angles in views]
-    stem, ending = os.path.splitext(output)
-    numbered = [f"{stem}-{number + 1}{ending}" for number in range(len(views))]
-    paths = numbered if len(views) > 1 else [output]
-    with located(printable(paths[0])):
-        check_writable(paths[0])
     cameras = cameras or [eye_at(scene, scene.spawns[0])]
     images = take_shots(scene, cameras, size, seconds=seconds, aids=aids, captioned=captioned)
-    write_all(dict(zip(paths, map(_png, images), strict=True)), sources)
-    return paths
+    return list(map(_png, images))

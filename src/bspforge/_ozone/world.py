@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from bspforge._archive import files
+from bspforge._archive.outputs import Kind, Outputs
 from bspforge._errors import BspforgeError, located, printable
 from bspforge._notice import Notice
 from bspforge._ozone import package
@@ -93,14 +94,11 @@ class World:
         """Write the text, whole or not at all, by default over the file that it came from.
 
         Raises:
-            BspforgeError: It cannot be written, or it would replace its package.
+            BspforgeError: It cannot be written, or it would replace a file that is no world's text.
         """
         if (target := self.path if path is None else os.fspath(path)) is None:
             raise ValueError("this world came from no file, so it needs a path")
-        with located(printable(target)):
-            if self._packed and self.path and files.same_file(target, self.path):
-                raise BspforgeError("the text would replace the package that it came from")
-            files.replace_file(target, [self.text.encode(errors="surrogateescape")])
+        save_world(self, target)
 
     def _index(self, statement: Statement) -> int:
         if self._lines[statement.line - 1 : statement.line] != [statement]:
@@ -110,6 +108,28 @@ class World:
     def _renumber(self, first: int) -> None:
         for index in range(first, len(self._lines)):
             self._lines[index].line = index + 1
+
+
+def _is_text_of_world(head: bytes) -> bool:
+    """The header is optional, so most of its lines must be ones that the engine reads."""
+    if b"\0" in head.rstrip(b"\0") or head.startswith(tuple(package.MAGICS)):
+        return False
+    text = head.decode("utf-8-sig", "replace")
+    world = World(text)
+    unread = {line.line for line, fault in faults_of(world) if fault.kind in UNREADABLE}
+    return text.startswith("OZONE") or len(unread) <= len(world.statements)
+
+
+def save_world(world: World, target: str) -> list[Notice]:
+    """Its own file is no input to keep: the text loses nothing of it."""
+    is_own = world.path is not None and files.same_file(target, world.path)
+    if is_own and world._packed:
+        raise BspforgeError(
+            f"{printable(target)}: the text would replace the package that it came from"
+        )
+    with Outputs() as outputs:
+        outputs.claim(target, Kind("world's text", lambda h: is_own or _is_text_of_world(h)))
+        return outputs.write({target: [world.text.encode(errors="surrogateescape")]})
 
 
 def lines_of(world: World) -> list[Statement]:

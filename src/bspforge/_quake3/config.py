@@ -7,7 +7,7 @@ map: maps/q3dm1.bsp  # a comment
 import os
 import re
 
-from bspforge._archive.files import read_text
+from bspforge._archive.files import read_text, split_lines
 from bspforge._errors import BspforgeError, located, printable
 from bspforge._record import Record
 
@@ -26,7 +26,7 @@ def read_config(path: str | os.PathLike[str]) -> Config:
     path = os.fspath(path)
     values: dict[str, str] = {}
     with located(printable(path)):
-        for number, line in enumerate(read_text(path).splitlines(), 1):
+        for number, line in enumerate(split_lines(read_text(path)), 1):
             if not (line := _COMMENT.split(line, 1)[0].strip()):
                 continue
             if not (setting := _SETTING.fullmatch(line)):

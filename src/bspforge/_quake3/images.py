@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from PIL import Image
 
-from bspforge._errors import BspforgeError, located, printable
+from bspforge._errors import NO_THREAD, BspforgeError, located, printable
 from bspforge._notice import Notice
 from bspforge._quake3.files import GameFiles, plain_name
 from bspforge._scene.images import DAMAGE, MAX_FILE_BYTES, MAX_TOTAL_PIXELS, open_image
@@ -95,7 +95,10 @@ class Images:
     def finish(self) -> dict[str, Image.Image]:
         waiting, self._waiting = self._waiting, {}
         with ThreadPoolExecutor(4) as pool:  # Pillow decodes without the interpreter's lock
-            images = pool.map(lambda opened: _decode(*opened), waiting.values())
+            try:
+                images = pool.map(lambda opened: _decode(*opened), waiting.values())
+            except RuntimeError:
+                raise BspforgeError(NO_THREAD) from None
             for key, image in zip(waiting, images, strict=True):
                 if image is None:
                     place = self._files.place(key)

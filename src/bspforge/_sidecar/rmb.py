@@ -63,7 +63,8 @@ class Rmb:
         self._drop(lambda o: o.name in _ALWAYS_SO, "in this builder")
         if not self._all("DOOR"):
             self._drop(lambda o: o.name == "NODOOR", "without DOOR")
-        self.report: list[str] | None = None
+        self.has_report = bool(self._all("REPORT"))
+        self.report: list[str] = []
 
     def _check(self, option: Option) -> None:
         for sector in (sector for sectors in option.lists for sector in sectors):

@@ -3,10 +3,10 @@
 import os
 from urllib.parse import quote
 
-from bspforge._archive import files
+from bspforge._archive.outputs import PNG, Kind, Outputs
 from bspforge._build.loadout import Loadout
 from bspforge._doom.resources import Resources
-from bspforge._errors import BspforgeError, located, printable
+from bspforge._errors import BspforgeError, printable
 from bspforge._notice import Notice
 from bspforge._record import Record
 from bspforge._topdown import site
@@ -15,6 +15,10 @@ from bspforge._topdown.document import encode, map_document
 
 Path = str | os.PathLike[str]
 Contents = dict[str, bytes]  # by path, each before the files that name it
+
+_DOCUMENT = Kind("earlier export", rb'\s*\{\s*"format"\s*:\s*"bspforge-map"')
+_SCRIPT = Kind("earlier export", rb"bspforgeMap\(")
+_INDEX = Kind("earlier export", rb"<!doctype html>.*bspforge play</title>")
 
 
 class ExportReport(Record):
@@ -28,22 +32,30 @@ class ExportReport(Record):
     notices: tuple[Notice, ...]
 
 
-def _json(output: str, loadout: Loadout, names: list[str], gallery: Gallery) -> Contents:
+def _json(
+    outputs: Outputs, output: str, loadout: Loadout, names: list[str], gallery: Gallery
+) -> Contents:
     if len(names) > 1:
         raise BspforgeError(
             f"{printable(output)} takes one map; choose it with --map from {', '.join(names)}"
         )
+    outputs.claim(output, _DOCUMENT)
     document, beside = loadout.read(names[0], map_document), os.path.splitext(output)[0] + ".png"
     sheet = gallery.illustrate(document, quote(os.fsencode(os.path.basename(beside))))
     if sheet and os.path.exists(beside) and not os.path.exists(output):
         raise BspforgeError(f"{printable(beside)}: the art would replace this picture")
+    if sheet:
+        outputs.claim(beside, PNG)
     return ({beside: sheet} if sheet else {}) | {output: encode(document) + b"\n"}
 
 
-def _site(output: str, loadout: Loadout, names: list[str], gallery: Gallery) -> Contents:
-    with located(printable(index := os.path.join(output, "index.html"))):
-        if os.path.isfile(index) and b"bspforge play" not in files.read_file(index, 2**31)[0]:
-            raise BspforgeError("this page is no earlier export, so it is not replaced")
+def _site(
+    outputs: Outputs, output: str, loadout: Loadout, names: list[str], gallery: Gallery
+) -> Contents:
+    outputs.claim(os.path.join(output, "index.html"), _INDEX)
+    for stem in map(site.stem_of, names):
+        outputs.claim(os.path.join(output, f"{stem}.js"), _SCRIPT)
+        outputs.claim(os.path.join(output, f"{stem}.png"), PNG)
     contents = {}
     for name in names:
         document, stem = loadout.read(name, map_document), site.stem_of(name)
@@ -57,25 +69,15 @@ def _site(output: str, loadout: Loadout, names: list[str], gallery: Gallery) -> 
 MAKERS = {"": _site, ".json": _json}
 
 
-def _make_folder(path: str) -> None:
-    try:
-        os.makedirs(path, exist_ok=True)
-    except OSError as error:
-        raise BspforgeError(
-            f"{printable(path)}: cannot make the folder: {error.strerror}"
-        ) from None
-
-
 def export_maps(
     paths: list[str], target: str, ending: str, map: str | None, compat: Path | None
 ) -> ExportReport:
-    loadout = Loadout(paths, compat)
-    names = loadout.latest if map is None else [loadout.find(map)]
-    with Resources(paths) as resources:
-        gallery = Gallery(resources)
-        contents = MAKERS[ending](target, loadout, names, gallery)
-    if not ending:
-        _make_folder(os.path.join(target, "maps"))
-    files.write_all(contents, paths if compat is None else [*paths, os.fspath(compat)])
-    notices = (*loadout.notices, *gallery.notices)
+    with Outputs(*paths, compat, new_folders=not ending) as outputs:
+        loadout = Loadout(paths, compat)
+        names = loadout.latest if map is None else [loadout.find(map)]
+        with Resources(paths) as resources:
+            gallery = Gallery(resources)
+            contents = MAKERS[ending](outputs, target, loadout, names, gallery)
+        written = outputs.write({path: [data] for path, data in contents.items()})
+    notices = (*loadout.notices, *gallery.notices, *written)
     return ExportReport(maps=tuple(names), files=tuple(contents), notices=notices)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import socketserver
 import threading
 from contextlib import suppress
@@ -60,3 +61,11 @@ class Server(socketserver.ThreadingTCPServer):
                 f"cannot serve on port {port}: {error.strerror}; without --port it takes a free one"
             ) from None
         self.url = f"http://127.0.0.1:{self.server_address[1]}/"
+
+    def process_request(
+        self, request: socket.socket | tuple[bytes, socket.socket], client_address: tuple[str, int]
+    ) -> None:
+        try:
+            super().process_request(request, client_address)
+        except RuntimeError:  # no thread can start
+            self.process_request_thread(request, client_address)

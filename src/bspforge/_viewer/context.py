@@ -1,16 +1,28 @@
 """An OpenGL context, or a message that says what to install."""
 
+import os
 import sys
 from typing import TYPE_CHECKING, Any
 
+from bspforge._build.machine import start_pool, usable_cores
 from bspforge._errors import BspforgeError
 
 if TYPE_CHECKING:
     from moderngl import Context
 
 
+def spare_threads() -> None:
+    """Mesa's software renderer waits for ever on a thread that it could not start."""
+    needed = 2 * min(usable_cores(), 32) + 4
+    pool, started = start_pool(needed)
+    pool.close()
+    if started < needed:
+        os.environ["LP_NUM_THREADS"] = "0"
+
+
 def offscreen() -> "Context":
     """A context of its own, which on Linux needs no screen. The caller releases it."""
+    spare_threads()
     if sys.platform == "linux":
         return _create(standalone=True, backend="egl", libgl="libGL.so.1", libegl="libEGL.so.1")
     return _create(standalone=True)

@@ -9,6 +9,7 @@ from bspforge._scene.camera import Camera
 from bspforge._scene.materials import Group
 from bspforge._scene.model import Scene
 from bspforge._viewer import context
+from bspforge._viewer.context import spare_threads
 from bspforge._viewer.controls import Controls
 from bspforge._viewer.culling import Culler
 from bspforge._viewer.display import Display, open_display
@@ -65,6 +66,7 @@ def show(scene: Scene, aids: Collection[Group] = ()) -> None:
     body = Body(scene)
     body.place(scene.spawns[0])
     controls = Controls(body, aids)
+    spare_threads()
     with open_display(SIZE) as display:
         projector = Projector(scene, display)
         display.connect(controls)

@@ -5,7 +5,8 @@ import re
 import sys
 from collections import deque
 
-from bspforge._archive.files import find_file, read_lines
+from bspforge._archive.files import Identity, find_file, identity, read_lines
+from bspforge._archive.outputs import PK3, WAD, Kind, Outputs
 from bspforge._doom.maps import is_map_name
 from bspforge._errors import BspforgeError, located, printable
 from bspforge._zennode.switches import Switches, UsageError
@@ -13,6 +14,7 @@ from bspforge._zennode.switches import Switches, UsageError
 _CONFIG_NAMES = ("zokumbsp.cfg", "ZenNode.cfg")
 _PREFIXES = ("-", "/") if os.name == "nt" else ("-",)
 _OUTPUT = re.compile(r"[-/]([ox])(?::(.+))?", re.IGNORECASE | re.DOTALL)
+_ARCHIVE = Kind("WAD or PK3", lambda head: WAD.fits(head) or PK3.fits(head))
 
 
 class Job:
@@ -108,3 +110,23 @@ def check_sources(jobs: list[Job]) -> None:
             if not os.path.exists(path) and os.path.abspath(path) not in made:
                 raise BspforgeError(f"{printable(path)}: cannot read: there is no such file")
         made.add(os.path.abspath(job.output))
+
+
+def claim_outputs(jobs: list[Job], outputs: Outputs) -> None:
+    """Before any job runs. One may read what another wrote, but not replace what another used."""
+    used: set[Identity] = set()
+    written: set[Identity] = set()
+    for job in jobs:
+        sources, output = [identity(path) for path in job.sources], identity(job.output)
+        used.update(sources)
+        if job.switches["t"]:
+            continue
+        if output in used and (job.extract or sources != [output]):
+            raise BspforgeError(
+                f"{printable(job.output)}: this would replace a file that is read, or that "
+                "another job writes; name another output"
+            )
+        if output not in written:
+            outputs.claim(job.output, _ARCHIVE)
+        used.add(output)
+        written.add(output)

@@ -21,6 +21,7 @@ _GROUPS: dict[str, dict[str, Sequence[str] | None]] = {
     "r": dict.fromkeys("zfgm"),
     "s": dict.fromkeys("elpvmxanst"),
 }
+_SIGNS = {"+": True, "-": False, "=1": True, "=0": False, "": True}
 _STAGES = "bnr"
 _FORMAT = "--format="
 _ALIASES = {"ba": "bb", "bm": "bh", "bg": "gs"}
@@ -123,8 +124,9 @@ class Switches:
             raise _unknown(word, f"write -{rest} as a separate switch" if chained else "")
         if (values := _GROUPS[group][letter]) is None:
             rest = rest[2 if name == "rm" and rest.startswith("mb") else 1 :]
-            self._values[name] = not rest.startswith("-")
-            return rest[rest.startswith(("+", "-")) :]
+            sign = next(filter(rest.startswith, _SIGNS))
+            self._values[name] = _SIGNS[sign]
+            return rest[len(sign) :]
         pattern = {"bo": r"\d+,\d+|[0-4](?!\d)", "nt": r"\d+|x", "nw": r"\d+"}.get(name)
         if not (match := re.match(f"=({pattern or '|'.join(values)})", rest[1:], re.ASCII)):
             choices = [*values, "X,Y"] if name == "bo" else values

@@ -2,12 +2,12 @@
 
 import base64
 import os
+from collections.abc import Iterator
 from importlib import resources
 
 import jinja2
 
-from bspforge._archive import files
-from bspforge._errors import located, printable
+from bspforge._errors import printable
 
 _PACKAGE = "bspforge._check.page"
 
@@ -23,9 +23,8 @@ def _import_map() -> dict[str, str]:
     return urls
 
 
-def write_page(path: str, source: str, template: str, **values: object) -> None:
+def encode_page(source: str, template: str, **values: object) -> Iterator[bytes]:
     environment = jinja2.Environment(loader=jinja2.PackageLoader(_PACKAGE, ""), autoescape=True)
     title = printable(os.path.basename(source))
     chunks = environment.get_template(template).generate(values, title=title, imports=_import_map())
-    with located(printable(path)):
-        files.replace_file(path, map(str.encode, chunks))
+    return (chunk.encode(errors="backslashreplace") for chunk in chunks)  # a path may be no UTF-8

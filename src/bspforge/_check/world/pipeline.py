@@ -1,6 +1,5 @@
 """A whole check of a world."""
 
-import os
 from collections.abc import Iterator
 
 from bspforge._check.options import CheckOptions
@@ -36,7 +35,8 @@ _CHECKS = (
 )
 
 
-def check_world(path: str, options: CheckOptions) -> MapCheck:
+def check_world(path: str, options: CheckOptions) -> tuple[MapCheck, Iterator[bytes] | None]:
+    """With its page, if that is asked for."""
     world, defaults = load_world(path), vars(CheckOptions())
     with located(printable(path)):
         for name, value in vars(options).items():
@@ -58,10 +58,10 @@ def check_world(path: str, options: CheckOptions) -> MapCheck:
         asked=(),
         findings=tuple(findings),
     )
-    if options.html is not None:
-        from bspforge._check.page.document import write_page
-        from bspforge._check.world.plan import pack_plan
+    if options.html is None:
+        return checked, None
+    from bspforge._check.page.document import encode_page
+    from bspforge._check.world.plan import pack_plan
 
-        plan = pack_plan(subject, checked)
-        write_page(os.fspath(options.html), path, "world.html", checks=[checked], plan=plan)
-    return checked
+    plan = pack_plan(subject, checked)
+    return checked, encode_page(path, "world.html", checks=[checked], plan=plan)

@@ -1,0 +1,44 @@
+"""The files that a build writes besides the WAD: the blockmap's page and RMB's report."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from bspforge._archive.files import Buffer
+from bspforge._archive.outputs import PAGE, Kind, Outputs
+from bspforge._build.map_build import MapBuild
+from bspforge._build.options import BuildOptions
+from bspforge._build.run import Run
+from bspforge._errors import printable
+
+_REPORT = Kind("earlier report", rb"[^\n]*: sector \d+ sees sector \d+")
+
+
+class SideFiles:
+    def __init__(self, outputs: Outputs, output: str, options: BuildOptions) -> None:
+        self._outputs, self._output, self._options = outputs, output, options
+        self._page = None if options.blockmap_html is None else os.fspath(options.blockmap_html)
+        self._report: str | None = None
+        if self._page is not None:
+            outputs.claim(self._page, PAGE)
+
+    def claim_for(self, builds: Sequence[MapBuild]) -> None:
+        """The option files have now said what else is read and written."""
+        asked = any(build.reject.rmb and build.reject.rmb.has_report for build in builds)
+        if asked and not self._options.dry_run:
+            self._report = os.path.splitext(self._output)[0] + ".rpt"
+            self._outputs.claim(self._report, _REPORT)
+        self._outputs.check()
+
+    def contents(self, run: Run) -> dict[str, Iterable[Buffer]]:
+        texts = {}
+        if self._page is not None:
+            from bspforge._build.blockmap_page import blockmap_page
+
+            maps = zip(run.builds, run.lumps, strict=True)
+            shown = [(build.draft, lump) for build, lumps in maps if (lump := lumps["BLOCKMAP"])]
+            title = printable(os.path.basename(self._output))
+            texts[self._page] = blockmap_page(title, shown, self._options.blockmap_zero)
+        if self._report is not None:
+            reports = (rmb.report for build in run.builds if (rmb := build.reject.rmb))
+            texts[self._report] = "".join(f"{line}\n" for lines in reports for line in lines)
+        return {path: [text.encode()] for path, text in texts.items()}
