@@ -41,8 +41,9 @@ def test_a_dry_run_writes_nothing(wad):
 
 
 def test_one_bad_map_stops_the_good_ones(wad):
-    wad.write_bytes(data := pack_wad(make_sample.draw().lumps() + make_sample.draw().lumps()[:4]))
-    with pytest.raises(bspforge.BspforgeError, match="VERTEXES lump is missing"):
+    bad = [(n, d[:4] if n == "VERTEXES" else d) for n, d in corridor(2).lumps("MAP02")]
+    wad.write_bytes(data := pack_wad(make_sample.draw().lumps() + bad))
+    with pytest.raises(bspforge.BspforgeError, match=r"MAP02: .*vertex"):
         bspforge.build(wad)
     assert_untouched(wad, data)
 
