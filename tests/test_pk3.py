@@ -183,10 +183,8 @@ def test_outputs_that_make_no_sense_are_refused():
 
 
 def test_errors_name_the_pk3_the_entry_and_the_map():
-    broken = pack_wad(
-        [(name, data[:-1] if name == "LINEDEFS" else data) for name, data in sample()]
-    )
-    assert refusal(zipped({"a.wad": broken})).startswith("mod.pk3: a.wad: MAP01: LINEDEFS")
+    broken = pack_wad([(name, data[:4] if name == "VERTEXES" else data) for name, data in sample()])
+    assert refusal(zipped({"a.wad": broken})).startswith("mod.pk3: a.wad: MAP01: linedef")
     assert refusal(zipped({"maps/a.wad": b"text"})).startswith("mod.pk3: maps/a.wad: not a WAD")
     assert "no map at maps/NAME.wad" in refusal(zipped({"mod/maps/a.wad": MAP}))
 

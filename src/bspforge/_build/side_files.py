@@ -13,6 +13,10 @@ from bspforge._errors import printable
 _REPORT = Kind("earlier report", rb"[^\n]*: sector \d+ sees sector \d+")
 
 
+def _reports(builds: Sequence[MapBuild]) -> list[list[str]]:
+    return [rmb.report for build in builds if (rmb := build.reject.rmb) and rmb.has_report]
+
+
 class SideFiles:
     def __init__(self, outputs: Outputs, output: str, options: BuildOptions) -> None:
         self._outputs, self._output, self._options = outputs, output, options
@@ -23,8 +27,7 @@ class SideFiles:
 
     def claim_for(self, builds: Sequence[MapBuild]) -> None:
         """The option files have now said what else is read and written."""
-        asked = any(build.reject.rmb and build.reject.rmb.has_report for build in builds)
-        if asked and not self._options.dry_run:
+        if _reports(builds) and not self._options.dry_run:
             self._report = os.path.splitext(self._output)[0] + ".rpt"
             self._outputs.claim(self._report, _REPORT)
         self._outputs.check()
@@ -38,7 +41,7 @@ class SideFiles:
             shown = [(build.draft, lump) for build, lumps in maps if (lump := lumps["BLOCKMAP"])]
             title = printable(os.path.basename(self._output))
             texts[self._page] = blockmap_page(title, shown, self._options.blockmap_zero)
-        if self._report is not None:
-            reports = (rmb.report for build in run.builds if (rmb := build.reject.rmb))
+        # A REJECT that turned out to hold effects was kept, and has no report.
+        if self._report is not None and (reports := _reports(run.builds)):
             texts[self._report] = "".join(f"{line}\n" for lines in reports for line in lines)
         return {path: [text.encode()] for path, text in texts.items()}
