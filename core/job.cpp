@@ -57,7 +57,7 @@ Built Job::run(Pool& pool, const Map& map, const Recipe& recipe, bool avx2) {
                                 : plan_tree(*soup, recipe.strategies, {pool, nodes_, avx2});
   };
   const auto grow = [&] {
-    if (soup) built.tree = grow_tree(*soup, plan, survey->faces.home, recipe.finish, pool);
+    if (soup) built.tree = grow_tree(*soup, plan, *survey, recipe.finish, pool);
   };
   const auto blockmap = [&] {
     if (recipe.blockmap)

@@ -9,10 +9,12 @@
 #include "boxes/bind.hpp"
 #include "job.hpp"
 #include "nodes/guards.hpp"
+#include "nodes/things.hpp"
 #include "reject/matrix.hpp"
 #include "relief/bind.hpp"
 #include "search/refiner.hpp"
 #include "survey/bind.hpp"
+#include "survey/gaps.hpp"
 #include "text/bind.hpp"
 #include "trace/bind.hpp"
 #include "views/bind.hpp"
@@ -53,14 +55,14 @@ class Numbers {
   const Array& array_;
 };
 
-Point from_fixed(int32_t x, int32_t y) {
+Point rounded_point(int32_t x, int32_t y) {
   constexpr int kLost = 16 - kFractionBits;
   const auto round = [](int32_t v) { return (v >> kLost) + (v >> (kLost - 1) & 1); };
   return {round(x), round(y)};
 }
 
 Point point_at(const Numbers& xs, const Numbers& ys, size_t i) {
-  return xs.is_wide() ? from_fixed(xs[i], ys[i]) : Point{xs[i], ys[i]} * kUnit;
+  return xs.is_wide() ? rounded_point(xs[i], ys[i]) : Point{xs[i], ys[i]} * kUnit;
 }
 
 // What Python asks of a linedef; the same as in src/bspforge/_edit/draft.py.
@@ -122,8 +124,9 @@ Map make_map(Numbers::Array x, Numbers::Array y, Numbers::Array start, Numbers::
   std::vector<std::vector<Point>> resting;
   for (const Outline& outline : polyobjects) {
     resting.emplace_back();
-    for (const auto& [px, py] : outline) resting.back().push_back(from_fixed(px, py));
+    for (const auto& [px, py] : outline) resting.back().push_back(rounded_point(px, py));
   }
+  bridge_gaps(map);
   add_guards(map, resting);
   return map;
 }
@@ -212,6 +215,7 @@ NB_MODULE(_core, m) {
       .def_prop_ro("subsectors", [](const Built& b) { return to_bytes(b.tree.subsectors); })
       .def_prop_ro("nodes", [](const Built& b) { return to_bytes(b.tree.nodes); })
       .def_prop_ro("cut_guards", [](const Built& b) { return to_bytes(b.tree.cut_guards); })
+      .def_prop_ro("undecided_things", [](const Built& b) { return to_bytes(b.tree.undecided); })
       .def_prop_ro("blockmap", [](const Built& b) { return to_bytes(b.blockmap); })
       .def_prop_ro("reject", [](const Built& b) { return to_bytes(b.reject.hidden); })
       .def_prop_ro("barred", [](const Built& b) { return to_bytes(b.reject.barred); })
@@ -223,6 +227,16 @@ NB_MODULE(_core, m) {
       .def_ro("nodes_seconds", &Built::nodes_seconds)
       .def_ro("blockmap_seconds", &Built::blockmap_seconds)
       .def_ro("reject_seconds", &Built::reject_seconds);
+
+  m.def(
+      "pin_things",
+      [](const Map& map, const Built& built, bool closed, nb::bytes things) {
+        Built pinned;
+        pinned.tree = built.tree;
+        pin_things(map, closed, rows_of<Tree::Thing>(things), pinned.tree);
+        return pinned;
+      },
+      "map"_a, "built"_a, "closed"_a, "things"_a);
 
   nb::class_<Job>(m, "Job")
       .def("wait", &Job::wait, "seconds"_a, Unlocked())

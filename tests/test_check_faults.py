@@ -153,7 +153,8 @@ def test_spoiled_nodes(wad, checked):
     assert list(checked(wad, SEGS=patched(segs, 4, "<H", 0x1234))[1]) == ["bad-angle"]
     assert list(checked(wad, NODES=patched(nodes, 8, "<h", 100))[1]) == ["bad-box"]
     assert list(checked(wad, NODES=patched(nodes, 0, "<h", 450))[1]) == ["wrong-sector"]
-    assert list(checked(wad, SSECTORS=patched(subsectors, 0, "<H", 3))[1]) == ["missing-seg"]
+    _, kinds = checked(wad, SSECTORS=patched(subsectors, 0, "<H", 3))
+    assert list(kinds) == ["missing-seg", "leaked-floor"]
     assert "mixed-subsector" in checked(wad, SSECTORS=patched(subsectors, 0, "<H", 5))[1]
     assert list(checked(wad, SSECTORS=subsectors * 2)[1]) == ["unreached-subsector"]
     assert list(checked(wad, NODES=patched(nodes, 24, "<2H", left, left))[1]) == ["broken-nodes"]

@@ -11,7 +11,7 @@ import compare_rebuild
 import rebuild_measures
 from conftest import program
 from engine_files import contents_of
-from engine_map import FIXED, EngineMap, vanilla_side, zdoom_side
+from engine_map import FIXED, EngineMap, is_behind
 from mapkit import corridor, doorway, pack_wad, rectangle
 
 
@@ -62,10 +62,10 @@ def test_every_map_format_is_read(forge, kind):
     assert level.heights[:, 0].tolist() == [0, 8, 0]
 
 
-def test_a_point_on_a_diagonal_is_behind_it_only_in_vanilla():
-    numbers = [np.array([n * FIXED]) for n in (5, 5, 0, 0, 9, 9)]
-    assert vanilla_side(*numbers)[0]
-    assert not zdoom_side(*numbers)[0]
+@pytest.mark.parametrize(("along", "behind"), [((9, 9), True), ((-9, -9), True), ((0, -9), False)])
+def test_a_point_on_a_diagonal_is_behind_it_and_west_of_an_upright(along, behind):
+    point = (5, 5) if along[0] else (0, 5)
+    assert is_behind(*(np.array([n * FIXED]) for n in (*point, 0, 0, *along)))[0] == behind
 
 
 def test_things_in_other_sectors(built):

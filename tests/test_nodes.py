@@ -1,5 +1,6 @@
 import math
 import random
+import struct
 
 import pytest
 
@@ -26,12 +27,34 @@ def inside(point, polygon):
     )
 
 
-def test_a_convex_room_is_one_subsector_and_no_node(forge):
+@pytest.mark.parametrize("corners", [3, 9])
+def test_a_convex_room_gets_a_node_for_odamex_but_no_split(forge, corners):
     drawing = Drawing()
-    drawing.room(circle(500, 9))
+    drawing.room(circle(500, corners))
     built = forge(drawing)
     judge.check(built)
-    assert (len(built.segs), len(built.subsectors), len(built.nodes)) == (9, 1, 0)
+    assert (len(built.segs), len(built.subsectors), len(built.nodes)) == (corners, 2, 1)
+
+
+def test_so_does_a_single_wall(forge):
+    drawing = Drawing()
+    drawing.line((0, 0), (0, 64), drawing.sector())
+    built = forge(drawing)
+    judge.check(built)
+    assert len(built.nodes) == 1
+
+
+@pytest.mark.parametrize("word", [b"XNOD", b"ZNOD", b"xNd4", b"XGLN", b"ZGL3"])
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_partitions_start_never_spells_a_format(forge, word, way):
+    x, y = struct.unpack("<2h", word)
+    corners = [(-256, -256), (-256, 256), (0, 256), (0, 0), (256, 0), (256, -256)]
+    drawing = Drawing()
+    drawing.room([(x + way * dx, y + way * dy) for dx, dy in corners])
+    built = forge(drawing, effort="fast")
+    judge.check(built)
+    assert built.lumps["NODES"][:4] != word
+    assert built.report.new.node_format == "vanilla"
 
 
 @both_efforts

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 
-from judge import hidden_pairs
+from judge import hidden_pairs, visible_pairs
 from mapkit import corridor, doorway, pack_wad
 from random_maps import Patchwork, seeds
 from test_reject import horseshoe
@@ -69,7 +69,7 @@ def test_include_beats_walls(zennode):
 def test_rules_that_forbid_nothing_change_nothing_and_a_line_is_a_wall(
     forge, tmp_path_factory, rng
 ):
-    drawing = Patchwork(rng, size=6, void=0.2, sectors=30).drawing
+    drawing = Patchwork(rng, size=5, void=0.2, sectors=30).drawing
     sides = drawing.sides
     borders = [
         i
@@ -81,9 +81,7 @@ def test_rules_that_forbid_nothing_change_nothing_and_a_line_is_a_wall(
     path = tmp_path_factory.getbasetemp() / "random.rej"
     path.write_text("DOOR 99\n" + "".join(f"LINE {i}\n" for i in chosen))
     ruled = forge(drawing, rej=path)
-    for i in chosen:
-        drawing.lines[i].flags = 0
-    assert hidden_pairs(ruled) == hidden_pairs(forge(drawing))
+    assert (ruled.hidden() == ~visible_pairs(ruled, chosen)).all()
 
 
 def test_noprocess(zennode):

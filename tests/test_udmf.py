@@ -9,6 +9,7 @@ import bspforge
 import port_judge
 from mapkit import Drawing, corridor, pack_wad, read_wad, rectangle
 from random_maps import pillars, turned
+from test_reject import horseshoe
 
 
 def text_map(*more, drawing=None):
@@ -34,9 +35,7 @@ def test_old_built_lumps_do_not_outlive_a_rebuild(forge):
 
 
 def test_the_reject_is_that_of_the_binary_map(forge):
-    drawing = pillars()
-    for line in drawing.lines[::3]:
-        line.flags = 0
+    drawing = horseshoe()
     binary = forge(drawing).lumps["REJECT"]
     drawing.udmf = True
     assert any(binary)

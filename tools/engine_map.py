@@ -33,10 +33,9 @@ def _number(text: str) -> float:
         return 0
 
 
-def vanilla_side(x, y, node_x, node_y, dx, dy):
-    """R_PointOnSide of Doom and the ports that play its demos: true behind the partition."""
+def is_behind(x, y, node_x, node_y, dx, dy):
+    """R_PointOnSide as engines spawn things by it. GZDoom has another only for later moves."""
     east, north = _wrapped(x - node_x), _wrapped(y - node_y)
-    left, right = _wrapped((dy >> 16) * east >> 16), _wrapped(north * (dx >> 16) >> 16)
     return np.select(
         [dx == 0, dy == 0, (dy ^ dx ^ east ^ north) < 0],
         [
@@ -44,13 +43,8 @@ def vanilla_side(x, y, node_x, node_y, dx, dy):
             np.where(y <= node_y, dx < 0, dx > 0),
             (dy ^ east) < 0,
         ],
-        right >= left,
+        north * dx >= dy * east,  # with whole numbers, vanilla's rounding loses nothing
     )
-
-
-def zdoom_side(x, y, node_x, node_y, dx, dy):
-    """R_PointOnSide of the ZDoom family, where a point on the partition is in front."""
-    return (_wrapped(y - node_y) * dx + _wrapped(node_x - x) * dy) >> 32 > 0
 
 
 class Tree:
@@ -58,7 +52,6 @@ class Tree:
 
     def __init__(self, level: "EngineMap") -> None:
         lumps = defaultdict(bytes, level.lumps)
-        self._side = zdoom_side if level.is_text else vanilla_side
         places = ("ZNODES",) if level.is_text else ("NODES", "SSECTORS")
         signed = [lumps[name] for name in places if re.match(b"[XZ](NOD|GL[N23])", lumps[name])]
         try:
@@ -122,7 +115,7 @@ class Tree:
         x, y = np.round(points * FIXED).astype(np.int64).T
         at = np.full(len(points), len(self._children) - 1 if len(self._children) else SUBSECTOR)
         while len(going := np.flatnonzero(at < SUBSECTOR)):
-            behind = self._side(x[going], y[going], *self._partitions[at[going]].T)
+            behind = is_behind(x[going], y[going], *self._partitions[at[going]].T)
             at[going] = self._children[at[going], behind.astype(int)]
         return self._sectors[at - SUBSECTOR]
 

@@ -8,6 +8,7 @@
 #include <compare>
 #include <cstdint>
 #include <limits>
+#include <numbers>
 #include <numeric>
 
 namespace bspforge {
@@ -39,6 +40,13 @@ inline Point truncated(Vec p, int32_t grain) {
   const double steps = kUnit / grain;
   return Point{int32_t(p.x * steps), int32_t(p.y * steps)} * grain;
 }
+
+// The nearest Point. Crossings that differ only in their last bits give the same one.
+inline Point nearest(Vec at) {
+  constexpr double kHalf = 0.5 + 1e-3 / std::numbers::pi;  // exact halves are common; this is not
+  return {int32_t(std::floor(at.x * kUnit + kHalf)), int32_t(std::floor(at.y * kUnit + kHalf))};
+}
+
 inline bool is_on_grain(Point p, int32_t grain) { return ((p.x | p.y) & (grain - 1)) == 0; }
 inline bool is_whole(Vec p) { return p.x == double(int32_t(p.x)) && p.y == double(int32_t(p.y)); }
 inline bool fits_16_bits(Point d) {
@@ -81,6 +89,19 @@ struct Line {
   }
 };
 
+// Whether a point lies on a line, between its ends.
+inline bool is_within(const Line& line, Point p) {
+  return line.side(p) == 0 && dot(p - line.from, p - line.to()) < 0;
+}
+
+// Whether a line's ends are on opposite sides of another's infinite line.
+inline bool straddles(const Line& line, const Line& other) {
+  const int64_t a = other.side(line.from), b = other.side(line.to());
+  return (a < 0 && b > 0) || (a > 0 && b < 0);
+}
+
+inline bool crosses(const Line& a, const Line& b) { return straddles(a, b) && straddles(b, a); }
+
 inline Line in_units(const Line& line) { return {in_units(line.from), in_units(line.delta)}; }
 
 // The same for all directed lines along one infinite line, and for no other.
@@ -120,6 +141,14 @@ inline Box box_of(const Line& line) {
   Box box{line.from, line.from};
   box.add(line.to());
   return box;
+}
+
+// Whether the infinite line has corners of the box on both its sides.
+inline bool passes_through(const Line& line, const Box& box) {
+  const auto [low, high] =
+      std::minmax({line.side(box.low), line.side(box.high), line.side(Point{box.low.x, box.high.y}),
+                   line.side(Point{box.high.x, box.low.y})});
+  return low < 0 && high > 0;
 }
 
 }  // namespace bspforge

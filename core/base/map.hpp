@@ -29,7 +29,10 @@ struct Linedef {
   // What other engines make of it; see reject/open_map.hpp.
   bool may_pass_sight = false;  // even if it has only one side
   bool moves = false;           // with a polyobject
+  // A bridge closes a gap in a self-referencing sector; see survey/gaps.hpp.
+  int32_t continues = kNone;  // the linedef at whose loose end it starts
 
+  bool is_bridge() const { return continues != kNone; }
   bool is_guard() const { return guarded != kNone; }
   bool has_length() const { return line.delta != Point{}; }
   uint8_t sides() const { return (sector[0] != kNone) * kFront | (sector[1] != kNone) * kBack; }
@@ -53,6 +56,7 @@ struct Map {
 
   int32_t linedef_count() const { return int32_t(linedefs.size()); }
   int32_t sector_of(Side side) const { return linedefs[side >> 1].sector[side & 1]; }
+  int32_t vertex_of(Side side) const { return linedefs[side >> 1].vertex[side & 1]; }  // its start
 
   bool is_drawn(Side side) const {
     const Linedef& linedef = linedefs[side >> 1];

@@ -63,14 +63,15 @@ std::vector<Offcut> runs_of(const std::vector<Piece>& pieces, Together together)
 
 }  // namespace
 
-void collect_pieces(const Map& map, Edges edges, std::span<const int32_t> home, int32_t grain,
+void collect_pieces(const Map& map, Edges edges, const Homes& homes, int32_t grain,
                     std::vector<Piece>& pieces) {
   pieces.clear();
   for (const Edge& edge : edges) {
     for_each_seg(edge, [&](Side side, Vec from, Vec to) {
       const Line line = map.line_of(side);
+      const Vec middle{(from.x + to.x) / 2, (from.y + to.y) / 2};
       pieces.push_back({side, line, snap(line, from, grain), snap(line, to, grain),
-                        map.sector_of(side), home[side], !map.is_drawn(side)});
+                        map.sector_of(side), homes.of(side, middle), !map.is_drawn(side), middle});
     });
   }
   std::sort(pieces.begin(), pieces.end(), clockwise);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "nodes/edge.hpp"
+#include "survey/homes.hpp"
 
 namespace bspforge {
 
@@ -16,16 +17,18 @@ struct Piece {
   int32_t sector;       // its sidedef's
   int32_t home;         // the one that its leaf should be found in
   bool hidden = false;  // the mapper wants no seg for it
+  Vec middle = {};      // not rounded
+  bool closes = false;  // its floor would leak without it, however short it is
 
   // Too short to survive rounding.
   bool is_crumb() const { return from == to; }
 
   // The others have only steered the partitions.
-  bool is_drawn() const { return !hidden && !is_crumb(); }
+  bool is_drawn() const { return !hidden && (closes || !is_crumb()); }
 };
 
 // The segs of a leaf, clockwise, with their ends rounded to `grain`.
-void collect_pieces(const Map& map, Edges edges, std::span<const int32_t> home, int32_t grain,
+void collect_pieces(const Map& map, Edges edges, const Homes& homes, int32_t grain,
                     std::vector<Piece>& pieces);
 
 // Lets the pieces of mixable sectors pass for one sector: that of the longest real wall among them.

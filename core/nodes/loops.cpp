@@ -112,11 +112,10 @@ void Loops::finish(Tree& tree, const Pool& pool) const {
   for (Side side = 0; side < 2 * map_.linedef_count(); ++side) {
     const Linedef& linedef = map_.linedefs[side >> 1];
     if (!linedef.is_guard())
-      numbers.try_emplace(key_of(map_.line_of(side).from), linedef.vertex[side & 1]);
+      numbers.try_emplace(key_of(map_.line_of(side).from), map_.vertex_of(side));
   }
   const auto vertex = [&](Side side, Point at) {
-    if (side != kNone && at == map_.line_of(side).from)
-      return map_.linedefs[side >> 1].vertex[side & 1];
+    if (side != kNone && at == map_.line_of(side).from) return map_.vertex_of(side);
     const auto [entry, added] =
         numbers.try_emplace(key_of(at), map_.vertex_count + int32_t(tree.vertices.size()));
     if (added) tree.vertices.push_back(to_fixed(at));

@@ -41,11 +41,6 @@ Point shortened(Point delta) {
 
 }  // namespace
 
-Point nearest(Vec at) {
-  constexpr double kHalf = 0.5 + 1e-3 / std::numbers::pi;  // exact halves are common; this is not
-  return {int32_t(std::floor(at.x * kUnit + kHalf)), int32_t(std::floor(at.y * kUnit + kHalf))};
-}
-
 Point snap(const Line& line, Vec at, int32_t grain) {
   return grain == kUnit ? snap_to_whole(in_units(line), at) * kUnit : nearest(at);
 }

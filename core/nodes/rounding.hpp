@@ -5,19 +5,24 @@
 
 namespace bspforge {
 
-// The nearest Point. Crossings that differ only in their last bits give the same one.
-Point nearest(Vec at);
-
 // The point on the grain nearest to `at`, among those within half a step of the line that `at` lies
 // on. Points keep their order along the line.
 Point snap(const Line& line, Vec at, int32_t grain);
 
 // As engines have it, with 16 bits of fraction.
 inline Point to_fixed(Point p) { return p * (1 << (16 - kFractionBits)); }
+inline Point from_fixed(Point p) {
+  return {p.x >> (16 - kFractionBits), p.y >> (16 - kFractionBits)};
+}
 
 // The same line in that form, with a direction that fits it. That is exact unless a whole line is
 // longer than 32,767 units and passes no whole point in between; then its far end is within a unit.
 Line storable(const Line& partition, int32_t grain);
+
+// A stored partition as a Line again. A fractional one's direction loses its last bits.
+inline Line from_stored(const Line& partition) {
+  return {from_fixed(partition.from), from_fixed(partition.delta)};
+}
 
 // A direction in 65,536ths of a turn.
 int32_t binary_angle(Point direction);

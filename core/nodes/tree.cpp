@@ -2,10 +2,13 @@
 
 #include <functional>
 #include <optional>
-#include <unordered_map>
+#include <utility>
 
+#include "nodes/floors.hpp"
 #include "nodes/loops.hpp"
 #include "nodes/rounding.hpp"
+#include "nodes/segs.hpp"
+#include "nodes/things.hpp"
 
 namespace bspforge {
 namespace {
@@ -46,6 +49,26 @@ std::optional<Line> bisector_of(Edges edges, const Map& map) {
   return line;
 }
 
+bool stays_near(const Polygon& polygon, Vec centre, double reach) {
+  return std::ranges::all_of(polygon, [&](const Corner& corner) {
+    const Vec gap = corner.at - centre;
+    return std::max(std::abs(gap.x), std::abs(gap.y)) < reach;
+  });
+}
+
+// Odamex refuses an empty NODES, so a convex map has its last seg put behind its own line.
+void add_root(const Map& map, const Box& bounds, Tree& tree) {
+  if (tree.segs.size() == 1) {
+    tree.segs.push_back(tree.segs[0]);
+    tree.segs[0].to = tree.segs[0].from;
+  }
+  const int32_t last = int32_t(tree.segs.size() - 1);
+  tree.subsectors = {{last, 0}, {1, last}};
+  tree.nodes.push_back({storable(map.line_of(tree.segs[last].side()), map.grain),
+                        {bounds_of(bounds), bounds_of(bounds)},
+                        {Tree::kSubsector, Tree::kSubsector | 1}});
+}
+
 class Grower {
  public:
   Grower(const Soil& soil, const Plan& plan, const Pool& pool, Growth* growth)
@@ -63,7 +86,7 @@ class Grower {
 
   Tree grow(Edges edges) {
     branch(edges, finish_.closed ? polygon_of(soil_.bounds) : Polygon{}, true);
-    if (finish_.closed) loops_.finish(tree_, pool_);
+    finish_.closed ? loops_.finish(tree_, pool_) : segs_.finish();
     return std::move(tree_);
   }
 
@@ -88,7 +111,7 @@ class Grower {
   std::optional<Branch> divided(Edges edges, const Polygon& cell, Line partition) {
     const bool planned = !is_leaf(partition);
     if (!planned) {
-      collect_pieces(map_, edges, soil_.home, grain_, pieces_);
+      collect_pieces(map_, edges, soil_.homes, grain_, pieces_);
       const auto bisector = is_motley() ? bisector_of(edges, map_) : std::nullopt;
       if (!bisector) return guarded_leaf(edges, cell);
       check_depth(int(path_.size()), edges[0].a);
@@ -96,14 +119,38 @@ class Grower {
     }
     const Division division = divide_(edges, partition, int(path_.size()));
     if (division.precious) note_cut_guards(edges, partition);
-    path_.push_back(partition);
-    const auto front = branch(division.halves[0], clipped(cell, path_.back()), planned);
-    path_.back() = partition.reversed();
-    const auto back = branch(division.halves[1], clipped(cell, path_.back()), planned);
+    std::array<std::optional<Branch>, 2> halves;
+    std::array<size_t, 2> steps;
+    const auto grow_half = [&](int k) {
+      path_.back() = k ? partition.reversed() : partition;
+      steps[k] = next_step_;
+      halves[k] = branch(division.halves[k], clipped(cell, path_.back()), planned);
+    };
+    path_.emplace_back();
+    for (int k : {0, 1}) grow_half(k);
+    for (int k : {0, 1}) {
+      if (halves[k] || !halves[!k] || finish_.closed || division.halves[k].empty()) continue;
+      path_.back() = k ? partition.reversed() : partition;
+      if (!would_leak(halves[!k]->child, division.halves[k][0].a)) continue;
+      const size_t resume = std::exchange(next_step_, steps[k]);
+      const bool kept = std::exchange(keep_specks_, true);
+      grow_half(k);
+      keep_specks_ = kept;
+      next_step_ = resume;
+    }
     path_.pop_back();
+    const auto& [front, back] = halves;
     if (should_face_about(map_, partition, division))
       return node(partition.reversed(), back, front);
     return node(partition, front, back);
+  }
+
+  // Whether a subtree, if it took over the current region, would have floor away from its speck.
+  bool would_leak(int32_t child, Vec speck) const {
+    bool leaks = false;
+    for_each_floor(map_, tree_, child, cell_of(path_), pool_,
+                   [&](int32_t, const Polygon& floor) { leaks |= !stays_near(floor, speck, 2); });
+    return leaks;
   }
 
   void note_cut_guards(Edges edges, const Line& partition) {
@@ -144,7 +191,8 @@ class Grower {
   }
 
   std::optional<Branch> leaf(Polygon floor) {
-    if (is_speck()) return std::nullopt;
+    if (!keep_specks_ && is_speck()) return std::nullopt;
+    if (!finish_.closed) mark_closing_pieces(pieces_, path_);
     for (const Piece& piece : pieces_) floor = clipped(floor, piece.line);
     mix_sectors(map_, pieces_);
     std::vector<Offcut> offcuts =
@@ -162,14 +210,11 @@ class Grower {
   // Whether the leaf has nothing to draw, and no more floor than rounding moves anyway.
   bool is_speck() const {
     if (!std::all_of(pieces_.begin(), pieces_.end(), std::mem_fn(&Piece::is_crumb))) return false;
-    const Point at = pieces_[0].from, far = Point{8, 8} * grain_;
-    Polygon floor = polygon_of({at - far, at + far});
+    const Point at = pieces_[0].from, reach = Point{8, 8} * grain_;
+    Polygon floor = polygon_of({at - reach, at + reach});
     for (const Line& line : path_) floor = clipped(floor, line);
     for (const Piece& piece : pieces_) floor = clipped(floor, piece.line);
-    return std::ranges::all_of(floor, [&](const Corner& corner) {
-      const Vec gap = corner.at - to_vec(at);
-      return std::max(std::abs(gap.x), std::abs(gap.y)) < 2.0 * grain_ / kUnit;
-    });
+    return stays_near(floor, to_vec(at), 2.0 * grain_ / kUnit);
   }
 
   std::optional<Branch> one_home(std::vector<Piece>& pieces, const Polygon& floor) {
@@ -209,38 +254,7 @@ class Grower {
         result = attach(offcut, loop({}, offcut.pieces, lead), result);
       return result;
     }
-    const size_t first = tree_.segs.size();
-    Box box;
-    for (const Piece& piece : pieces) {
-      if (piece.is_drawn() || &piece == &pieces[0]) add_seg(piece, box);
-    }
-    tree_.subsectors.push_back({int32_t(tree_.segs.size() - first), int32_t(first)});
-    return Branch{Tree::kSubsector | subsector_count_++, box};
-  }
-
-  void add_seg(const Piece& piece, Box& box) {
-    const int32_t linedef = piece.side >> 1;
-    const bool own_angle = finish_.own_angles && !piece.is_crumb();
-    tree_.segs.push_back({vertex(linedef, piece.from), vertex(linedef, piece.to),
-                          binary_angle(own_angle ? piece.to - piece.from : piece.line.delta),
-                          linedef, piece.side & 1,
-                          int32_t(std::lround(length(piece.from - piece.line.from)))});
-    box.add(piece.from);
-    box.add(piece.to);
-  }
-
-  // Linedefs share no added vertex: ports move those onto their linedef, and polyobjects carry
-  // them.
-  int32_t vertex(int32_t number, Point at) {
-    const Linedef& linedef = map_.linedefs[number];
-    if (at == linedef.line.from) return linedef.vertex[0];
-    if (at == linedef.line.to()) return linedef.vertex[1];
-    const Point gone = at - linedef.line.from;
-    const uint64_t key = uint64_t(number) << 32 | (uint32_t(std::abs(gone.x)) + std::abs(gone.y));
-    const auto [entry, added] =
-        added_.try_emplace(key, map_.vertex_count + int32_t(tree_.vertices.size()));
-    if (added) tree_.vertices.push_back(to_fixed(at));
-    return entry->second;
+    return Branch{Tree::kSubsector | subsector_count_++, segs_.add(pieces)};
   }
 
   // Engines send a point on a partition to its back, so that is where the rest of the leaf goes.
@@ -252,12 +266,8 @@ class Grower {
   std::optional<Branch> node(const Line& partition, std::optional<Branch> front,
                              std::optional<Branch> back) {
     if (!front || !back) return front ? front : back;
-    const auto bounds = [](const Box& box) {
-      const Box b = in_units(box);
-      return Tree::Bounds{std::min(b.high.y, 32767), b.low.y, b.low.x, std::min(b.high.x, 32767)};
-    };
     tree_.nodes.push_back({storable(partition, map_.grain),
-                           {bounds(front->box), bounds(back->box)},
+                           {bounds_of(front->box), bounds_of(back->box)},
                            {front->child, back->child}});
     front->box.add(back->box);
     const int height = 1 + std::max(front->height, back->height);
@@ -278,17 +288,22 @@ class Grower {
   Growth* growth_;
   std::vector<Line> path_;  // the partitions above, each with the current region in front
   std::vector<Piece> pieces_;
-  std::unordered_map<uint64_t, int32_t> added_;
+  bool keep_specks_ = false;
   Tree tree_;
+  Segs segs_{map_, finish_, tree_};
 };
 
 }  // namespace
 
-Soil::Soil(const Map& source, std::vector<int32_t> homes, const Finish& wanted)
-    : map(source), home(std::move(homes)), finish(wanted), witness(map.sector_count, kNone) {
+Soil::Soil(const Map& source, const Survey& survey, const Finish& wanted, const Pool& pool)
+    : map(source), homes(source, survey, pool), finish(wanted), witness(map.sector_count, kNone) {
   for (Side side = 2 * map.linedef_count(); side-- > 0;) {
-    if (map.is_drawn(side)) witness[map.sector_of(side)] = side;
     bounds.add(map.line_of(side).from);
+    if (!map.is_drawn(side)) continue;
+    // A precious line may be a polyobject's. Hexen follows those from seg to seg, and would never
+    // get past one without length.
+    Side& known = witness[map.sector_of(side)];
+    if (known == kNone || !map.linedefs[side >> 1].precious) known = side;
   }
 }
 
@@ -296,10 +311,13 @@ Tree grow_tree(const Soil& soil, Edges edges, const Plan& plan, const Pool& pool
   return Grower(soil, plan, pool, growth).grow(edges);
 }
 
-Tree grow_tree(const Soup& soup, const Plan& plan, std::span<const int32_t> home,
-               const Finish& finish, const Pool& pool) {
-  Tree tree = grow_tree({soup.map, {home.begin(), home.end()}, finish}, soup.edges, plan, pool);
+Tree grow_tree(const Soup& soup, const Plan& plan, const Survey& survey, const Finish& finish,
+               const Pool& pool) {
+  const Soil soil(soup.map, survey, finish, pool);
+  Tree tree = grow_tree(soil, soup.edges, plan, pool);
   if (tree.subsectors.empty()) throw Unbuildable("it has no side that gets a seg");
+  place_things(soil, tree);
+  if (tree.nodes.empty() && !finish.closed) add_root(soup.map, soil.bounds, tree);
   return tree;
 }
 

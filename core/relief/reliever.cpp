@@ -22,7 +22,8 @@ Reliever::Reliever(const Surfaces& surfaces, Plan plan, bool own_angles, int32_t
       plan_(std::move(plan)) {}
 
 void Reliever::prepare(const Context& context) {
-  soil_.emplace(map(), Survey(map(), context.pool).faces.home, Finish{false, false, own_angles_});
+  soil_.emplace(map(), Survey(map(), context.pool), Finish{false, false, own_angles_},
+                context.pool);
   const Tree tree = grow_tree(*soil_, soup_.edges, plan_, context.pool);
   most_segs_ = std::max(tree.segs.size(), kVanillaRecords);
   samples_ =

@@ -2,9 +2,9 @@
 
 #include <nanobind/stl/shared_ptr.h>
 
-#include <cstring>
-
+#include "base/rows.hpp"
 #include "base/task.hpp"
+#include "nodes/leaks.hpp"
 #include "reject/reject.hpp"
 #include "survey/squares.hpp"
 
@@ -15,13 +15,6 @@ namespace bspforge::survey {
 namespace {
 
 using Answer = Task<std::vector<std::byte>>;
-
-template <typename Row>
-std::vector<Row> rows_of(const nb::bytes& bytes) {
-  std::vector<Row> rows(bytes.size() / sizeof(Row));
-  if (!rows.empty()) std::memcpy(rows.data(), bytes.data(), rows.size() * sizeof(Row));
-  return rows;
-}
 
 // Starts work that returns a vector of rows.
 template <typename Work>
@@ -65,6 +58,14 @@ void bind(nb::module_& m) {
         });
       },
       "pool"_a, "map"_a, "squares"_a);
+  m.def(
+      "find_leaks",
+      [](Pool& pool, const Map& map, nb::bytes segs, nb::bytes subsectors, nb::bytes nodes) {
+        return ask(pool, [map, tree = tree_of(segs, subsectors, nodes)](const Context& c) {
+          return find_leaks(map, tree, c.pool);
+        });
+      },
+      "pool"_a, "map"_a, "segs"_a, "subsectors"_a, "nodes"_a);
   m.def(
       "lines_through",
       [](Pool& pool, const Map& map, nb::bytes squares, nb::bytes wanted) {

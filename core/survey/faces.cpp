@@ -1,6 +1,7 @@
 #include "survey/faces.hpp"
 
 #include <map>
+#include <set>
 
 #include "base/disjoint_sets.hpp"
 
@@ -34,6 +35,37 @@ Claim claim_of(const Map& map, const std::vector<Side>& outline) {
     claim.sector = std::max_element(lengths.begin(), lengths.end(), shorter)->first;
   }
   return claim;
+}
+
+bool is_real(const Map& map, Side side) {
+  return map.sector_of(side) != kNone && !map.linedefs[side >> 1].self_referencing();
+}
+
+double distance(Point p, const Line& line) {
+  if (dot(p - line.from, line.delta) <= 0) return length(p - line.from);
+  if (dot(p - line.to(), line.delta) >= 0) return length(p - line.to());
+  return std::abs(line.side(to_vec(p))) / length(line.delta);
+}
+
+// The one nearest to the middle of a side, on the same face. There must be one.
+Side nearest_real_side(const Map& map, const LineIndex& index, const Faces& faces, Side side) {
+  const Line line = map.line_of(side);
+  const Point middle = line.from + Point{line.delta.x / 2, line.delta.y / 2};
+  for (int64_t reach = 64 * kUnit;; reach *= 4) {
+    std::pair best{double(reach) / kUnit, kNone};
+    index.search(
+        [&](const Box& box) {
+          return std::max({box.low.x - middle.x, box.low.y - middle.y, middle.x - box.high.x,
+                           middle.y - box.high.y}) <= best.first * kUnit;
+        },
+        [&](int32_t linedef) {
+          for (Side other : {2 * linedef, 2 * linedef + 1}) {
+            if (faces.face[other] == faces.face[side] && is_real(map, other))
+              best = std::min(best, {distance(middle, map.line_of(other)), other});
+          }
+        });
+    if (best.second != kNone) return best.second;
+  }
 }
 
 }  // namespace
@@ -107,14 +139,35 @@ Faces find_faces(const Map& map, const Stars& stars, const LineIndex& index, Fau
   }
 
   Faces faces{std::vector<Side>(outside), std::vector<bool>(outside), std::vector<bool>(outside),
-              std::vector<int32_t>(outside)};
+              std::vector<bool>(outside), std::vector<int32_t>(outside)};
   for (Side side = 0; side < outside; ++side) {
     const Side face = faces.face[side] = sets.find(side);
     const bool yields = claim[face].make_believe || map.linedefs[side >> 1].self_referencing();
     const bool claimed = yields && !knotted[face] && claim[face].sector != kNone;
     faces.mixed[side] = mixed[face];
+    faces.knotted[side] = knotted[face];
     faces.doubtful[side] = knotted[face] || mixed[face];
     faces.home[side] = claimed ? claim[face].sector : map.sector_of(side);
+  }
+
+  // A face that is open, or whose real sides disagree, has no one sector. A self-referencing line
+  // of a sector that is none of them must still not spread over it.
+  std::set<std::pair<Side, int32_t>> named;  // such a face, and a sector that a real side gives it
+  const auto is_unclaimed = [&](Side side) {
+    return faces.mixed[side] && claim[faces.face[side]].sector == kNone;
+  };
+  for (Side side : stars.all()) {
+    if (is_unclaimed(side) && is_real(map, side))
+      named.emplace(faces.face[side], map.sector_of(side));
+  }
+  for (Side side : stars.all()) {
+    if (!is_unclaimed(side) || !map.linedefs[side >> 1].self_referencing()) continue;
+    const Side face = faces.face[side];
+    const auto any = named.lower_bound({face, 0});
+    if (any == named.end() || any->first != face || named.contains({face, faces.home[side]}))
+      continue;
+    pool.throw_if_closed();
+    faces.home[side] = map.sector_of(nearest_real_side(map, index, faces, side));
   }
   return faces;
 }

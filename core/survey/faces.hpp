@@ -16,11 +16,14 @@ struct Faces {
   // The face's sidedefs disagree.
   std::vector<bool> mixed;
 
-  // They do, or its lines are tangled, so which sector an engine finds in it depends on the tree.
+  // Some of its lines are tangled.
+  std::vector<bool> knotted;
+
+  // It is either, so which sector an engine finds in it depends on the tree.
   std::vector<bool> doubtful;
 
-  // The sector that a thing in the face should stand in. It differs from the sidedef's only around
-  // and inside self-referencing sectors.
+  // The sector that a thing in the face should stand in. On a knotted face that is only a guess;
+  // see Homes.
   std::vector<int32_t> home;
 };
 

@@ -10,8 +10,6 @@ namespace {
 // time.
 constexpr int kEnoughFaults = 8;
 
-bool opposite(int64_t a, int64_t b) { return (a < 0 && b > 0) || (a > 0 && b < 0); }
-
 std::optional<Fault> collinear_fault(const Line& a, const Line& b, int32_t i, int32_t j) {
   // Along one line, the order of points by (x, y) is their order on it.
   const std::pair<Point, Point> p = std::minmax(a.from, a.to()), q = std::minmax(b.from, b.to());
@@ -25,13 +23,13 @@ std::optional<Fault> meeting_fault(const Map& map, int32_t i, int32_t j) {
   const int64_t b0 = a.side(b.from), b1 = a.side(b.to());
   if (b0 == 0 && b1 == 0) return collinear_fault(a, b, i, j);
   const int64_t a0 = b.side(a.from), a1 = b.side(a.to());
-  if (opposite(a0, a1) && opposite(b0, b1)) {
+  if (crosses(a, b)) {
     return Fault{FaultKind::kCrossing, i, j, truncated(a.crossing(b), 1)};
   }
-  if (opposite(a0, a1) && (b0 == 0 || b1 == 0)) {
+  if ((b0 == 0 || b1 == 0) && straddles(a, b)) {
     return Fault{FaultKind::kUnsplit, i, j, b0 == 0 ? b.from : b.to()};
   }
-  if (opposite(b0, b1) && (a0 == 0 || a1 == 0)) {
+  if ((a0 == 0 || a1 == 0) && straddles(b, a)) {
     return Fault{FaultKind::kUnsplit, j, i, a0 == 0 ? a.from : a.to()};
   }
   return std::nullopt;
@@ -43,7 +41,9 @@ void check_linedefs(const Map& map, const LineIndex& index, const Pool& pool, Fa
     const Linedef& linedef = map.linedefs[i];
     if (!linedef.has_length()) faults.add({FaultKind::kZeroLength, i, kNone, linedef.line.from});
     if (!linedef.has_length() || !linedef.has_sides()) continue;
-    if (length(linedef.line.delta) > 32767) {
+    if (linedef.is_bridge()) {
+      faults.add({FaultKind::kUnclosed, linedef.sector[0], linedef.continues, linedef.line.from});
+    } else if (length(linedef.line.delta) > 32767) {
       faults.add({FaultKind::kLongWall, i, kNone, linedef.line.from});
     }
     const Box box = box_of(linedef.line);
@@ -52,23 +52,22 @@ void check_linedefs(const Map& map, const LineIndex& index, const Pool& pool, Fa
                  [&](int32_t j) {
                    const auto fault = j == i ? std::nullopt : meeting_fault(map, i, j);
                    found += fault.has_value();
-                   if (fault && j > i) faults.add(*fault);
+                   if (fault && j > i && !map.linedefs[j].is_bridge()) faults.add(*fault);
                  });
     faults.tangled[i] = found > 0;
   }
 }
 
 void check_vertices(const Map& map, const Stars& stars, Faults& faults) {
-  const auto vertex_of = [&](Side side) { return map.linedefs[side >> 1].vertex[side & 1]; };
   // A closed outline leaves each vertex as often as it arrives.
   std::vector<int32_t> surplus(map.sector_count + 1);  // from kNone up
   std::vector<bool> reported(map.sector_count);
   for (size_t star = 0; star < stars.size(); ++star) {
     const Point at = map.line_of(stars[star][0]).from;
-    int32_t lowest = vertex_of(stars[star][0]), highest = lowest;
+    int32_t lowest = map.vertex_of(stars[star][0]), highest = lowest;
     for (Side side : stars[star]) {
-      lowest = std::min(lowest, vertex_of(side));
-      highest = std::max(highest, vertex_of(side));
+      lowest = std::min(lowest, map.vertex_of(side));
+      highest = std::max(highest, map.vertex_of(side));
       ++surplus[map.sector_of(side) + 1];
       --surplus[map.sector_of(side ^ 1) + 1];
     }

@@ -12,13 +12,6 @@ Point clamped(int64_t x, int64_t y) {
   return {fixed(x), fixed(y)};
 }
 
-bool passes_through(const Line& line, const Box& box) {
-  const auto [low, high] =
-      std::minmax({line.side(box.low), line.side(box.high), line.side(Point{box.low.x, box.high.y}),
-                   line.side(Point{box.high.x, box.low.y})});
-  return low < 0 && high > 0;
-}
-
 template <typename Wanted>
 int32_t line_through(const Map& map, const LineIndex& index, const Square& square, Wanted wanted) {
   const int64_t x = square.x, y = square.y, radius = square.radius;
@@ -34,14 +27,18 @@ int32_t line_through(const Map& map, const LineIndex& index, const Square& squar
 
 }  // namespace
 
+bool is_clear(const Map& map, const LineIndex& index, const Square& square) {
+  return line_through(map, index, square, [](int32_t) { return true; }) == kNone;
+}
+
 std::vector<int32_t> lines_through(const Map& map, std::span<const Square> squares,
                                    std::span<const uint8_t> wanted, const Pool& pool) {
-  if (wanted.size() < map.linedefs.size()) throw std::out_of_range("too few linedefs");
   const LineIndex index(map);
   std::vector<int32_t> lines;
   for (const Square& square : squares) {
     pool.throw_if_closed();
-    lines.push_back(line_through(map, index, square, [&](int32_t i) { return wanted[i]; }));
+    lines.push_back(line_through(
+        map, index, square, [&](int32_t i) { return size_t(i) < wanted.size() && wanted[i]; }));
   }
   return lines;
 }
@@ -56,7 +53,7 @@ std::vector<int32_t> certain_sectors(const Map& map, std::span<const Square> squ
       const Square& square = squares[i];
       const Point centre = clamped(square.x, square.y);
       if (in_units(centre) != Point{square.x, square.y}) continue;
-      if (line_through(map, index, square, [](int32_t) { return true; }) != kNone) continue;
+      if (!is_clear(map, index, square)) continue;
       const Side side = side_to_the_west(map, index, centre);
       if (side != kNone && !survey.faces.doubtful[side]) sectors[i] = survey.faces.home[side];
     }

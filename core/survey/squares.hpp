@@ -13,6 +13,8 @@ struct Square {
   int32_t x, y, radius;
 };
 
+bool is_clear(const Map& map, const LineIndex& index, const Square& square);  // of all linedefs
+
 // For each square, one of the wanted linedefs that pass through it, or kNone.
 std::vector<int32_t> lines_through(const Map& map, std::span<const Square> squares,
                                    std::span<const uint8_t> wanted, const Pool& pool);

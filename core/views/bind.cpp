@@ -7,10 +7,8 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include <cstring>
-
+#include "base/rows.hpp"
 #include "base/task.hpp"
-#include "survey/faces.hpp"
 #include "views/sweep.hpp"
 
 namespace nb = nanobind;
@@ -20,15 +18,6 @@ namespace bspforge::views {
 namespace {
 
 using Unlocked = nb::call_guard<nb::gil_scoped_release>;
-
-template <typename Row>
-std::vector<Row> rows_of(const nb::bytes& bytes) {
-  static_assert(std::has_unique_object_representations_v<Row>);
-  std::vector<Row> rows(bytes.size() / sizeof(Row));
-  if (!rows.empty())
-    std::memcpy(static_cast<void*>(rows.data()), bytes.data(), rows.size() * sizeof(Row));
-  return rows;
-}
 
 // x, y, eye, angle in 256ths, doors, counts
 using Row = std::tuple<int32_t, int32_t, int32_t, int32_t, int32_t, Counts>;
@@ -41,20 +30,9 @@ Row row_of(const Sample& sample) {
 
 std::vector<int32_t> sectors_at(const Map& map,
                                 const std::vector<std::pair<int16_t, int16_t>>& points) {
-  // A wall may be missing, so a point is in the void only if both east and west say so.
-  Map turned = map;
-  for (Linedef& linedef : turned.linedefs) linedef.line = {-linedef.line.from, -linedef.line.delta};
-  const LineIndex index(map), turned_index(turned);
-  const auto sector_at = [](const Map& in, const LineIndex& lines, Point at) {
-    const Side wall = side_to_the_west(in, lines, at);
-    return wall == kNone ? kNone : in.sector_of(wall);
-  };
+  const Locator locator(map);
   std::vector<int32_t> sectors;
-  for (const auto& [x, y] : points) {
-    const Point at = Point{x, y} * kUnit + Point{3, 1};  // just off any line through the point
-    const int32_t sector = sector_at(map, index, at);
-    sectors.push_back(sector != kNone ? sector : sector_at(turned, turned_index, -at));
-  }
+  for (const auto& [x, y] : points) sectors.push_back(locator.sector_at(Point{x, y} * kUnit));
   return sectors;
 }
 
@@ -84,11 +62,7 @@ void bind(nb::module_& m) {
   m.def(
       "make_scene",
       [](const Surfaces& surfaces, nb::bytes segs, nb::bytes subsectors, nb::bytes nodes) {
-        Tree tree;
-        tree.segs = rows_of<Tree::Seg>(segs);
-        tree.subsectors = rows_of<Tree::Subsector>(subsectors);
-        tree.nodes = rows_of<Tree::Node>(nodes);
-        return Scene(surfaces, tree);
+        return Scene(surfaces, tree_of(segs, subsectors, nodes));
       },
       "surfaces"_a, "segs"_a, "subsectors"_a, "nodes"_a);
 

@@ -17,15 +17,14 @@ Scene::Scene(const Surfaces& surfaces, const Tree& tree) {
     const Point added = tree.vertices.at(vertex - surfaces.vertices.size());
     return Position{added.x, added.y};
   };
-  const auto side_of = [](const Tree::Seg& seg) { return 2 * seg.linedef + seg.back; };
   segs.reserve(tree.segs.size());
   for (const Tree::Seg& seg : tree.segs) {
     segs.push_back({position(seg.from), position(seg.to), (Angle(seg.angle) << 16) + kQuarter,
-                    surfaces.faces.at(side_of(seg))});
+                    surfaces.faces.at(seg.side())});
   }
   subsectors.reserve(tree.subsectors.size());
   for (const auto& [count, first] : tree.subsectors) {
-    subsectors.push_back({first, count, surfaces.map.sector_of(side_of(tree.segs.at(first)))});
+    subsectors.push_back({first, count, surfaces.map.sector_of(tree.segs.at(first).side())});
   }
   const auto fixed = [](const Tree::Bounds& b) {
     const auto whole = [](int32_t v) { return int16_t(v) * kOne; };

@@ -11,13 +11,6 @@ Fixed eye_in(const Surfaces& surfaces, const Sector& sector) {
   return std::max(std::min(sector.floor + surfaces.eye, sector.ceiling - kBrow), -32768) * kOne;
 }
 
-bool crosses(const Line& line, const Box& box) {
-  const auto [low, high] =
-      std::minmax({line.side(box.low), line.side(box.high), line.side(Point{box.low.x, box.high.y}),
-                   line.side(Point{box.high.x, box.low.y})});
-  return low < 0 && high > 0;
-}
-
 }  // namespace
 
 Fixed eye_at(const Surfaces& surfaces, const Scene& scene, Position at, Doors doors) {
@@ -43,7 +36,7 @@ std::optional<Fixed> stance_at(const Surfaces& surfaces, const Scene& scene, Pos
   surfaces.index.search([&](const Box& box) { return !blocked && body.touches(box); },
                         [&](int32_t number) {
                           const Linedef& linedef = surfaces.map.linedefs[number];
-                          if (!crosses(linedef.line, body)) return;
+                          if (linedef.is_bridge() || !passes_through(linedef.line, body)) return;
                           blocked = linedef.sides() != kBothSides ||
                                     surfaces.faces[2 * number].marks & Face::kImpassable;
                           if (blocked) return;
@@ -54,6 +47,8 @@ std::optional<Fixed> stance_at(const Surfaces& surfaces, const Scene& scene, Pos
                         });
   if (blocked || floor > own.floor + kStep || ceiling - floor < surfaces.height)
     return std::nullopt;
+  // A subsector's own walls need not close it.
+  if (surfaces.locator.sector_at(centre) == kNone) return std::nullopt;
   return eye_in(surfaces, own);
 }
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "survey/line_index.hpp"
+#include "survey/locator.hpp"
 #include "views/lens.hpp"
 
 namespace bspforge::views {
@@ -43,6 +43,7 @@ struct Surfaces {
   int32_t eye, height;                         // of the player
   int32_t stored_drawsegs;                     // the engine drops any more, with their planes
   LineIndex index{map};
+  Locator locator{map};
   Lens lens{};
 };
 

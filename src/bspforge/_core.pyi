@@ -104,6 +104,7 @@ class Built:
     subsectors: bytes
     nodes: bytes
     cut_guards: bytes
+    undecided_things: bytes
     blockmap: bytes
     reject: bytes
     barred: bytes
@@ -115,6 +116,9 @@ class Built:
     nodes_seconds: float
     blockmap_seconds: float
     reject_seconds: float
+
+def pin_things(map: Map, built: Built, closed: bool, things: bytes) -> Built:
+    """The tree alone, with each row of x, y and sector found in that sector."""
 
 @final
 class Job:
@@ -199,6 +203,9 @@ def certain_sight(pool: Pool, map: Map, most_work: int) -> Answer:
 
 def certain_sectors(pool: Pool, map: Map, squares: bytes) -> Answer:
     """For each row of x, y and radius, the sector that holds it all beyond doubt, or -1."""
+
+def find_leaks(pool: Pool, map: Map, segs: bytes, subsectors: bytes, nodes: bytes) -> Answer:
+    """Rows of a subsector, the sector that its floor leaks into or -1, and x and y there."""
 
 def lines_through(pool: Pool, map: Map, squares: bytes, wanted: bytes) -> Answer:
     """For each row of x, y and radius, a wanted linedef that passes through it, or -1."""

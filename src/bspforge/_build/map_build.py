@@ -46,7 +46,7 @@ class MapBuild:
             reject=self.reject.sight_rules(),
             distance=self.reject.rmb.distance if self.reject.rmb else None,
         )
-        self.job = self._running = pool.start(draft.core_map(), wanted, use_avx2())
+        self.job = self._running = pool.start(self.tree.map, wanted, use_avx2())
 
     def wait(self, seconds: float) -> bool:
         """Whether it has ended. A tree with too many segs gets a second try."""
@@ -85,7 +85,7 @@ class MapBuild:
             lumps |= {name: b"" for name in BUILT_LUMPS if name not in old}
             lumps |= self.draft.level.edited_lumps()
         if options.nodes == "build":
-            lumps |= self.tree.lumps()
+            lumps |= self.tree.lumps(old)
         else:
             self._check_kept_tree(old)
         if options.blockmap == "build":

@@ -1,12 +1,15 @@
 """One map's tree: from the first one found to the lumps of the one that is kept."""
 
 import struct
+from collections.abc import Mapping
 
 from bspforge import _core
+from bspforge._archive.files import Buffer
 from bspforge._build import recipe
 from bspforge._build.format_policy import FormatPolicy
 from bspforge._build.geometry_pass import effects_apply
 from bspforge._build.machine import use_avx2
+from bspforge._build.old_sectors import old_sectors
 from bspforge._build.options import BuildOptions
 from bspforge._build.weights import score
 from bspforge._doom.limits import VANILLA_RECORDS
@@ -22,6 +25,7 @@ from bspforge._record import changed
 class TreeBuild:
     """Attributes:
     options: The build's, as they apply to this map's format.
+    map: As the core has it.
     thrifty: Depth was given up for segs, to fit vanilla's limit.
     seconds: Spent after the first tree.
     """
@@ -36,6 +40,7 @@ class TreeBuild:
             time = options.time if options.effort == "best" else None
             options = changed(options, goal="balanced", game=None, limits=None, time=time)
         self.options = options
+        self.map = draft.core_map()
         self.thrifty = False
         self.seconds = 0.0
         self._found: list[_core.Built] = []
@@ -54,11 +59,11 @@ class TreeBuild:
         self.thrifty = True
         strategies = recipe.strategies(self.options, thrifty=True)
         wanted = _core.Recipe(strategies, self.finish(), None, None, None)
-        return self._pool.start(self._draft.core_map(), wanted, use_avx2())
+        return self._pool.start(self.map, wanted, use_avx2())
 
     def refiner(self) -> _core.Refiner:
         """One that starts from the last tree."""
-        return _core.make_refiner(self._draft.core_map(), self._found[-1])
+        return _core.make_refiner(self.map, self._found[-1])
 
     def regrow(self, refiner: _core.Refiner, goal: str, seconds: float) -> None:
         self._regrown = self._pool.regrow(refiner, self.finish()), goal
@@ -78,7 +83,7 @@ class TreeBuild:
         self.seconds += sum(later.nodes_seconds for later in self._found[1:])
         if not self._policy.settle(tree):
             source = self._found[0] if self.thrifty else tree  # thrift has bought nothing
-            refiner = _core.make_refiner(self._draft.core_map(), source)
+            refiner = _core.make_refiner(self.map, source)
             return self._pool.regrow(refiner, self.finish()).result()
         if self.thrifty:
             self._draft.note(
@@ -86,8 +91,14 @@ class TreeBuild:
             )
         return tree
 
-    def lumps(self) -> dict[str, bytes]:
-        tree, level = self._final(), self._draft.level
+    def _with_old_sectors(self, tree: _core.Built, old: Mapping[str, Buffer]) -> _core.Built:
+        if not (pins := old_sectors(tree.undecided_things, self._draft.level, old)):
+            return tree
+        pinned = _core.pin_things(self.map, tree, self._policy.format.closed, pins)
+        return tree if self._policy.overflow(pinned) else pinned
+
+    def lumps(self, old: Mapping[str, Buffer]) -> dict[str, bytes]:
+        tree, level = self._with_old_sectors(self._final(), old), self._draft.level
         cut = {sector: (x, y) for sector, x, y in struct.iter_unpack("3i", tree.cut_guards)}
         for sector, at in cut.items():
             text = f"a polyobject in sector {sector} rests across a line, so its subsector is cut"

@@ -62,14 +62,16 @@ def _trial_points(subject: Subject, tree: TreeArrays) -> Ints:
     return points[:: len(points) // most + 1].round().astype(np.int64)
 
 
-def _wrong_sectors(subject: Subject, tree: TreeArrays, omissions: Omissions) -> Iterator[Finding]:
+def _wrong_floors(subject: Subject, tree: TreeArrays, omissions: Omissions) -> Iterator[Finding]:
+    # A tree need not know a sector whose border is hidden.
+    borders = subject.sectors != subject.sectors[:, ::-1]
+    hidden = subject.sectors[omissions.undrawn() & borders]
+    leaks = _core.find_leaks(subject.pool, omissions.drawn_map, *tree.stored.core_rows())
     points = _trial_points(subject, tree)
     squares = np.c_[points, np.full(len(points), SLACK)].astype(np.int32).tobytes()
     answer = _core.certain_sectors(subject.pool, omissions.drawn_map, squares)
     sectors = np.frombuffer(awaited(answer), np.int32)
-    # A tree need not know a sector whose border is hidden.
-    borders = subject.sectors != subject.sectors[:, ::-1]
-    known = ~np.isin(sectors, [-1, *subject.sectors[omissions.undrawn() & borders]])
+    known = ~np.isin(sectors, [-1, *hidden])
     points, sectors = points[known], sectors[known]
     subsectors = tree.subsectors_at(points.astype(float))
     wrong = np.flatnonzero(tree.sector[subsectors] != sectors)
@@ -80,6 +82,16 @@ def _wrong_sectors(subject: Subject, tree: TreeArrays, omissions: Omissions) -> 
             f"in sector {tree.sector[subsectors[i]]}"
         )
         yield error("wrong-sector", text, place(points[i]))
+
+    rows = np.frombuffer(awaited(leaks), np.int32).reshape(-1, 4)
+    explained = np.isin(rows[:, 1], hidden) | np.isin(tree.sector[rows[:, 0]], hidden)
+    rows = rows[~explained & ~np.isin(rows[:, 0], subsectors[wrong])]
+    for subsector, into, x, y in rows[: MOST_FINDINGS + 1].tolist():
+        text = (
+            f"the floor of subsector {subsector} leaks out of sector {tree.sector[subsector]} "
+            f"into {'the void' if into < 0 else f'sector {into}'}"
+        )
+        yield warning("leaked-floor", text, (x, y))
 
 
 def node_faults(subject: Subject, omissions: Omissions, for_vanilla: bool) -> Iterator[Finding]:
@@ -102,4 +114,4 @@ def node_faults(subject: Subject, omissions: Omissions, for_vanilla: bool) -> It
     yield from segs.drifted()
     yield from _bad_boxes(tree, segs)
     yield from _mixed_subsectors(tree, segs)
-    yield from _wrong_sectors(subject, tree, omissions)
+    yield from _wrong_floors(subject, tree, omissions)

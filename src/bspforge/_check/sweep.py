@@ -9,7 +9,6 @@ from bspforge._check.heat import Heat
 from bspforge._check.options import CheckOptions
 from bspforge._check.report import Finding, Limit, View, error, limit
 from bspforge._check.subject import Subject
-from bspforge._doom import node_formats
 from bspforge._doom.games import VIEW_LIMITS
 from bspforge._doom.stored_tree import read_tree
 from bspforge._edit.draft import Draft
@@ -47,12 +46,7 @@ class ViewSweep:
             self._limits,
             everywhere=options.everywhere,
         )
-        scene = _core.make_scene(
-            surfaces,
-            segs=bytes(stored.segs.repacked(node_formats.SEG)),
-            subsectors=bytes(stored.wide_subsectors().data),
-            nodes=bytes(stored.wide_nodes().data),
-        )
+        scene = _core.make_scene(surfaces, *stored.core_rows())
         self.task = _core.start_sweep(
             subject.pool, surfaces, scene, self._step, in_order(self._limits)
         )

@@ -3,6 +3,7 @@
 import struct
 from array import array
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import accumulate
 
 from bspforge._archive.files import Buffer
@@ -14,6 +15,8 @@ from bspforge._errors import BspforgeError
 TREE_LUMPS = ("SEGS", "SSECTORS", "NODES")
 
 _COUNT = struct.Struct("<I")
+_LINE = ("x", "y", "dx", "dy")
+_DEEPEST = 4000  # far past any builder; it ends a walk round a loop of nodes
 _SIDE = Layout("seg", linedef="I", back="I")
 
 # What a compressed tree may inflate to. Real ones take under 30 times their LINEDEFS.
@@ -32,11 +35,35 @@ class StoredTree:
     def count_splits(self) -> int:
         return count_splits(self.segs, self.format.miniseg if self.format.closed else None)
 
+    def place_of(self, x: int, y: int) -> tuple[int, int, int]:
+        """The subsector that an engine finds a point in, its node, and which child it is of that.
+
+        Raises BspforgeError if the nodes lead nowhere.
+        """
+        get, node = self.nodes.get, len(self.nodes) - 1
+        mark = 1 << 15 if self.format is formats.VANILLA else formats.IS_SUBSECTOR
+        for _ in range(min(len(self.nodes), _DEEPEST)):
+            line = [get(node, field) << 16 for field in _LINE]
+            if self.format.has_fractional_partitions:
+                line = [n | get(node, f"{f}_fraction") for n, f in zip(line, _LINE, strict=True)]
+            behind = _is_behind((x << 16) - line[0], (y << 16) - line[1], line[2], line[3])
+            child = get(node, ("right", "left")[behind])
+            if mark <= child < mark + len(self.subsectors):
+                return child - mark, node, behind
+            if (node := child) >= len(self.nodes):
+                break
+        raise BspforgeError(f"its nodes lead to no subsector at {(x, y)}")
+
     def wide_nodes(self) -> Table:
         rows = self.nodes.repacked(formats.NODE)
         if self.format is formats.VANILLA:
             _move_marks(rows, 1, 3)
         return Table(self.nodes.lump, formats.NODE, rows)
+
+    def core_rows(self) -> tuple[bytes, bytes, bytes]:
+        """Its segs, subsectors and nodes as the core takes them."""
+        segs = self.segs.repacked(formats.SEG)
+        return bytes(segs), bytes(self.wide_subsectors().data), bytes(self.wide_nodes().data)
 
     def wide_subsectors(self) -> Table:
         rows = array("I", self.subsectors.repacked(formats.SUBSECTOR))
@@ -44,6 +71,15 @@ class StoredTree:
             firsts = accumulate(rows[:-2:2], initial=0)
             rows[1::2] = array("I", (min(first, 0xFFFFFFFF) for first in firsts))
         return Table(self.subsectors.lump, formats.SUBSECTOR, rows.tobytes())
+
+
+def _is_behind(x: int, y: int, dx: int, dy: int) -> bool:
+    """R_PointOnSide, for a point measured from the partition's start."""
+    if dx == 0:
+        return dy > 0 if x <= 0 else dy < 0
+    if dy == 0:
+        return dx < 0 if y <= 0 else dx > 0
+    return dy ^ x < 0 if dx ^ dy ^ x ^ y < 0 else y * dx >= dy * x
 
 
 def count_splits(segs: Table, miniseg: int | None = None) -> int:
@@ -64,6 +100,23 @@ def _move_marks(nodes: bytearray, source: int, target: int) -> None:
             nodes[place] = (int.from_bytes(nodes[place]) ^ marks).to_bytes(len(nodes[place]))
 
 
+def _avoid_signatures(nodes: bytearray) -> None:
+    """Ports tell a format by the first bytes of NODES, which in vanilla's are a partition's start.
+
+    So that slides along its line until it spells none. It starts far to the north-east, and the
+    partition leads to another point of the map one way or the other.
+    """
+    signatures = {form.signature[:4] for form in formats.FORMATS.values()} - {b""}
+    if bytes(nodes[:4]) not in signatures:
+        return
+    x, y, dx, dy = struct.unpack_from("<4h", nodes)
+    for steps in (1, -1, 2, -2):
+        with suppress(struct.error):  # past the range of coordinates
+            if (start := struct.pack("<2h", x + steps * dx, y + steps * dy)) not in signatures:
+                nodes[:4] = start
+                return
+
+
 def encode_tree(
     form: NodeFormat, own: Table, vertices: bytes, segs: bytes, subsectors: bytes, nodes: bytes
 ) -> dict[str, bytes]:
@@ -76,6 +129,8 @@ def encode_tree(
         "SEGS": Table("", formats.SEG, segs).repacked(form.seg),
         "NODES": Table("", formats.NODE, node_rows).repacked(form.node),
     }
+    if form is formats.VANILLA:
+        _avoid_signatures(parts["NODES"])
     if not form.extended:
         added = Table("", formats.VERTEX, vertices).repacked(formats.WHOLE_VERTEX)
         lumps = {name: bytes(rows) for name, rows in parts.items()}

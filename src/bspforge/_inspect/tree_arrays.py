@@ -53,7 +53,7 @@ class TreeArrays:
 
     def __init__(self, entry: MapEntry, level: Level) -> None:
         tree = Tree(entry)
-        stored = tree.stored
+        self.stored = stored = tree.stored
         self.format, self.root = stored.format, tree.root
         self.vertices = vertices_of(level)
         if self.format.extended:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from bspforge._archive.files import MAX_TEXT_BYTES, decode_text
+from bspforge._archive.files import MAX_TEXT_BYTES, decode_text, split_lines
 from bspforge._check.report import Finding
 from bspforge._check.world.subject import Subject, file_finding
 from bspforge._errors import BspforgeError
@@ -43,7 +43,7 @@ def _configs(subject: Subject) -> Iterator[Finding]:
     assets = subject.assets
     for path, _ in filter(None, map(assets.find, assets.names_in("", ".cfg"))):
         try:
-            lines = decode_text(assets.read(path, MAX_TEXT_BYTES)).splitlines()
+            lines = split_lines(decode_text(assets.read(path, MAX_TEXT_BYTES)))
         except BspforgeError as error:
             yield file_finding(path, None, Fault("bad-script", str(error), "Save it as UTF-8."))
             continue

@@ -1,0 +1,101 @@
+#include "nodes/pins.hpp"
+
+#include <optional>
+
+#include "nodes/rounding.hpp"
+
+namespace bspforge {
+namespace {
+
+constexpr size_t kDeepestPin = 200;  // pins close together lie below each other
+
+// A line that has the subsector's floor in front, and the point behind it.
+struct Fence {
+  Line line;
+  const Tree::Seg* seg;  // the subsector's own along it, or else its first
+};
+
+std::optional<Fence> fence_at(const Map& map, const Tree& tree, const Descent& descent, Point at) {
+  std::vector<Fence> bounds;
+  const std::span<const Tree::Seg> segs = tree.segs_of(descent.child);
+  for (const Tree::Seg& seg : segs) {
+    // One without length may only name the sector, from far away.
+    if (seg.linedef != kNone && (seg.from != seg.to || segs.size() == 1))
+      bounds.push_back({map.line_of(seg.side()), &seg});
+  }
+  for (const auto& [node, behind] : descent.steps) {
+    const Line line = from_stored(tree.nodes[node].partition);
+    bounds.push_back({behind ? Line{line.from, -line.delta} : line, &segs[0]});
+  }
+  bool to_the_west = false, to_the_south = false;
+  for (Fence fence : bounds) {
+    if (fence.line.from == at) fence.line.from = fence.line.to();  // the side test errs there
+    if (is_behind(fence.line, at) && fits_16_bits(fence.line.from)) return fence;
+    if (fence.line.side(at) == 0) (fence.line.delta.x ? to_the_south : to_the_west) = true;
+  }
+  // The floor holds the point only as its north-east corner.
+  if (to_the_west && to_the_south) return Fence{{at, Point{1, -1} * kUnit}, &segs[0]};
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool is_behind(const Line& partition, Point p) {
+  const auto [dx, dy] = partition.delta;
+  if (const int64_t side = partition.side(p)) return side < 0;
+  // A point on it counts as south or west of a level or upright one. It is behind any other, but
+  // for a shortcut that goes wrong at the partition's start.
+  if (dx == 0 || dy == 0) return dy > 0 || dx < 0;
+  return !(p == partition.from && dx < 0 && dy > 0);
+}
+
+Descent::Descent(const Tree& tree, Point at) : child(tree.root()) {
+  while (child >= 0) {
+    steps.emplace_back(child, is_behind(from_stored(tree.nodes[child].partition), at));
+    child = tree.nodes[child].children[steps.back().second];
+  }
+}
+
+void pin(const Map& map, bool closed, Point at, Side witness, Tree& tree) {
+  if (witness == kNone) return;
+  const Descent descent(tree, at);
+  if (descent.steps.empty() || descent.steps.size() > kDeepestPin) return;
+  if (!is_on_grain(at, kUnit) || !fits_16_bits(at + Point{kUnit, -kUnit})) return;
+  const std::optional<Fence> fence = fence_at(map, tree, descent, at);
+  // Hexen would take a seg on a polyobject for a part of it.
+  if (!fence || map.linedefs[fence->seg->linedef].precious) return;
+
+  const auto add_subsector = [&](Tree::Seg seg) {
+    seg.to = closed ? kNone : seg.from;
+    tree.subsectors.push_back({1, int32_t(tree.segs.size())});
+    tree.segs.push_back(seg);
+    return Tree::kSubsector | int32_t(tree.subsectors.size() - 1);
+  };
+  const Tree::Seg filler = *fence->seg;  // whatever else is behind the fence keeps its sector
+
+  const Line line = map.line_of(witness);
+  const Tree::Bounds added = bounds_of({line.from, line.from});
+  for (const auto& [node, behind] : descent.steps) {
+    Tree::Bounds& b = tree.nodes[node].bounds[behind];
+    b = {std::max(b.top, added.top), std::min(b.bottom, added.bottom), std::min(b.left, added.left),
+         std::max(b.right, added.right)};
+  }
+  const auto [parent, behind] = descent.steps.back();
+  const Tree::Bounds bounds = tree.nodes[parent].bounds[behind];
+  const auto add_node = [&](const Line& partition, int32_t front, int32_t back) {
+    tree.nodes.insert(tree.nodes.end() - 1,  // the root stays last
+                      {storable(partition, map.grain), {bounds, bounds}, {front, back}});
+    return tree.root() - 1;
+  };
+  // Only the point itself is behind both diagonals both ways round.
+  int32_t child = add_subsector(
+      {map.vertex_of(witness), 0, binary_angle(line.delta), witness >> 1, witness & 1, 0});
+  for (Point way : {Point{1, 1}, Point{-1, -1}, Point{1, -1}, Point{-1, 1}}) {
+    const Point from = way == Point{-1, 1} ? at - way * kUnit : at;
+    child = add_node({from, way * kUnit}, add_subsector(filler), child);
+  }
+  child = add_node(fence->line, descent.child, child);
+  tree.nodes[descent.steps.size() == 1 ? tree.root() : parent].children[behind] = child;
+}
+
+}  // namespace bspforge
