@@ -214,12 +214,7 @@ def test_a_thing_that_no_line_places_keeps_the_sector_that_it_had(forge, rng, fo
     assert forge(new.wad).wad == new.wad
     for sector, floor in floors(new):
         own = [corners for corners, number in patchwork.triangles if number == sector]
-        if floor and area(floor) > 0.01:
-            assert all(any(distance(corner, shape) < 3 for shape in own) for corner in floor)
-
-
-def area(polygon):
-    return abs(sum(cross(a, b) for a, b in pairwise([*polygon, polygon[0]]))) / 2
+        assert all(any(distance(corner, shape) < 3 for shape in own) for corner in floor)
 
 
 @pytest.mark.parametrize("damage", ["moved", "loop", "short"])

@@ -27,13 +27,13 @@ def inside(point, polygon):
     )
 
 
-@pytest.mark.parametrize("corners", [3, 9])
-def test_a_convex_room_gets_a_node_for_odamex_but_no_split(forge, corners):
+@pytest.mark.parametrize(("corners", "segs"), [(3, 4), (4, 4), (9, 9)])
+def test_a_convex_room_gets_a_node_for_odamex(forge, corners, segs):
     drawing = Drawing()
     drawing.room(circle(500, corners))
     built = forge(drawing)
     judge.check(built)
-    assert (len(built.segs), len(built.subsectors), len(built.nodes)) == (corners, 2, 1)
+    assert (len(built.segs), len(built.subsectors), len(built.nodes)) == (segs, 2, 1)
 
 
 def test_so_does_a_single_wall(forge):

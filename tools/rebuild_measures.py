@@ -9,7 +9,7 @@ from engine_map import NONE, EngineMap, records
 
 BUILT_LUMPS = {"SEGS", "SSECTORS", "NODES", "REJECT", "BLOCKMAP", "ZNODES"}
 RAYS = 2000
-SCROLL_LEFT = 48
+SCROLL_LEFT, TRANSLUCENT = 48, 260
 VANILLA_RECORDS = 32768
 RECORD_SIZES = {"LINEDEFS": 14, "SIDEDEFS": 30, "VERTEXES": 4, "SEGS": 12, "SSECTORS": 4}
 
@@ -57,7 +57,8 @@ def sectors(old: EngineMap, new: EngineMap) -> list[dict]:
 def _can_stop_or_trigger(level: EngineMap) -> np.ndarray:
     front, back = level.line_sectors.T
     may_move = level.sector_tags != 0
-    may_move[back[(level.specials != 0) & (level.tags == 0) & (back != NONE)]] = True  # doors
+    doors = ~np.isin(level.specials, (0, SCROLL_LEFT, TRANSLUCENT)) & (level.tags == 0)
+    may_move[back[doors & (back != NONE)]] = True
     step = (level.heights[front] != level.heights[back]).any(1)
     may_step = (front != back) & (may_move[front] | may_move[back])
     shut = (level.heights[front, 0] == level.heights[front, 1]) & ~may_move[front]

@@ -9,32 +9,30 @@ namespace {
 
 constexpr size_t kDeepestPin = 200;  // pins close together lie below each other
 
-// A line that has the subsector's floor in front, and the point behind it.
-struct Fence {
-  Line line;
-  const Tree::Seg* seg;  // the subsector's own along it, or else its first
-};
+constexpr size_t kMostWalls = 16;  // of a subsector, each of which takes four more segs
 
-std::optional<Fence> fence_at(const Map& map, const Tree& tree, const Descent& descent, Point at) {
-  std::vector<Fence> bounds;
+// A line that has the subsector's floor in front, and the point behind it.
+std::optional<Line> fence_at(const Map& map, const Tree& tree, const Descent& descent, Point at) {
   const std::span<const Tree::Seg> segs = tree.segs_of(descent.child);
+  const bool draws = std::ranges::any_of(segs, [](const Tree::Seg& s) { return s.from != s.to; });
+  std::vector<Line> bounds;
   for (const Tree::Seg& seg : segs) {
-    // One without length may only name the sector, from far away.
-    if (seg.linedef != kNone && (seg.from != seg.to || segs.size() == 1))
-      bounds.push_back({map.line_of(seg.side()), &seg});
+    // Among others, one without length may only name the sector, from far away.
+    if (seg.linedef != kNone && (seg.from != seg.to || !draws))
+      bounds.push_back(map.line_of(seg.side()));
   }
   for (const auto& [node, behind] : descent.steps) {
     const Line line = from_stored(tree.nodes[node].partition);
-    bounds.push_back({behind ? Line{line.from, -line.delta} : line, &segs[0]});
+    bounds.push_back(behind ? Line{line.from, -line.delta} : line);
   }
   bool to_the_west = false, to_the_south = false;
-  for (Fence fence : bounds) {
-    if (fence.line.from == at) fence.line.from = fence.line.to();  // the side test errs there
-    if (is_behind(fence.line, at) && fits_16_bits(fence.line.from)) return fence;
-    if (fence.line.side(at) == 0) (fence.line.delta.x ? to_the_south : to_the_west) = true;
+  for (Line fence : bounds) {
+    if (fence.from == at) fence.from = fence.to();  // the side test errs there
+    if (is_behind(fence, at) && fits_16_bits(fence.from)) return fence;
+    if (fence.side(at) == 0) (fence.delta.x ? to_the_south : to_the_west) = true;
   }
   // The floor holds the point only as its north-east corner.
-  if (to_the_west && to_the_south) return Fence{{at, Point{1, -1} * kUnit}, &segs[0]};
+  if (to_the_west && to_the_south) return Line{at, Point{1, -1} * kUnit};
   return std::nullopt;
 }
 
@@ -61,17 +59,24 @@ void pin(const Map& map, bool closed, Point at, Side witness, Tree& tree) {
   const Descent descent(tree, at);
   if (descent.steps.empty() || descent.steps.size() > kDeepestPin) return;
   if (!is_on_grain(at, kUnit) || !fits_16_bits(at + Point{kUnit, -kUnit})) return;
-  const std::optional<Fence> fence = fence_at(map, tree, descent, at);
-  // Hexen would take a seg on a polyobject for a part of it.
-  if (!fence || map.linedefs[fence->seg->linedef].precious) return;
+  const std::optional<Line> fence = fence_at(map, tree, descent, at);
+  if (!fence) return;
 
-  const auto add_subsector = [&](Tree::Seg seg) {
-    seg.to = closed ? kNone : seg.from;
-    tree.subsectors.push_back({1, int32_t(tree.segs.size())});
-    tree.segs.push_back(seg);
+  // Whatever else is behind the fence keeps its sector, and is shut off by the same walls.
+  std::vector<Tree::Seg> walls;
+  for (const Tree::Seg& seg : tree.segs_of(descent.child)) {
+    if (walls.empty() || (!closed && map.sector_of(seg.side() ^ 1) == kNone)) walls.push_back(seg);
+  }
+  // Hexen would take a seg on a polyobject for a part of it.
+  const auto is_precious = [&](const Tree::Seg& seg) { return map.linedefs[seg.linedef].precious; };
+  if (walls.size() > kMostWalls || std::ranges::any_of(walls, is_precious)) return;
+
+  const auto add_subsector = [&](std::vector<Tree::Seg> segs) {
+    tree.subsectors.push_back({int32_t(segs.size()), int32_t(tree.segs.size())});
+    for (Tree::Seg& seg : segs) seg.to = closed ? kNone : seg.from;
+    tree.segs.insert(tree.segs.end(), segs.begin(), segs.end());
     return Tree::kSubsector | int32_t(tree.subsectors.size() - 1);
   };
-  const Tree::Seg filler = *fence->seg;  // whatever else is behind the fence keeps its sector
 
   const Line line = map.line_of(witness);
   const Tree::Bounds added = bounds_of({line.from, line.from});
@@ -89,12 +94,12 @@ void pin(const Map& map, bool closed, Point at, Side witness, Tree& tree) {
   };
   // Only the point itself is behind both diagonals both ways round.
   int32_t child = add_subsector(
-      {map.vertex_of(witness), 0, binary_angle(line.delta), witness >> 1, witness & 1, 0});
+      {{map.vertex_of(witness), 0, binary_angle(line.delta), witness >> 1, witness & 1, 0}});
   for (Point way : {Point{1, 1}, Point{-1, -1}, Point{1, -1}, Point{-1, 1}}) {
     const Point from = way == Point{-1, 1} ? at - way * kUnit : at;
-    child = add_node({from, way * kUnit}, add_subsector(filler), child);
+    child = add_node({from, way * kUnit}, add_subsector(walls), child);
   }
-  child = add_node(fence->line, descent.child, child);
+  child = add_node(*fence, descent.child, child);
   tree.nodes[descent.steps.size() == 1 ? tree.root() : parent].children[behind] = child;
 }
 

@@ -1,6 +1,7 @@
 #include "nodes/things.hpp"
 
 #include <map>
+#include <tuple>
 
 #include "nodes/pins.hpp"
 #include "nodes/rounding.hpp"
@@ -156,13 +157,16 @@ void place_things(const Soil& soil, Tree& tree) { Placer(soil, tree).run(); }
 
 void pin_things(const Map& map, bool closed, std::span<const Tree::Thing> things, Tree& tree) {
   for (const auto& [at, sector] : things) {
-    // The nearest side, since the boxes above the pin must grow to hold its start.
-    std::pair nearest{std::numeric_limits<double>::max(), kNone};
+    // One that faces away leaves the pin no floor. It should be near, as the boxes above the pin
+    // must grow to hold its start.
+    std::tuple best{true, std::numeric_limits<double>::max(), kNone};
     for (Side side = 0; side < 2 * map.linedef_count(); ++side) {
-      if (map.sector_of(side) == sector && map.is_drawn(side) && !map.linedefs[side >> 1].precious)
-        nearest = std::min(nearest, {length(map.line_of(side).from - at * kUnit), side});
+      if (map.sector_of(side) != sector || !map.is_drawn(side) || map.linedefs[side >> 1].precious)
+        continue;
+      const Line line = map.line_of(side);
+      best = std::min(best, {line.side(at * kUnit) >= 0, length(line.from - at * kUnit), side});
     }
-    pin(map, closed, at * kUnit, nearest.second, tree);
+    pin(map, closed, at * kUnit, std::get<Side>(best), tree);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "nodes/convex.hpp"
 #include "nodes/floors.hpp"
 #include "nodes/loops.hpp"
 #include "nodes/rounding.hpp"
@@ -54,19 +55,6 @@ bool stays_near(const Polygon& polygon, Vec centre, double reach) {
     const Vec gap = corner.at - centre;
     return std::max(std::abs(gap.x), std::abs(gap.y)) < reach;
   });
-}
-
-// Odamex refuses an empty NODES, so a convex map has its last seg put behind its own line.
-void add_root(const Map& map, const Box& bounds, Tree& tree) {
-  if (tree.segs.size() == 1) {
-    tree.segs.push_back(tree.segs[0]);
-    tree.segs[0].to = tree.segs[0].from;
-  }
-  const int32_t last = int32_t(tree.segs.size() - 1);
-  tree.subsectors = {{last, 0}, {1, last}};
-  tree.nodes.push_back({storable(map.line_of(tree.segs[last].side()), map.grain),
-                        {bounds_of(bounds), bounds_of(bounds)},
-                        {Tree::kSubsector, Tree::kSubsector | 1}});
 }
 
 class Grower {
@@ -316,8 +304,12 @@ Tree grow_tree(const Soup& soup, const Plan& plan, const Survey& survey, const F
   const Soil soil(soup.map, survey, finish, pool);
   Tree tree = grow_tree(soil, soup.edges, plan, pool);
   if (tree.subsectors.empty()) throw Unbuildable("it has no side that gets a seg");
+  if (tree.nodes.empty() && !finish.closed) {
+    if (const std::optional<Line> diagonal = diagonal_of(soup))
+      tree = grow_tree(soil, soup.edges, {*diagonal, {}, {}}, pool);
+    if (tree.nodes.empty()) add_root(soil, tree);
+  }
   place_things(soil, tree);
-  if (tree.nodes.empty() && !finish.closed) add_root(soup.map, soil.bounds, tree);
   return tree;
 }
 
