@@ -89,6 +89,16 @@ def test_a_wall_that_a_partition_barely_cuts_still_closes_the_floor(forge, effor
     assert closers
 
 
+@pytest.mark.parametrize("effort", ["fast", "normal"])
+def test_a_sector_without_width_has_no_floor(forge, effort):
+    drawing = Drawing()
+    hall, sliver = drawing.room(rectangle(0, 0, 900, 700)), drawing.sector(floor=8)
+    drawing.loop([(300, 301), (364, 258)], sliver, hall)
+    built = forge(drawing, effort=effort)
+    judge.check(built)
+    assert [floor for sector, floor in floors(built) if sector == sliver] == [[], []]
+
+
 def test_check_finds_a_leak_and_sweeps_no_void(forge, tmp_path):
     drawing = Drawing()
     drawing.room(rectangle(0, 0, 256, 256))

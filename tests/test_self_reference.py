@@ -73,6 +73,19 @@ def test_gaps_are_bridged_and_named(forge, rng, effort):
     assert "sector 1" in built.notices["unclosed-sector"].message
 
 
+@pytest.mark.parametrize("edge", range(4))
+def test_a_pillar_in_the_pool_does_not_hide_its_gap(forge, edge):
+    drawing, outline = hall(), rectangle(256, 256, 768, 768)
+    drawing.loop(rectangle(480, 480, 544, 544)[::-1], POOL)
+    lines = edges(outline)
+    a, b = lines.pop(edge)
+    for line in [*lines, (a, toward(a, b, 252)), (toward(a, b, 260), b)]:
+        drawing.line(*line, POOL, POOL)
+    built = forge(drawing)
+    assert built.notices.keys() == {"unclosed-sector"}
+    assert {built.sector_at(corner) for corner in rectangle(300, 300, 700, 700)} == {POOL}
+
+
 def spur(rng, outline):
     """A dangling line: from a corner or the middle of an edge, or afloat; and to anywhere."""
     a, b = rng.choice(edges(outline))

@@ -50,6 +50,16 @@ std::optional<Line> bisector_of(Edges edges, const Map& map) {
   return line;
 }
 
+// A subsector behind its own line has that whole line for a floor, which rounding can give a width.
+// A unit further back it has none.
+Line set_back(const Line& line) {
+  const auto [dx, dy] = line.delta;
+  const Point back =
+      std::abs(dx) > std::abs(dy) ? Point{0, dx > 0 ? 1 : -1} : Point{dy > 0 ? -1 : 1, 0};
+  const Line moved{line.from + back * kUnit, line.delta};
+  return dx != 0 && dy != 0 && fits_16_bits(moved.from) && fits_16_bits(moved.to()) ? moved : line;
+}
+
 bool stays_near(const Polygon& polygon, Vec centre, double reach) {
   return std::ranges::all_of(polygon, [&](const Corner& corner) {
     const Vec gap = corner.at - centre;
@@ -190,6 +200,8 @@ class Grower {
     std::optional<Branch> result = one_home(pieces_, rest);
     for (Offcut& offcut : offcuts) {
       const Polygon behind = clipped(floor, offcut.partition.reversed());
+      if (!finish_.fractional && offcut.partition == offcut.pieces[0].line)
+        offcut.partition = set_back(offcut.partition);
       result = attach(offcut, one_home(offcut.pieces, behind), result);
     }
     return result;

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "base/disjoint_sets.hpp"
-#include "survey/locator.hpp"
+#include "survey/homes.hpp"
 
 namespace bspforge {
 namespace {
@@ -196,25 +196,20 @@ std::vector<std::vector<Side>> sides_of_open_sectors(const Map& map) {
   return sides;
 }
 
-Map real_lines_of(Map map) {
-  std::erase_if(map.linedefs, [](const Linedef& linedef) { return linedef.self_referencing(); });
-  return map;
-}
-
 }  // namespace
 
 void bridge_gaps(Map& map) {
-  std::optional<Locator> around;
+  std::optional<Homes> homes;  // of the map as it is drawn
   for (std::vector<Side>& sides : sides_of_open_sectors(map)) {
     for (const auto& [from, to, by_real_line] : Outline(map, std::move(sides)).bridges()) {
       const Point a = map.line_of(from).from, b = map.line_of(to).from;
       const int32_t sector = map.sector_of(from);
-      if (!around) around.emplace(real_lines_of(map));
-      // Lines that only trigger or block something lie inside the sector that they name, and in
-      // the void there is no other floor to tell theirs from.
-      const Point middle{std::midpoint(a.x, b.x), std::midpoint(a.y, b.y)};
-      const int32_t floor = around->sector_at(middle);
-      if (!by_real_line && (floor == sector || floor == kNone)) continue;
+      if (!homes) {
+        const Pool this_thread(0);
+        homes.emplace(map, Survey(map, this_thread), this_thread);
+      }
+      // Lines that only trigger or block something lie inside the sector that they name.
+      if (!by_real_line && homes->of(from, to_vec(a)) == sector) continue;
       map.linedefs.push_back({.line = {a, b - a},
                               .vertex = {map.vertex_of(from), map.vertex_of(to)},
                               .sector = {sector, sector},
