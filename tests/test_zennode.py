@@ -18,7 +18,7 @@ from mapkit import corridor, maps_in, pack_wad, read_wad
 from random_maps import pillars
 from test_reject import horseshoe, with_reject
 
-SETTINGS = Path(__file__).resolve().parent.parent / "editors"
+SETTINGS = Path(__file__).resolve().parent.parent / "src/bspforge/_editors"
 
 
 def names(path):

@@ -24,3 +24,7 @@ def main() -> int:
 
 def zennode_main() -> int:
     return _start("bspforge-zennode", "zennode")
+
+
+def zdbsp_main() -> int:
+    return _start("bspforge-zdbsp", "zdbsp")

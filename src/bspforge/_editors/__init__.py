@@ -1,0 +1,1 @@
+"""The editors' settings, and installing them."""
