@@ -13,38 +13,43 @@ import make_sample
 from bspforge._zennode.jobs import parse_jobs
 from bspforge._zennode.switches import Switches
 from conftest import iwad
+from editor_kit import EXE, place_programs
 from judge import drawn, hidden_pairs
 from mapkit import corridor, maps_in, pack_wad, read_wad
 from random_maps import pillars
 from test_reject import horseshoe, with_reject
-
-SETTINGS = Path(__file__).resolve().parent.parent / "src/bspforge/_editors"
 
 
 def names(path):
     return [name for name, _ in read_wad(Path(path))]
 
 
-def editor_lines():
-    builder = re.findall(r'parameters = "(.*)"', (SETTINGS / "bspforge.cfg").read_text())
-    slade = re.findall(r'option "(.*?)"', (SETTINGS / "slade-nodebuilders.cfg").read_text())
-    return builder + [f"{option} %FI -o %FI" for option in slade]
-
-
 @pytest.mark.process
 @pytest.mark.parametrize(
     "line",
-    ["%FI -o %FI", "-n3 -nq -rz %FI -o %FI", "-ni -n2 -nu -rf -bc %FI -o %FI", *editor_lines()],
+    [
+        "%FI -o %FI",
+        "-n3 -nq -rz %FI -o %FI",
+        "-ni -n2 -nu -rf -bc %FI -o %FI",
+        "--format=auto -na=a -nq -bo=4 -rmf %FI -o %FI",
+    ],
 )
-def test_the_lines_of_editors_and_makefiles(tmp_path, line):
+def test_the_lines_of_editors_and_makefiles(tmp_path, tmp_path_factory, line):
     path = tmp_path / "a+b map.tmp"
     path.write_bytes(pack_wad(corridor(3).lumps("TEMPMAP")))
-    program = Path(sys.executable).with_name("bspforge-zennode")
+    program = place_programs(tmp_path_factory.mktemp("bin")) / f"bspforge-zennode{EXE}"
     subprocess.run(
-        [program, *(path if word == "%FI" else word for word in line.split())], check=True
+        [sys.executable, program, *(path if word == "%FI" else word for word in line.split())],
+        check=True,
     )
     judge.check_segs(judge.Built(maps_in(read_wad(path))["TEMPMAP"]))
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_udmf_is_built_unless_a_format_forbids_it(zennode):
+    zennode(corridor(2, udmf=True), "", "map.wad -o built.wad")
+    assert "ZNODES" in names("built.wad")
+    assert "needs GL nodes" in zennode(None, "--format=xnod", status=1)
 
 
 def test_jobs_levels_and_settings_that_carry_over(zennode):

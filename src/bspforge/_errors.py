@@ -1,4 +1,4 @@
-"""The one exception for faults that are not the program's."""
+"""The exceptions for faults that are not the program's."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +11,10 @@ class BspforgeError(Exception):
 
     The text names the file, and the map and record where there is one. Nothing has been written.
     """
+
+
+class UsageError(Exception):
+    """Another builder's command line cannot be read."""
 
 
 @contextmanager

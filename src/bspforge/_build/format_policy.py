@@ -1,9 +1,11 @@
 """Which format a map's tree is stored in."""
 
 import re
+from collections.abc import Sequence
 
 from bspforge import _core
 from bspforge._build.options import BuildOptions
+from bspforge._build.storage import Storage
 from bspforge._doom.level import Level
 from bspforge._doom.limits import UNSIGNED_RECORDS, VANILLA_RECORDS
 from bspforge._doom.maps import MapEntry
@@ -11,9 +13,9 @@ from bspforge._doom.node_formats import FORMATS, VANILLA, NodeFormat
 from bspforge._edit.draft import Draft
 from bspforge._errors import BspforgeError, located
 
-# For "auto", the most widely read first. Engines take only GL nodes with UDMF.
-_AFTER_VANILLA = ("xnod", "xgl2")
-_FOR_UDMF = ("xgln", "xgl2", "xgl3")
+
+def wanted_format(map_format: str, options: BuildOptions) -> str:
+    return options.udmf_format if map_format == "udmf" and options.udmf_format else options.format
 
 
 def _why_empty(entry: MapEntry) -> str | None:
@@ -30,7 +32,7 @@ def _why_empty(entry: MapEntry) -> str | None:
 
 
 def why_unbuilt(entry: MapEntry, options: BuildOptions) -> str | None:
-    wanted = options.format
+    wanted = wanted_format(entry.format, options)
     if entry.format == "doom64":
         return "Doom 64's maps are not built"
     if entry.format == "udmf" and wanted != "auto" and not FORMATS[wanted].closed:
@@ -52,11 +54,12 @@ def _past_vanilla(**counts: int) -> str | None:
 class FormatPolicy:
     """`format` is the first that the map's own records allow, until `settle` has seen the tree."""
 
-    def __init__(self, draft: Draft, wanted: str, *, nodes: bool) -> None:
+    def __init__(self, draft: Draft, wanted: str, storage: Storage, *, nodes: bool) -> None:
         self._draft, self._level, self._wanted = draft, draft.level, wanted
-        self.format = VANILLA if wanted == "auto" else FORMATS[wanted]
+        first, *self._others = storage.binary_formats
+        self.format = FORMATS[first if wanted == "auto" else wanted]
         if wanted == "auto" and self._level.format == "udmf":
-            self.format = self._first_fitting(_FOR_UDMF)
+            self.format = self._first_fitting(storage.udmf_formats)
         elif nodes or wanted == "vanilla":
             self._leave(self._misfit(self.format, vertices=nodes))
 
@@ -73,7 +76,7 @@ class FormatPolicy:
             return f"its vertices are fractional, so it needs XGL3 or ZGL3, not {form.title}"
         return _past(form.miniseg, f"{form.title} format holds", linedefs=len(level.linedefs))
 
-    def _first_fitting(self, names: tuple[str, ...]) -> NodeFormat:
+    def _first_fitting(self, names: Sequence[str]) -> NodeFormat:
         return next(FORMATS[name] for name in names if not self._misfit(FORMATS[name]))
 
     def _leave(self, reason: str | None) -> None:
@@ -81,7 +84,7 @@ class FormatPolicy:
             return
         if self._wanted != "auto":
             raise BspforgeError(f"{reason}; --format=auto picks one that fits")
-        self.format = form = self._first_fitting(_AFTER_VANILLA)
+        self.format = form = self._first_fitting(self._others)
         text = f"{reason}, so its nodes are in {form.title} format, which {form.readers} read"
         self._draft.note("node-format", text)
 

@@ -8,6 +8,7 @@ from bspforge import _core
 from bspforge._build.machine import start_pool
 from bspforge._build.map_build import MapBuild
 from bspforge._build.options import BuildOptions
+from bspforge._build.storage import Storage
 from bspforge._doom.maps import MapEntry
 from bspforge._errors import BspforgeError, located, printable
 from bspforge._notice import Notice
@@ -21,7 +22,7 @@ def build_in_memory(entry: MapEntry, options: BuildOptions) -> None:
     """The entry gets the new lumps."""
     with closing(start_pool(options.threads)[0]) as pool:
         try:
-            build = MapBuild(entry, options, None, pool)
+            build = MapBuild(entry, options, None, Storage(), pool)
             while not build.wait(_POLL_SECONDS):
                 pass
             entry.revise(build.finish()[0])

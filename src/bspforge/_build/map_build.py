@@ -4,6 +4,7 @@ from bspforge import _core
 from bspforge._archive.files import Buffer
 from bspforge._build import recipe
 from bspforge._build.figures import measure
+from bspforge._build.format_policy import wanted_format
 from bspforge._build.geometry_pass import run_geometry_pass
 from bspforge._build.machine import use_avx2
 from bspforge._build.mistakes import geometry_mistakes, note_sidedef_mistakes
@@ -11,6 +12,7 @@ from bspforge._build.options import BuildOptions
 from bspforge._build.reject_policy import RejectPolicy
 from bspforge._build.report import MapReport
 from bspforge._build.sources import Sidecars
+from bspforge._build.storage import Storage
 from bspforge._build.tree_build import TreeBuild
 from bspforge._doom.blockmap import encode_blockmap
 from bspforge._doom.level import Level
@@ -20,14 +22,24 @@ from bspforge._doom.stored_tree import find_tree, read_tree
 from bspforge._edit.draft import Draft
 from bspforge._errors import BspforgeError
 from bspforge._notice import abridged
+from bspforge._record import changed
 
 
 class MapBuild:
     """Starts when it is made; `finish` collects the result."""
 
     def __init__(
-        self, entry: MapEntry, options: BuildOptions, sidecars: Sidecars | None, pool: _core.Pool
+        self,
+        entry: MapEntry,
+        options: BuildOptions,
+        sidecars: Sidecars | None,
+        storage: Storage,
+        pool: _core.Pool,
     ) -> None:
+        options = changed(options, format=wanted_format(entry.format, options))
+        self._empties_blockmap = storage.empties_blockmap()
+        if self._empties_blockmap:
+            options = changed(options, blockmap="keep")
         self.entry, self._options, self._pool = entry, options, pool
         self.draft = draft = Draft(Level(entry))
         self.weight = len(draft.level.linedefs)
@@ -37,8 +49,14 @@ class MapBuild:
             zen.apply(draft)
         run_geometry_pass(draft, options, pool)
         note_sidedef_mistakes(draft)
-        self.reject = RejectPolicy(entry, draft, options, sidecars.rej if sidecars else None)
-        self.tree = TreeBuild(draft, options, pool)
+        self.reject = RejectPolicy(
+            entry,
+            draft,
+            options,
+            sidecars.rej if sidecars else None,
+            empty=storage.empties_reject(entry),
+        )
+        self.tree = TreeBuild(draft, options, storage, pool)
         wanted = _core.Recipe(
             recipe.strategies(self.tree.options),
             self.tree.finish(),
@@ -88,7 +106,9 @@ class MapBuild:
             lumps |= self.tree.lumps(old)
         else:
             self._check_kept_tree(old)
-        if options.blockmap == "build":
+        if self._empties_blockmap:
+            lumps["BLOCKMAP"] = None if is_text else b""
+        elif options.blockmap == "build":
             so_far = old | {name: data or b"" for name, data in lumps.items()}
             lumps["BLOCKMAP"] = None if is_text else self._blockmap(built.blockmap, so_far)
         elif not is_text and not old.get("BLOCKMAP"):

@@ -18,6 +18,7 @@ CHOICES = {
     "merge_lines": ("none", "same-sector", "walls"),
     "nodes": ("build", "keep"),
     "format": ("auto", *FORMATS),
+    "udmf_format": ("auto", *(name for name, form in FORMATS.items() if form.closed)),
     "effort": ("normal", "fast", "best"),
     "goal": ("balanced", "segs", "subsectors", "depth", "vanilla"),
     "seg_angles": ("linedef", "seg"),
@@ -61,6 +62,7 @@ class BuildOptions(Record):
 
     nodes: "Literal['build', 'keep']" = "build"
     format: str = "auto"
+    udmf_format: str | None = None
     effort: "Literal['fast', 'normal', 'best']" = "normal"
     goal: "Literal['balanced', 'segs', 'subsectors', 'depth', 'vanilla']" = "balanced"
     game: str | None = None
@@ -94,7 +96,8 @@ class BuildOptions(Record):
             if getattr(self, name) and self.goal != "vanilla":
                 raise ValueError(f"{name} needs the goal 'vanilla'")
         for name, choices in CHOICES.items():
-            if (value := getattr(self, name)) not in choices:
+            value = getattr(self, name)
+            if value not in choices and (name, value) != ("udmf_format", None):
                 raise ValueError(f"{name} must be one of {choices}, not {value!r}")
         for name, allowed in RANGES.items():
             if (value := getattr(self, name)) not in allowed and (name, value) != ("threads", None):

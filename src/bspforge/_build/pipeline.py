@@ -12,6 +12,7 @@ from bspforge._build.report import BuildReport
 from bspforge._build.run import OnBest, Progress, Run
 from bspforge._build.side_files import SideFiles
 from bspforge._build.sources import Sources
+from bspforge._build.storage import Storage
 from bspforge._errors import located, printable
 from bspforge._record import changed
 
@@ -42,9 +43,7 @@ def build(
         BspforgeError: The input is at fault or over a limit, or a file cannot be read or written.
         ValueError: Merging, extracting or patching was asked for without an output.
     """
-    return _build(
-        source, output, options or BuildOptions(), progress, best_so_far, only_patched=False
-    )
+    return run_build(source, output, options or BuildOptions(), progress, best_so_far)
 
 
 def patch(
@@ -63,17 +62,18 @@ def patch(
         BspforgeError: As for `build`; or the file is at fault, or is not for this archive.
     """
     options = changed(options or BuildOptions(), compat=compat)
-    return _build(source, output, options, progress, None, only_patched=True)
+    return run_build(source, output, options, progress, None, only_patched=True)
 
 
-def _build(
+def run_build(
     source: Path | Sequence[Path],
     output: Path | None,
     options: BuildOptions,
     progress: Progress | None,
     best_so_far: OnBest | None,
     *,
-    only_patched: bool,
+    storage: Storage | None = None,
+    only_patched: bool = False,
 ) -> BuildReport:
     started = time.perf_counter()
     paths = [
@@ -93,6 +93,7 @@ def _build(
             started,
             progress,
             best_so_far,
+            storage=storage or Storage(),
             only_patched=only_patched,
             before_waiting=side_files.claim_for,
         )

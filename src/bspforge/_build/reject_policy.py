@@ -23,7 +23,13 @@ class RejectPolicy:
     """
 
     def __init__(
-        self, entry: MapEntry, draft: Draft, options: BuildOptions, rej: "RejFile | None"
+        self,
+        entry: MapEntry,
+        draft: Draft,
+        options: BuildOptions,
+        rej: "RejFile | None",
+        *,
+        empty: bool,
     ) -> None:
         self._draft = draft
         self._size = reject_size(len(draft.level.sectors))
@@ -31,6 +37,9 @@ class RejectPolicy:
         self.rmb: Rmb | None = None
         self._one_way = 0  # the old lump's pairs that may be effects
         self._has_portals = False
+        if empty:
+            self.outcome = "none"
+            return
         if options.reject == "keep":
             self.outcome = self._keep(entry)
             return

@@ -11,6 +11,7 @@ from bspforge._build.map_build import MapBuild
 from bspforge._build.options import BuildOptions, searches
 from bspforge._build.report import BestSoFar, MapReport
 from bspforge._build.sources import Sidecars, Sources
+from bspforge._build.storage import Storage
 from bspforge._doom.maps import Change, MapEntry
 from bspforge._errors import BspforgeError, located, printable
 from bspforge._notice import Notice
@@ -63,6 +64,7 @@ class Run:
         progress: Progress | None,
         best_so_far: OnBest | None,
         *,
+        storage: Storage,
         only_patched: bool,
         before_waiting: Callable[[Sequence[MapBuild]], object],
     ) -> None:
@@ -91,7 +93,7 @@ class Run:
         with closing(pool):
             for entry in maps:
                 with self._working_on(entry):
-                    self.builds.append(MapBuild(entry, options, sidecars, pool))
+                    self.builds.append(MapBuild(entry, options, sidecars, storage, pool))
                 self.builds[-1].draft.applied |= patched.get(entry, {})
             before_waiting(self.builds)
             searching = searches(options)

@@ -11,6 +11,7 @@ from bspforge._build.geometry_pass import effects_apply
 from bspforge._build.machine import use_avx2
 from bspforge._build.old_sectors import old_sectors
 from bspforge._build.options import BuildOptions
+from bspforge._build.storage import Storage
 from bspforge._build.weights import score
 from bspforge._doom.limits import VANILLA_RECORDS
 from bspforge._doom.node_formats import SEG, VANILLA
@@ -30,9 +31,11 @@ class TreeBuild:
     seconds: Spent after the first tree.
     """
 
-    def __init__(self, draft: Draft, options: BuildOptions, pool: _core.Pool) -> None:
+    def __init__(
+        self, draft: Draft, options: BuildOptions, storage: Storage, pool: _core.Pool
+    ) -> None:
         self._draft, self._pool = draft, pool
-        self._policy = FormatPolicy(draft, options.format, nodes=options.nodes == "build")
+        self._policy = FormatPolicy(draft, options.format, storage, nodes=options.nodes == "build")
         if self._policy.format.extended:
             options = changed(options, ignore_rounding=True)
         if options.goal == "vanilla" and self._policy.format is not VANILLA:

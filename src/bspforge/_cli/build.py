@@ -5,7 +5,8 @@ import argparse
 from bspforge._build.options import CHOICES, ORIGIN_SEARCHES, RANGES, BuildOptions
 from bspforge._build.pipeline import build, check_usage
 from bspforge._cli.arguments import add_game, add_json, add_maps, typed_options
-from bspforge._cli.display import Style, choose_display, print_json
+from bspforge._cli.display import Style, json_text, shown_build
+from bspforge._cli.editor_output import escaped_json, hiding_error_word
 from bspforge._cli.rows import ROWS, USUAL_ROWS
 
 SUMMARY = "build nodes, blockmap and reject"
@@ -31,6 +32,7 @@ _FLAGS = {
     "nodes": {
         "nodes": "keep leaves the old ones",
         "format": "auto: vanilla where it fits, else the most widely read one that does",
+        "udmf_format": "the format for UDMF maps (default: as --format)",
         "effort": "how hard to search",
         "goal": "what the tree should have least of; vanilla: views that overflow",
         "time": "stop a search after so long (default: a fixed amount of work)",
@@ -112,7 +114,7 @@ def run(arguments: argparse.Namespace) -> int:
     except ValueError as error:
         arguments.parser.error(str(error))
     if arguments.json:
-        print_json(build(arguments.sources, arguments.output, options))
+        print(escaped_json(json_text(build(arguments.sources, arguments.output, options))))
         return 0
     style = Style(
         rows=ROWS if arguments.stats else USUAL_ROWS,
@@ -120,14 +122,6 @@ def run(arguments: argparse.Namespace) -> int:
         colours={"auto": "auto", "always": "standard"}.get(arguments.color),
         progress=not arguments.no_progress,
     )
-    display = choose_display(style)
-    with display.progress() as progress:
-        report = build(
-            arguments.sources,
-            arguments.output,
-            options,
-            progress=progress,
-            best_so_far=display.best_so_far,
-        )
-    display.report(report)
+    with hiding_error_word():
+        shown_build(style, arguments.sources, arguments.output, options)
     return 0

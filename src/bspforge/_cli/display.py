@@ -4,7 +4,10 @@ import sys
 from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
+from bspforge._build.options import BuildOptions
+from bspforge._build.pipeline import run_build
 from bspforge._build.report import BestSoFar, BuildReport
+from bspforge._build.storage import Storage
 from bspforge._cli.rows import (
     HEADINGS,
     USUAL_ROWS,
@@ -44,10 +47,14 @@ def columns(label: str, cells: Sequence[str]) -> list[str]:
     return [f"{label:<12}", *(f"{cell:>10}" for cell in cells)]
 
 
-def print_json(value: object) -> None:
+def json_text(value: object) -> str:
     import json
 
-    print(json.dumps(value, default=vars, indent=2))
+    return json.dumps(value, default=vars, indent=2)
+
+
+def print_json(value: object) -> None:
+    print(json_text(value))
 
 
 class Display:
@@ -106,3 +113,17 @@ def choose_display(style: Style) -> Display:
 
         return TerminalDisplay(style)
     return Display(style)
+
+
+def shown_build(
+    style: Style,
+    sources: Sequence[str],
+    output: str | None,
+    options: BuildOptions,
+    storage: Storage | None = None,
+) -> BuildReport:
+    display = choose_display(style)
+    with display.progress() as progress:
+        report = run_build(sources, output, options, progress, display.best_so_far, storage=storage)
+    display.report(report)
+    return report

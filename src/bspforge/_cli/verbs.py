@@ -6,7 +6,7 @@ from functools import partial
 
 import bspforge
 from bspforge._build.machine import core_name
-from bspforge._cli import build, check, diff, export, font, info, patch, play, view
+from bspforge._cli import build, check, diff, export, font, info, patch, play, setup, view
 
 
 class _Parser(argparse.ArgumentParser):
@@ -38,6 +38,7 @@ def dispatch(arguments: list[str]) -> int:
         ("info", info),
         ("diff", diff),
         ("font", font),
+        ("setup", setup),
     ):
         verb = verbs.add_parser(name, help=module.SUMMARY, description=module.__doc__)
         module.add_arguments(verb)

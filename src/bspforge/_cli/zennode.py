@@ -43,9 +43,15 @@ from contextlib import redirect_stdout
 
 import bspforge
 from bspforge._archive.outputs import Outputs
-from bspforge._build.pipeline import build
 from bspforge._build.report import BuildReport
-from bspforge._cli.display import Style, choose_display
+from bspforge._cli.display import Style, shown_build
+from bspforge._cli.editor_output import (
+    escaped_html,
+    hiding_error_word,
+    is_from_slade,
+    on_standard_output,
+)
+from bspforge._errors import UsageError
 from bspforge._zennode.jobs import (
     Job,
     check_sources,
@@ -53,7 +59,6 @@ from bspforge._zennode.jobs import (
     configured_switches,
     parse_jobs,
 )
-from bspforge._zennode.switches import UsageError
 
 _NO_ARGUMENTS = 255  # as the original
 
@@ -69,13 +74,7 @@ def _run(job: Job, page: str | None = None) -> BuildReport:
         table=True,
     )
     options = switches.options(maps=job.levels, extract=job.extract, blockmap_html=page)
-    display = choose_display(style)
-    with display.progress() as progress:
-        report = build(
-            job.sources, job.output, options, progress=progress, best_so_far=display.best_so_far
-        )
-    display.report(report)
-    return report
+    return shown_build(style, job.sources, job.output, options)
 
 
 def _run_with_page(job: Job) -> BuildReport:
@@ -87,11 +86,17 @@ def _run_with_page(job: Job) -> BuildReport:
             report = _run(job, page := os.path.join(folder, "page.html"))
         with open(page, "rb") as file:
             sys.stdout.flush()
-            sys.stdout.buffer.write(file.read())
+            sys.stdout.buffer.write(escaped_html(file.read()))
     return report
 
 
 def dispatch(arguments: list[str]) -> int:
+    if is_from_slade(arguments):
+        return on_standard_output("bspforge-zennode", _dispatch, arguments)
+    return _dispatch(arguments)
+
+
+def _dispatch(arguments: list[str]) -> int:
     if not arguments or arguments[0] in ("-h", "--help", "-?", "/?"):
         print(__doc__, end="")
         return 0 if arguments else _NO_ARGUMENTS
@@ -105,8 +110,9 @@ def dispatch(arguments: list[str]) -> int:
         print(f"bspforge-zennode {bspforge.__version__}")
     check_sources(jobs)
     claim_outputs(jobs, outputs)
-    for job in jobs:
-        report = (_run_with_page if job.switches["bh"] and job.switches["b"] else _run)(job)
-        if job is not jobs[-1] and any(n.kind == "search-interrupted" for n in report.notices):
-            raise KeyboardInterrupt  # it was meant for the later jobs too
+    with hiding_error_word():
+        for job in jobs:
+            report = (_run_with_page if job.switches["bh"] and job.switches["b"] else _run)(job)
+            if job is not jobs[-1] and any(n.kind == "search-interrupted" for n in report.notices):
+                raise KeyboardInterrupt  # it was meant for the later jobs too
     return 0

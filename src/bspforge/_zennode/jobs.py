@@ -8,10 +8,12 @@ from collections import deque
 from bspforge._archive.files import Identity, find_file, identity, read_lines
 from bspforge._archive.outputs import PK3, WAD, Kind, Outputs
 from bspforge._doom.maps import is_map_name
-from bspforge._errors import BspforgeError, located, printable
-from bspforge._zennode.switches import Switches, UsageError
+from bspforge._errors import BspforgeError, UsageError, located, printable
+from bspforge._zennode.switches import Switches
 
 _CONFIG_NAMES = ("zokumbsp.cfg", "ZenNode.cfg")
+# Ultimate Doom Builder describes a node builder in a file of the same name, beside the program.
+_UDB_BLOCK = re.compile(r"(compilers|nodebuilders)\s*($|[{/])")
 _PREFIXES = ("-", "/") if os.name == "nt" else ("-",)
 _OUTPUT = re.compile(r"[-/]([ox])(?::(.+))?", re.IGNORECASE | re.DOTALL)
 _ARCHIVE = Kind("WAD or PK3", lambda head: WAD.fits(head) or PK3.fits(head))
@@ -51,15 +53,18 @@ def configured_switches() -> Switches:
         for folder in ("", os.path.dirname(sys.argv[0]))
         for name in _CONFIG_NAMES
     )
-    if path := next(filter(None, found), None):
+    for path in filter(None, found):
         with located(printable(path)):
             lines = read_lines(path)
+        if any(map(_UDB_BLOCK.match, lines)):
+            continue
         for number, line in enumerate(lines, 1):
             try:
                 for word in line.split():
                     switches.read(word)
             except UsageError as error:
                 raise UsageError(f"{printable(path)}:{number}: {error}") from None
+        break
     return switches
 
 

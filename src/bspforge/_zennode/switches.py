@@ -4,12 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bspforge._build.options import CHOICES, RANGES, BuildOptions
-from bspforge._errors import printable
-
-
-class UsageError(Exception):
-    pass
-
+from bspforge._errors import UsageError, printable
 
 # Each group's sub-options. None marks one that is on or off; otherwise these are its values.
 _NUMBER = ("N",)
@@ -28,7 +23,6 @@ _ALIASES = {"ba": "bb", "bm": "bh", "bg": "gs"}
 _ALGORITHMS = {"1": "s", "2": "d", "3": "f", "q": "f"}
 _DEFAULTS: dict[str, bool | str] = {
     **dict.fromkeys(["b", "n", "r", "bc", "br", "nu", "nc", "rg"], True),
-    "format": "vanilla",
     "bo": "2",
     "bz": "1",
     "gs": "0",
@@ -149,7 +143,8 @@ class Switches:
         tries = _ADAPTIVE_TRIES if algorithm == "a" or goal == "m" else 1
         return {
             "nodes": "build" if self["n"] else "keep",
-            "format": self._text("format"),
+            "format": self._values.get("format", "vanilla"),
+            "udmf_format": None if self["format"] else "auto",
             "effort": {"f": "fast", "m": "best", "v": "best"}.get(algorithm, "normal"),
             "width": min(4 + 4 * int(self._text("nw")), RANGES["width"][-1]),
             "goal": _GOALS[goal],

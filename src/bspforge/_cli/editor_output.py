@@ -1,0 +1,76 @@
+"""Printing for the editors that read a build's output.
+
+Ultimate Doom Builder joins each stream's lines, and fails a build if it finds "error" in them, in
+any letter case. SLADE logs standard output alone.
+"""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+
+from bspforge._errors import BspforgeError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TextIO
+
+_LAST_LETTER = "(?i)(?<=erro)r"
+_DROPPED = "\r\n\b"  # by Ultimate Doom Builder, before it looks
+
+
+class _Hiding:
+    """A stream that prints "erro*", however the word is cut up."""
+
+    def __init__(self, stream: "TextIO") -> None:
+        self._stream, self._latest = stream, ""
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        # A letter that the stream spells out, as in \xee, can begin the word.
+        encoding = self._stream.encoding or "utf-8"
+        shown = text.encode(encoding, "backslashreplace").decode(encoding)
+        letters = list(shown)
+        for i, letter in enumerate(shown):
+            if letter in "rR" and self._latest.lower() == "erro":
+                letters[i] = "*"
+            if letter not in _DROPPED:
+                self._latest = self._latest[-3:] + letters[i]
+        self._stream.write("".join(letters))
+        return len(text)
+
+
+@contextmanager
+def hiding_error_word() -> Iterator[None]:
+    """For a build and its report; a failure is told after it. A terminal gets names as they are."""
+    out, err = (s if s.isatty() else _Hiding(s) for s in (sys.stdout, sys.stderr))
+    with redirect_stdout(out), redirect_stderr(err):  # type: ignore[type-var]
+        yield
+
+
+def escaped_json(text: str) -> str:
+    """The same value, spelt without the word."""
+    return re.sub(_LAST_LETTER, lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def escaped_html(page: bytes) -> bytes:
+    return re.sub(_LAST_LETTER.encode(), lambda found: b"&#%d;" % ord(found[0]), page)
+
+
+def is_from_slade(arguments: list[str]) -> bool:
+    return any(os.path.basename(word) == "sladetemp.wad" for word in arguments)
+
+
+def on_standard_output(
+    program: str, command: Callable[[list[str]], int], arguments: list[str]
+) -> int:
+    """Run a command with its warnings and its failure there too."""
+    with redirect_stderr(sys.stdout):
+        try:
+            return command(arguments)
+        except BspforgeError as error:
+            print(f"{program}: error: {error}")
+            return 1

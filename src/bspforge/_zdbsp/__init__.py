@@ -1,0 +1,1 @@
+"""ZDBSP's command line, translated into build options."""
