@@ -17,6 +17,7 @@ import bspforge
 from bspforge import _core
 from bspforge._archive.wad import decode_wad
 from bspforge._build.map_build import MapBuild
+from bspforge._build.storage import Storage
 from bspforge._doom.maps import find_maps
 from mapkit import maps_in, pack_wad, read_wad
 from measure import FORGE, Run, figures, peer_command, print_table, race
@@ -53,7 +54,7 @@ def core_seconds(path: Path, options: bspforge.BuildOptions) -> float:
     """The time of the core alone: every map is read and prepared before the clock starts."""
     recorder = Mock()
     for entry in find_maps(decode_wad(path.read_bytes()).lumps):
-        MapBuild(entry, options, Mock(rej=None, zen_for=lambda _: None), recorder)
+        MapBuild(entry, options, Mock(rej=None, zen_for=lambda _: None), Storage(), recorder)
     with closing(_core.Pool(options.threads)) as pool:
         started = time.perf_counter()
         for job in [pool.start(*call.args) for call in recorder.start.call_args_list]:
