@@ -7,11 +7,13 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 import bspforge
 import make_sample
+from bspforge._archive import held
 from bspforge._cli import verbs, zennode
 from conftest import COMMAND
 from mapkit import corridor, pack_wad
@@ -269,3 +271,45 @@ def test_the_owner_stays_or_draws_a_notice(wad, monkeypatch):
     monkeypatch.setattr(os, "fchown", refuse)
     messages = [notice.message.partition(": ")[2] for notice in bspforge.build(wad).notices]
     assert messages == ["its owner cannot be kept", "its group cannot be kept"]
+
+
+@pytest.fixture
+def held_open(wad, monkeypatch):
+    """As on Windows, where no rename replaces an open file. Gives the replacing call."""
+
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(os, "replace", refuse)
+    wad.with_name("scratch").write_bytes(b"PWAD new")
+    return lambda: held.replace(str(wad.with_name("scratch")), str(wad))
+
+
+def test_a_file_that_is_held_open_is_overwritten(wad, held_open):
+    held_open()
+    assert wad.read_bytes() == b"PWAD new"
+
+
+def test_an_interrupted_overwrite_is_finished(wad, held_open, monkeypatch):
+    monkeypatch.setattr(os, "fsync", flush := Mock(side_effect=[KeyboardInterrupt, None]))
+    with pytest.raises(KeyboardInterrupt):
+        held_open()
+    assert flush.call_count == 2
+    assert wad.read_bytes() == b"PWAD new"
+
+
+def test_a_failed_overwrite_keeps_the_whole_output(wad, held_open, monkeypatch):
+    monkeypatch.setattr(os, "fsync", Mock(side_effect=OSError(5, "Input/output error")))
+    with pytest.raises(bspforge.BspforgeError, match="Input/output error") as caught:
+        held_open()
+    (kept,) = wad.parent.glob("a.wad.*.new")
+    assert kept.name in str(caught.value)
+    assert kept.read_bytes() == b"PWAD new"
+
+
+def test_a_short_hold_is_waited_out_and_a_long_one_reported(monkeypatch):
+    monkeypatch.setattr(time, "sleep", Mock())
+    held.patiently(action := Mock(side_effect=[PermissionError, PermissionError, None]))
+    assert action.call_count == 3
+    with pytest.raises(bspforge.BspforgeError, match="another program has the file open"):
+        held.patiently(Mock(side_effect=PermissionError))

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import time
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import numpy as np
@@ -26,8 +27,8 @@ def until(condition):
     return result
 
 
-@pytest.fixture
-def screen():
+@contextmanager
+def virtual_screen():
     """An X display's name."""
     command = [program("Xvfb"), "-displayfd", "1", "-nolisten", "tcp", "-noreset"]
     command += ["-screen", "0", "{}x{}x24".format(*SCREEN)]
@@ -36,6 +37,12 @@ def screen():
             yield f":{server.stdout.readline().strip()}"
         finally:
             server.terminate()
+
+
+@pytest.fixture
+def screen():
+    with virtual_screen() as name:
+        yield name
 
 
 class Window:

@@ -109,5 +109,5 @@ class Outputs:
             self.check()
             for place, scratch, target in renames:
                 with located(place), files.failing_as("write"):
-                    os.replace(scratch, target)
+                    replacing.put_in_place(scratch, target)
         return notices

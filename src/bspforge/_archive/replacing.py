@@ -49,6 +49,11 @@ def check_writable(path: str, *, new_folders: bool) -> None:
         raise BspforgeError(f"cannot {action}: there is no such folder")
     if old and not os.access(path, os.W_OK):
         raise BspforgeError("cannot write: the file is read-only")
+    if old and sys.platform == "win32":
+        from bspforge._archive import held
+
+        with failing_as("write"):
+            held.patiently(lambda: open(path, "r+b").close())
     # Only trying tells: os.access knows nothing of Windows' permissions.
     with failing_as("write in its folder"), scratch_name(folder) as scratch:
         open(scratch, "xb").close()
@@ -90,3 +95,12 @@ def write_successor(scratch: str, target: str, chunks: Iterable[Buffer]) -> list
         "its other names still have the old contents": old.st_nlink > 1,
     }
     return [text for text, is_lost in losses.items() if is_lost]
+
+
+def put_in_place(scratch: str, target: str) -> None:
+    if sys.platform == "win32":
+        from bspforge._archive import held
+
+        held.patiently(lambda: held.replace(scratch, target))
+    else:
+        os.replace(scratch, target)

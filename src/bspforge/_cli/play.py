@@ -1,6 +1,8 @@
 """Play maps from above in the browser. The page reloads the map whenever a file is saved."""
 
 import argparse
+import os
+import sys
 from contextlib import suppress
 
 from bspforge._cli.arguments import add_loadout
@@ -21,9 +23,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-open", action="store_true", help="do not open the browser")
 
 
+def _open_browser(url: str) -> None:
+    import webbrowser
+
+    # A download puts its own libraries first in the search path, which a browser would inherit.
+    if bundle := getattr(sys, "_MEIPASS", None):
+        if sys.platform == "win32":
+            import ctypes
+
+            os.add_dll_directory(bundle)  # for this process alone
+            ctypes.windll.kernel32.SetDllDirectoryW(None)
+        elif sys.platform == "linux":
+            os.environ.pop("LD_LIBRARY_PATH", None)
+            if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
+                os.environ["LD_LIBRARY_PATH"] = original
+    webbrowser.open(url)
+
+
 def run(arguments: argparse.Namespace) -> int:
     import threading
-    import webbrowser
 
     from bspforge._topdown.live import LiveSite
     from bspforge._topdown.server import Server
@@ -34,6 +52,6 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"Playing at {server.url} (Ctrl-C ends it)", flush=True)
         if not arguments.no_open:  # some browsers return only when they are closed
             with suppress(RuntimeError):  # no thread can start, but the address is shown
-                threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+                threading.Thread(target=_open_browser, args=[server.url], daemon=True).start()
         server.serve_forever()
     return 0
