@@ -241,7 +241,7 @@ def test_info_and_diff(download, wad):
 @pytest.mark.parametrize(
     "arguments",
     [
-        ("check", SAMPLE, "--html", "out.html"),
+        ("check", "map.wad", "--html", "out.html"),
         ("export", SAMPLE, "-o", "out.json"),
         ("patch", SAMPLE, "--compat", "fix.txt", "-o", "out.wad"),
     ],
@@ -249,6 +249,7 @@ def test_info_and_diff(download, wad):
 )
 def test_a_verb_writes_what_the_checkout_does(download, arguments):
     Path("fix.txt").write_text('"sample.wad" { map MAP01 { side 0 set offset 4, 8; } }')
+    checkout("build", SAMPLE, "-o", "map.wad")
     download.run(*arguments)
     made = Path(arguments[-1]).read_bytes()
     Path(arguments[-1]).unlink()
@@ -263,7 +264,8 @@ def test_export_of_a_site_and_of_a_world_with_models(download):
         {path.relative_to(top) for path in Path(top).rglob("*")} for top in ("site", "expected")
     )
     assert made == expected
-    assert download.run("export", WORLD, "--carve", "-o", "world.glb").stderr == ""
+    world = WORLD / "World.ozone"
+    assert download.run("export", world, "--carve", "-o", "world.glb").stderr == ""
     assert Path("world.glb").read_bytes().startswith(b"glTF")
 
 
@@ -279,7 +281,7 @@ def test_play_serves_the_map(download):
     with download.start("play", SAMPLE, "--no-open") as server:
         url = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
         with fetch(url, timeout=60) as page, fetch(f"{url}maps/MAP01.js", timeout=60) as level:
-            assert b"<canvas" in page.read()
+            assert b"maps/MAP01.js" in page.read()
             assert b"sectors" in level.read()
 
 

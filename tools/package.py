@@ -92,6 +92,8 @@ def install_windows_python(prefix: Path) -> None:
         )
     # pip, put where Linux would have it. To Windows, this folder and Lib are one.
     shutil.rmtree(prefix / "lib", ignore_errors=True)
+    # It crashes Wine 8, and the platform module does without it.
+    (prefix / "DLLs" / "_wmi.pyd").unlink(missing_ok=True)
     install_locked(
         prefix.parent,
         ["--extra=view", "--group=package"],
@@ -176,6 +178,9 @@ def main() -> None:
     with ExitStack() as cleanup:
         target = native_target(work) if system == HOST else cross_target(work, cleanup)
         folder = bundle(work, target)
+    if system == "linux":
+        # Python's own files only: stripping breaks the libraries that wheels have patched.
+        call("strip", *folder.glob("_internal/libpython*"), *folder.glob("**/lib-dynload/*.so"))
     if system != HOST:
         for name in MINGW_RUNTIMES:
             (folder / "licences" / name).mkdir()
