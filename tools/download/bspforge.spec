@@ -1,4 +1,5 @@
 # PyInstaller's recipe. package.py runs it, and names a folder that holds the compiled package.
+import py_compile
 import shutil
 import sys
 import tomllib
@@ -27,6 +28,8 @@ analysis = Analysis(
 binaries = [entry for entry in analysis.binaries if contents.is_shipped(entry[0])]
 datas = [entry for entry in analysis.datas if contents.is_shipped(entry[0])]
 modules = PYZ(analysis.pure)
+(ctypes_hook,) = (path for name, path, _ in modules.dependencies if name == "pyimod03_ctypes")
+py_compile.compile(Path(SPECPATH, "no_ctypes_hook.py"), ctypes_hook, doraise=True)
 
 # PyInstaller's start-up hooks are left out. They would import inspect, pkgutil and multiprocessing
 # before every build, to mend uses of them that bspforge does not have.
