@@ -13,7 +13,7 @@ import sys
 import tomllib
 import zipfile
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -311,7 +311,8 @@ def test_view_takes_a_picture_and_opens_a_window(download):
 
 def test_setup_names_the_downloads_program(download):
     Path("udb/Compilers/Nodebuilders").mkdir(parents=True)
-    Path("udb/Builder.exe").touch()
     download.run("setup", "udb", "udb")
     (settings,) = Path("udb").rglob("bspforge.cfg")
-    assert "bspforge" in settings.read_text("utf-8")
+    named = re.findall(r'program = "(.*)"', settings.read_text("utf-8"))
+    folders = {PureWindowsPath(path).parent for path in named}
+    assert folders == {PureWindowsPath(download.path(download.folder.resolve()))}

@@ -40,7 +40,7 @@ class Target:
     """A Python with the locked dependencies and PyInstaller, and the core compiled for it."""
 
     python: list[str | Path]
-    variables: dict[str, str] | None
+    variables: dict[str, str]
     core: Path
 
 
@@ -81,7 +81,7 @@ def native_target(work: Path) -> Target:
         *(find_uv(), "run", "--frozen", "--no-dev", "--python", sys.executable, "python", "-c"),
         "from bspforge import _core; print(ascii(_core.__file__))",
     )
-    return Target([scripts / "python"], None, Path(ast.literal_eval(core)))
+    return Target([scripts / "python"], dict(os.environ), Path(ast.literal_eval(core)))
 
 
 def install_windows_python(prefix: Path) -> None:
@@ -144,7 +144,8 @@ def bundle(work: Path, target: Target) -> Path:
         *(*target.python, "-m", "PyInstaller", "--noconfirm", "--clean", "--log-level=WARN"),
         *("--workpath", here / "work", "--distpath", here / "bundle"),
         *(PARTS.relative_to(ROOT) / "bspforge.spec", "--", here / "source"),
-        env=target.variables,
+        # Nothing to inflate at start. The archive compresses it all.
+        env=target.variables | {"PYINSTALLER_ZLIB_COMPRESSION_LEVEL": "0"},
     )
     return work / "bundle" / "bspforge"
 

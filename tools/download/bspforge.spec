@@ -39,7 +39,6 @@ executables = [
         [script for script in analysis.scripts if script[0] == f"run-{name}"],
         name=name,
         exclude_binaries=True,
-        icon="NONE" if sys.platform == "win32" else None,
     )
     for name in programs
 ]
