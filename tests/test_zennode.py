@@ -221,14 +221,14 @@ def test_invisible_lines(zennode):
 
 
 def transparent_door():
-    drawing = corridor(1)
+    drawing = corridor(2)  # a convex map would be parted whatever its sectors
     drawing.sides[1].sector = drawing.sector(ceiling=0)
     return drawing
 
 
 @pytest.mark.parametrize(
     ("switch", "zen", "subsectors"),
-    [("", "", 2), ("-nu-", "", 1), ("", "!0,1", 1), ("-nu-", "1", 2), ("-nu-", "all\n!0 - 9", 1)],
+    [("", "", 3), ("-nu-", "", 2), ("", "!0,2", 2), ("-nu-", "2", 3), ("-nu-", "all\n!0 - 9", 2)],
 )
 def test_unique_sectors(zennode, switch, zen, subsectors):
     built = zennode(transparent_door(), switch, zen=f"[MAP01]\n[Unique-Sectors]\n{zen}")
