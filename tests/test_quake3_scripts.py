@@ -280,7 +280,8 @@ def test_openarenas_shaders_parse():
     folder = Path("/usr/share/games/openarena/baseoa")
     require((folder / "pak0.pk3").exists(), "OpenArena")
     notices, faults = [], set()
-    with GameFiles([folder]) as files:
+    # Only this one is sure to be there; other packages add scripts with faults of their own.
+    with GameFiles([folder / "pak0.pk3"]) as files:
         sources = index_scripts(files, notices)
     for name, source in sources.items():
         words = Words(source)

@@ -147,11 +147,11 @@ int64_t price(Edges edges, const Line*& step, const Prices& prices, Divider& div
   return cost;
 }
 
-void check_depth(int depth, Vec near) {
+void check_depth(int depth, Vec at) {
   if (depth <= kDeepest) return;
   refuse("its lines lie so thickly that the tree would be more than " + std::to_string(kDeepest) +
              " nodes deep",
-         near);
+         at);
 }
 
 Plan plan_tree(const Soup& soup, std::span<const Strategy> strategies, const Context& context) {

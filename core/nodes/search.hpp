@@ -19,7 +19,7 @@ inline const Line* end_of(const Line* step) {
 }
 
 // Throws Unbuildable past a depth that any engine's stack, and ours, has room for.
-void check_depth(int depth, Vec near);
+void check_depth(int depth, Vec at);
 
 // What the parts of a finished tree cost.
 struct Prices {

@@ -108,10 +108,10 @@ class Sweeper {
     if (map_.sector_of(side) == kNone && !faces_.doubtful[side] && !shows_void_) return;
     size_t before = i + spokes_.size() - 1;
     while (!spoke(before).blocks) --before;
-    const Point near = spokes_[i].direction, far = spoke(before).direction;
-    const int64_t turn = cross(near, far);
-    if (turn < 0 || (turn == 0 && dot(near, far) < 0)) return;
-    if (const std::optional<Arc> arc = upward_arc(-far, near)) pair_up(*arc);
+    const Point ahead = spokes_[i].direction, behind = spoke(before).direction;
+    const int64_t turn = cross(ahead, behind);
+    if (turn < 0 || (turn == 0 && dot(ahead, behind) < 0)) return;
+    if (const std::optional<Arc> arc = upward_arc(-behind, ahead)) pair_up(*arc);
   }
 
   // Links every two sectors that lie on one line through the vertex, one each way.

@@ -1,6 +1,7 @@
 #include "views/clipping.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #if defined(BSPFORGE_X86)
 #include <emmintrin.h>

@@ -185,9 +185,9 @@ void Renderer::add_drawseg(const Wall& wall, Span span) {
 
   const auto scale_at = [&](int32_t column) {
     const Angle ray = lens_.ray(column) + kQuarter;
-    const Fixed near = kColumns / 2 * lens_.sine(ray + frame_.view.angle - wall.normal);
-    const Fixed far = times(wall.distance, lens_.sine(ray));
-    return far > near >> 16 ? std::clamp(over(near, far), 256, 64 * kOne) : 64 * kOne;
+    const Fixed numerator = kColumns / 2 * lens_.sine(ray + frame_.view.angle - wall.normal);
+    const Fixed denominator = times(wall.distance, lens_.sine(ray));
+    return denominator > numerator >> 16 ? std::clamp(over(numerator, denominator), 256, 64 * kOne) : 64 * kOne;
   };
   const int32_t last = span.stop - 1;
   const Fixed scale = scale_at(span.first);

@@ -70,7 +70,7 @@ def _twins(plain: str, packed: str, readers: str, linedef: str, **more: object) 
 
 
 _SEG_TAIL = dict.fromkeys(("angle", "linedef", "back", "offset"), "H")
-_GL_PORTS = "the ZDoom family, Eternity, and recent dsda-doom and Woof"
+_GL_PORTS = "the ZDoom family, Eternity, and recent dsda-doom, Woof and Crispy Doom"
 
 VANILLA = NodeFormat(
     name="vanilla",
@@ -87,7 +87,7 @@ FORMATS = {
         NodeFormat(
             name="deep",
             signature=b"xNd4\0\0\0\0",
-            readers="PrBoom+, dsda-doom, Woof, Crispy Doom, Eternity and GZDoom",
+            readers="PrBoom+, dsda-doom, Woof, Crispy Doom, Eternity, Odamex and GZDoom",
             seg=Layout("seg", start="I", end="I", **_SEG_TAIL),
             subsector=Layout("subsector", count="H", first="I"),
             extended=False,
@@ -95,7 +95,7 @@ FORMATS = {
         *_twins(
             "xnod",
             "znod",
-            "the ZDoom family, PrBoom+, dsda-doom, Woof, Crispy Doom and Eternity",
+            "the ZDoom family, PrBoom+, dsda-doom, Woof, Crispy Doom, Eternity and Odamex",
             "H",
         ),
         *_twins("xgln", "zgln", _GL_PORTS, "H", closed=True),
