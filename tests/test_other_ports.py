@@ -20,7 +20,9 @@ def course(secrets_at=0):
     hall = drawing.room(rectangle(0, -200, 1600, 600))
     for x in range(200, 200 * SECRETS + 1, 200):
         corners = [(x, -71), (x + 13, 67), (x + 97, 90), (x + 120, -55)]
-        drawing.loop([(x, y + secrets_at) for x, y in corners], drawing.sector(special=SECRET), hall)
+        drawing.loop(
+            [(x, y + secrets_at) for x, y in corners], drawing.sector(special=SECRET), hall
+        )
     drawing.line((1400, -150), (1410, 150), hall, hall, special=WALK_OVER_EXIT)
     return drawing
 

@@ -187,7 +187,8 @@ void Renderer::add_drawseg(const Wall& wall, Span span) {
     const Angle ray = lens_.ray(column) + kQuarter;
     const Fixed numerator = kColumns / 2 * lens_.sine(ray + frame_.view.angle - wall.normal);
     const Fixed denominator = times(wall.distance, lens_.sine(ray));
-    return denominator > numerator >> 16 ? std::clamp(over(numerator, denominator), 256, 64 * kOne) : 64 * kOne;
+    return denominator > numerator >> 16 ? std::clamp(over(numerator, denominator), 256, 64 * kOne)
+                                         : 64 * kOne;
   };
   const int32_t last = span.stop - 1;
   const Fixed scale = scale_at(span.first);
