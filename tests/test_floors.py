@@ -9,9 +9,10 @@ from hypothesis import given, strategies
 
 import bspforge
 import judge
+import port_judge
 from judge import SUBSECTOR, cross, minus
 from mapkit import Drawing, pack_wad, rectangle
-from random_maps import Patchwork, seeds
+from random_maps import Patchwork, scribble, seeds
 
 goals = strategies.sampled_from(["balanced", "segs", "subsectors", "depth"])
 efforts = strategies.sampled_from(["fast", "normal", "best"])
@@ -242,3 +243,14 @@ def test_old_nodes_that_are_stale_or_damaged_are_not_asked(forge, damage):
     stale["NODES"] = {"moved": nodes, "loop": nodes[:24] + bytes(4), "short": nodes[:-1]}[damage]
     lumps = [(n, stale[n] if n in ("SEGS", "SSECTORS", "NODES") else data) for n, data in wanted]
     assert forge(lumps).wad == wanted
+
+
+@given(seeds, strategies.sampled_from(["vanilla", "xnod", "xgln"]))
+def test_things_among_scribbles_leave_the_tree_sound(forge, rng, form):
+    drawing = scribble(rng)
+    for _ in range(20):
+        (a, b), (c, d) = rng.choices(drawing.vertices, k=2)
+        drawing.things.append(((a + c) // 2, (b + d) // 2, 0, 2014))
+    built = forge(forge(drawing, effort="fast", goal="depth").wad, format=form)
+    judge.check(built) if form == "vanilla" else port_judge.check(built, sound=False)
+    assert forge(built.wad, format=form).wad == built.wad

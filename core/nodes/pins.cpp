@@ -12,14 +12,14 @@ constexpr size_t kDeepestPin = 200;  // pins close together lie below each other
 constexpr size_t kMostWalls = 16;  // of a subsector, each of which takes four more segs
 
 // A line that has the subsector's floor in front, and the point behind it.
-std::optional<Line> fence_at(const Map& map, const Tree& tree, const Descent& descent, Point at) {
-  const std::span<const Tree::Seg> segs = tree.segs_of(descent.child);
-  const bool draws = std::ranges::any_of(segs, [](const Tree::Seg& s) { return s.from != s.to; });
+std::optional<Line> fence_at(const Map& map, bool closed, const Tree& tree, const Descent& descent,
+                             Point at) {
   std::vector<Line> bounds;
-  for (const Tree::Seg& seg : segs) {
-    // Among others, one without length may only name the sector, from far away.
-    if (seg.linedef != kNone && (seg.from != seg.to || !draws))
-      bounds.push_back(map.line_of(seg.side()));
+  for (Side side : drawn_sides(tree, descent.child, closed)) bounds.push_back(map.line_of(side));
+  // Nothing can end up on the wrong side in an earlier pin's subsector, which draws nothing.
+  const std::span<const Tree::Seg> segs = tree.segs_of(descent.child);
+  if (bounds.empty() && (!closed || segs.size() == 1)) {
+    for (const Tree::Seg& seg : segs) bounds.push_back(map.line_of(seg.side()));
   }
   for (const auto& [node, behind] : descent.steps) {
     const Line line = from_stored(tree.nodes[node].partition);
@@ -47,6 +47,16 @@ bool is_behind(const Line& partition, Point p) {
   return !(p == partition.from && dx < 0 && dy > 0);
 }
 
+std::vector<Side> drawn_sides(const Tree& tree, int32_t child, bool closed) {
+  const std::span<const Tree::Seg> segs = tree.segs_of(child);
+  std::vector<Side> sides;
+  for (size_t i = 0; i < segs.size(); ++i) {
+    const int32_t to = closed ? segs[(i + 1) % segs.size()].from : segs[i].to;
+    if (segs[i].linedef != kNone && segs[i].from != to) sides.push_back(segs[i].side());
+  }
+  return sides;
+}
+
 Descent::Descent(const Tree& tree, Point at) : child(tree.root()) {
   while (child >= 0) {
     steps.emplace_back(child, is_behind(from_stored(tree.nodes[child].partition), at));
@@ -59,7 +69,7 @@ void pin(const Map& map, bool closed, Point at, Side witness, Tree& tree) {
   const Descent descent(tree, at);
   if (descent.steps.empty() || descent.steps.size() > kDeepestPin) return;
   if (!is_on_grain(at, kUnit) || !fits_16_bits(at + Point{kUnit, -kUnit})) return;
-  const std::optional<Line> fence = fence_at(map, tree, descent, at);
+  const std::optional<Line> fence = fence_at(map, closed, tree, descent, at);
   if (!fence) return;
 
   // Whatever else is behind the fence keeps its sector, and is shut off by the same walls.

@@ -9,6 +9,10 @@ namespace bspforge {
 // R_PointOnSide, for whole numbers.
 bool is_behind(const Line& partition, Point p);
 
+// The sides on which a subsector has a seg with a length. One without may only name the sector,
+// from far away.
+std::vector<Side> drawn_sides(const Tree& tree, int32_t child, bool closed);
+
 // The way that an engine takes to a point.
 struct Descent {
   std::vector<std::pair<int32_t, bool>> steps;  // each node, and whether it goes on behind

@@ -87,9 +87,8 @@ class Placer {
   int32_t home_of(Side side, Point at) const { return soil_.homes.of(side, to_vec(at)); }
 
   bool is_behind_a_wall(Point at, int32_t leaf) const {
-    return std::ranges::any_of(tree_.segs_of(leaf), [&](const Tree::Seg& seg) {
-      return seg.linedef != kNone && seg.from != seg.to &&
-             map_.sector_of(seg.side() ^ 1) == kNone && map_.line_of(seg.side()).side(at) < 0;
+    return std::ranges::any_of(drawn_sides(tree_, leaf, soil_.finish.closed), [&](Side side) {
+      return map_.sector_of(side ^ 1) == kNone && map_.line_of(side).side(at) < 0;
     });
   }
 

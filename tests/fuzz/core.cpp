@@ -11,6 +11,7 @@
 #include "job.hpp"
 #include "nodes/guards.hpp"
 #include "search/refiner.hpp"
+#include "survey/gaps.hpp"
 
 using namespace bspforge;
 
@@ -54,7 +55,9 @@ Map read_map(FuzzedDataProvider& input) {
     if ((bits & 48) == 48) linedef.drawn = bits >> 6;
     map.linedefs.push_back(linedef);
     map.vertex_count += 2;
+    map.things.push_back(from + Point{linedef.line.delta.x / 2, linedef.line.delta.y / 2});
   }
+  bridge_gaps(map);
   add_guards(map, polyobjects);
   return map;
 }
