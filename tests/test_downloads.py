@@ -34,6 +34,10 @@ SAMPLE = package.ROOT / "examples" / "sample.wad"
 PROJECT = tomllib.loads((package.ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 AWKWARD = "my maps é Жук 地図"
 SOURCE = pack_wad(corridor(4).lumps())
+IN_WINDOWS = re.compile(
+    r"(api-ms-win-.*|advapi32|bcrypt|gdi32|iphlpapi|kernel32|msvcrt|ole32|oleaut32|opengl32"
+    r"|rpcrt4|shell32|user32|version|ws2_32)\.dll"
+)
 
 HOLD = """
 import _winapi, sys
@@ -159,12 +163,12 @@ def test_it_needs_no_library_that_windows_lacks(download):
     """Wine has stand-ins for Visual C++'s runtime, so running there does not show this."""
     download.only_on("windows")
     files = [path for path in download.folder.rglob("*") if path.suffix in (".dll", ".pyd", ".exe")]
-    runtimes = re.compile(
-        rb"(?i)(?<=\0)(?:msvc[pr]\d|vcruntime|vcomp|lib|zlib|ffi)[\w+-]*\.dll(?=\0)"
-    )
-    needed = {name.decode().lower() for f in files for name in runtimes.findall(f.read_bytes())}
+    command = [program("objdump"), "-p", *files]
+    headers = subprocess.run(command, check=True, capture_output=True).stdout.decode("latin-1")
+    needed = {name.lower() for name in re.findall(r"DLL Name: (\S+)", headers)}
     assert "vcruntime140.dll" in needed
-    assert needed <= {path.name.lower() for path in files}
+    absent = needed - {path.name.lower() for path in files}
+    assert not {name for name in absent if not IN_WINDOWS.fullmatch(name)}
 
 
 def test_freedoom_builds_to_the_checkouts_bytes(download, rebuilt):
@@ -227,8 +231,9 @@ def test_a_console_with_a_legacy_code_page(download, wad, built):
 @pytest.mark.parametrize("name", sorted(PROJECT["scripts"].keys() - {"bspforge"}))
 def test_the_other_programs_build(download, wad, name):
     download.run(wad, "-o", "out.wad", name=name)
-    ours = shutil.which(name, path=Path(sys.executable).parent)
-    subprocess.run([ours, wad, "-o", "expected.wad"], check=True, capture_output=True)
+    module, function = PROJECT["scripts"][name].split(":")
+    ours = [sys.executable, "-c", f"import {module}; {module}.{function}()"]
+    subprocess.run([*ours, wad, "-o", "expected.wad"], check=True, capture_output=True)
     assert Path("out.wad").read_bytes() == Path("expected.wad").read_bytes()
 
 
