@@ -299,12 +299,16 @@ def test_the_browser_gets_the_users_library_path(download, tmp_path):
         assert until(lambda: seen.exists() and seen.read_text()) == "/mine\n"
 
 
-def test_view_takes_a_picture_and_opens_a_window(download):
+def test_view_takes_a_picture(download):
     if sys.platform != "linux":
         pytest.skip("needs Mesa's software renderer")
     download.run("view", "--shot", "out.png", "--shot-res", "64x48", "--shot-hud")
     with Image.open("out.png") as picture:
         assert len(picture.getcolors(64 * 48)) > 50
+
+
+def test_view_opens_a_window(download):
+    download.only_on("linux")
     with download.start("view") as viewer:
 
         def is_drawn():
