@@ -1,4 +1,5 @@
 import contextlib
+import errno
 import json
 import os
 import re
@@ -92,10 +93,17 @@ def test_wrong_usage_is_status_2(cli, wad, arguments):
     assert wad.read_bytes() == before
 
 
+def test_a_double_click_or_a_dropped_file_is_told_what_to_type(cli):
+    bare, dropped = cli(), cli("My Map.WAD")
+    assert (bare.returncode, dropped.returncode) == (2, 2)
+    assert "install the settings" in bare.stderr
+    assert 'bspforge build "My Map.WAD"' in dropped.stderr
+
+
 def test_bad_input_is_one_line_and_status_1(cli):
     result = cli("build", "none.wad")
     assert (result.returncode, result.stdout) == (1, "")
-    assert result.stderr == "bspforge: error: none.wad: cannot read: No such file or directory\n"
+    assert result.stderr == f"bspforge: error: none.wad: cannot read: {os.strerror(errno.ENOENT)}\n"
 
 
 def test_standard_input_is_left_alone(cli, wad):

@@ -146,6 +146,23 @@ def test_setup_keeps_the_users_presets_and_can_be_repeated(udb, setup, programs)
     assert "gone" not in editor.presets
 
 
+def test_setup_keeps_a_changed_preset(udb, setup):
+    setup("udb", udb)
+    path = udb / "Compilers" / "Nodebuilders" / "bspforge.cfg"
+    changed = path.read_bytes().replace(b'"build %FI"', b'"build %FI --effects all"')
+    assert changed != path.read_bytes()
+    path.write_bytes(changed)
+    assert "up to date" in setup("udb", udb)
+    assert path.read_bytes() == changed
+
+
+def test_setup_takes_a_folder_as_windows_users_give_it(udb, setup):
+    (udb / "Builder.exe").touch()
+    assert "Wrote" in setup("udb", f'{udb}"')
+    assert "up to date" in setup("udb", udb / "Builder.exe")
+    assert "no such folder" in setup("udb", udb / "none", status=1)
+
+
 def test_setup_from_a_download(udb, tmp_path, monkeypatch):
     folder = place_programs(tmp_path.resolve() / ("new\\tools" if EXE else 'new\\tools "1"'))
     monkeypatch.setattr(sys, "frozen", True, raising=False)
@@ -160,6 +177,7 @@ def test_what_setup_refuses(udb, setup, programs, tmp_path):
     (udb / "Compilers" / "bspforge.cfg").touch()
     assert "out of Compilers" in setup("udb", udb, status=1)
     assert (programs / "bspforge-zdbsp").as_posix() in setup("slade", status=1)
+    assert "neither SLADE" in setup("slade", udb, status=1)
     (tmp_path / "slade3.cfg").write_bytes(SLADE_SETTINGS.partition(b"zdbsp.exe")[0])
     assert "not closed" in setup("slade", tmp_path, status=1)
 
@@ -194,6 +212,13 @@ def test_slade_gets_nodes_and_warnings(slade, kind):
         lumps, log = slade_save(slade, builder, options, drawing, command)
         check(lumps)
         assert "warning: MAP07: linedef 0 has the two-sided flag" in log
+
+
+@pytest.mark.parametrize("options", ["-rz", "-mergevert", "-blockmap comp"])
+def test_another_builders_options_do_not_reach_a_udmf_map(slade, options):
+    lumps, log = slade_save(slade, "zennode", options, drawing_of("udmf"))
+    assert dict(lumps)["ZNODES"].startswith(b"XGLN")
+    assert "ignored" in log
 
 
 @pytest.mark.parametrize("builder", ["zdbsp", "zennode"])

@@ -263,14 +263,14 @@ def test_truncated_definitions_leave_walls_out(export, name, length):
 
 
 def test_a_site_is_whole_and_leaves_other_files(tmp_path):
-    wad, site = tmp_path / "<b>.wad", tmp_path / "site"
+    wad, site = tmp_path / "&lt;.wad", tmp_path / "site"
     wad.write_bytes(pack_wad([*art_lumps(), *room().lumps(), *room().lumps("../X")]))
     bspforge.export(wad, site, map="MAP01")
     (site / "notes.txt").write_text("mine")
     assert bspforge.export(wad, site).maps == ("MAP01", "../X")
     assert (site / "notes.txt").read_text() == "mine"
     page = (site / "index.html").read_text("utf-8")
-    assert "&lt;b&gt;.wad" in page
+    assert "&amp;lt;.wad" in page
     for entry in json.loads(re.search(r'id="site">(.*?)</script>', page)[1])["maps"]:
         script = site / entry["script"]
         document = json.loads(script.read_text().removeprefix("bspforgeMap(")[:-3])

@@ -64,7 +64,7 @@ def test_entries_are_read_on_demand_and_within_a_limit(layered, monkeypatch):
 
 
 def test_a_bad_archive_is_named(layered):
-    with pytest.raises(BspforgeError, match=r"^[^:]*file1: not a WAD"):
+    with pytest.raises(BspforgeError, match=r"^(\w:)?[^:]*file1: not a WAD"):
         layered(pk3({"a": "1"}), b"junk")
 
 

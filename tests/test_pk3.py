@@ -38,6 +38,7 @@ def zipped(entries, method=zipfile.ZIP_DEFLATED, kind=io.BytesIO, zip64=False):
         archive.comment = b"a mod"
         for i, (name, data) in enumerate(entries.items()):
             info = zipfile.ZipInfo(name, (1994, 10, 10, 23, 59, 2 * (i % 30)))
+            info.filename = name  # on Windows, ZipInfo turns backslashes into slashes
             info.compress_type, info.comment, info.external_attr = method, b"note", 0o100640 << 16
             info.extra, info.internal_attr = b"\xfe\xca\2\0ab", 1
             with archive.open(info, "w", force_zip64=zip64) as file:
@@ -59,7 +60,7 @@ def stored(data):
     infos = archive.infolist()
     stops = [info.header_offset for info in infos[1:]] + [archive.start_dir]
     return {
-        info.filename: ([getattr(info, key) for key in KEPT], data[info.header_offset : stop])
+        info.orig_filename: ([getattr(info, key) for key in KEPT], data[info.header_offset : stop])
         for info, stop in zip(infos, stops, strict=True)
     }
 

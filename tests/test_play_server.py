@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import signal
 import subprocess
@@ -116,6 +117,7 @@ def test_it_opens_the_browser(paths, monkeypatch, capsys):
 
 
 @pytest.mark.process
+@pytest.mark.skipif(os.name == "nt", reason="needs signals")
 def test_ctrl_c_ends_it(paths):
     with subprocess.Popen(
         [*COMMAND, "play", *paths, "--no-open", "--map", "map01"],

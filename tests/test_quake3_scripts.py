@@ -1,6 +1,7 @@
 """Quake 3's layered files, shader scripts and textures."""
 
 import io
+import os
 import struct
 import zipfile
 from pathlib import Path
@@ -72,6 +73,7 @@ def load(tmp_path):
     return load
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
 def test_later_layers_win_in_any_case(tmp_path):
     game = tmp_path / "game"
     (game / "Maps").mkdir(parents=True)

@@ -1,5 +1,6 @@
 """The output appears whole or not at all, and replaces nothing that it should not."""
 
+import errno
 import os
 import random
 import signal
@@ -120,7 +121,7 @@ def test_a_pipe_is_neither_read_nor_replaced(wad):
 @pytest.mark.parametrize(
     ("source", "output", "message"),
     [
-        ("none.wad", "b.wad", "none.wad: cannot read: No such file"),
+        ("none.wad", "b.wad", f"none.wad: cannot read: {os.strerror(errno.ENOENT)}"),
         (".", "b.wad", "this is a folder"),
         ("a.wad", ".", "this is a folder"),
         ("a.wad", "none/b.wad", "b.wad: cannot write: there is no such folder"),

@@ -1,8 +1,9 @@
 """Make bspforge a node builder of Ultimate Doom Builder or SLADE. Close the editor first."""
 
 import argparse
+import os
 
-from bspforge._errors import printable
+from bspforge._errors import BspforgeError, printable
 
 SUMMARY = "install the settings for a map editor"
 
@@ -17,11 +18,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _folder(typed: str) -> str:
+    """A program stands for its folder."""
+    # Windows reads a backslash before the closing quote as a quote that is part of the name.
+    path = typed if os.path.exists(typed) else typed.rstrip('"')
+    if not os.path.exists(path):
+        raise BspforgeError(f"{printable(path)}: there is no such folder")
+    return path if os.path.isdir(path) else os.path.dirname(os.path.abspath(path))
+
+
 def run(arguments: argparse.Namespace) -> int:
     from bspforge._editors import slade, udb
 
     if arguments.editor == "udb" and not arguments.folder:
         arguments.parser.error("udb needs the FOLDER where Ultimate Doom Builder is installed")
-    for line in (udb if arguments.editor == "udb" else slade).install(arguments.folder):
+    folder = arguments.folder and _folder(arguments.folder)
+    for line in (udb if arguments.editor == "udb" else slade).install(folder):
         print(printable(line))
     return 0

@@ -7,6 +7,7 @@ from functools import partial
 import bspforge
 from bspforge._build.machine import core_name
 from bspforge._cli import build, check, diff, export, font, info, patch, play, setup, view
+from bspforge._errors import printable
 
 
 class _Parser(argparse.ArgumentParser):
@@ -43,6 +44,12 @@ def dispatch(arguments: list[str]) -> int:
         verb = verbs.add_parser(name, help=module.SUMMARY, description=module.__doc__)
         module.add_arguments(verb)
         verb.set_defaults(run=module.run, parser=verb)
+    if not arguments:  # as after a double click
+        parser.exit(2, parser.format_help())
+    if arguments[0].lower().endswith((".wad", ".pk3")):  # as when it is dropped on the program
+        parser.error(
+            f'name a command before the file, as in: bspforge build "{printable(arguments[0])}"'
+        )
     parsed, unknown = parser.parse_known_args(arguments)
     if unknown:
         import difflib

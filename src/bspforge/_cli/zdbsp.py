@@ -20,6 +20,8 @@ bspforge behind ZDBSP's command line. A UDMF map always gets GL nodes.
 Accepted and ignored: -g -G -5 -p N -s N -d N -P -q -c -t -w -v --no-sse --no-sse2
 """
 
+from contextlib import suppress
+
 import bspforge
 from bspforge._cli.display import Display, Style, shown_build
 from bspforge._cli.editor_output import hiding_error_word, is_from_slade, on_standard_output
@@ -30,15 +32,15 @@ _PROGRAM = "bspforge-zdbsp"
 
 
 def _read(arguments: list[str]) -> Command:
-    if not is_from_slade(arguments):
-        return Command(arguments)
-    try:
-        (command := Command(arguments)).source()
-    except UsageError:
-        # For a UDMF map SLADE turns to ZDBSP, but with the options of the builder that is chosen.
+    # For a UDMF map SLADE turns to ZDBSP, but with the options of the builder that is chosen. Those
+    # that it has for ZDBSP are all long.
+    if is_from_slade(arguments) and arguments[-1].startswith("--output="):
+        with suppress(UsageError):
+            if all(word.startswith("--") for word in arguments[:-2]):
+                return Command(arguments)
         Display(Style()).warning("the options are not ZDBSP's, so they are ignored")
         return Command(arguments[-2:])
-    return command
+    return Command(arguments)
 
 
 def _run(arguments: list[str]) -> int:

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 
-from bspforge._archive.files import MAX_TEXT_BYTES, read_file
+from bspforge._archive.files import MAX_TEXT_BYTES, find_file, read_file
 from bspforge._archive.outputs import Kind, Outputs
 from bspforge._editors.programs import program_path
 from bspforge._errors import BspforgeError, located, printable
@@ -26,10 +26,13 @@ def _user_folder() -> str:
 def _settings_path(folder: str | None) -> str:
     if folder and os.path.exists(os.path.join(folder, "portable")):
         return os.path.join(folder, "config", _FILE)
-    if folder and not os.path.isdir(folder):
-        raise BspforgeError(f"{printable(folder)}: there is no such folder")
     if folder and os.path.exists(path := os.path.join(folder, _FILE)):
         return path
+    if folder and not find_file("slade.pk3", [folder]):
+        raise BspforgeError(
+            f"{printable(folder)}: it holds neither SLADE nor its settings; "
+            "name a portable SLADE's own folder, or none"
+        )
     return os.path.join(_user_folder(), _FILE)
 
 

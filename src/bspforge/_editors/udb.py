@@ -31,9 +31,13 @@ def _program_setting(found: re.Match[str]) -> str:
 
 
 def _settings(old: str) -> str:
-    """Ours, with the entries that the user has added to the old file."""
+    """Ours, with the entries that the user has added or changed in the old file."""
     text = resources.files("bspforge._editors").joinpath(_FILE).read_text("utf-8")
     ours = _entries(text)
+    for name, entry in _entries(old).items():
+        # Ours as the user has changed it. Those of an earlier release name another compiler.
+        if name in ours and re.search(r'\bcompiler\s*=\s*"bspforge_build"', entry):
+            text = text.replace(ours[name], entry)
     text = re.sub(r'program = "([\w-]+)\.exe"', _program_setting, text)
     compilers, _, presets = text.rpartition("\n}\n\n")
     presets = presets.removesuffix("\n}\n")
