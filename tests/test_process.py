@@ -58,12 +58,14 @@ def room_for(threads):
 
 @linux_only
 @pytest.mark.parametrize("line", ["build a.wad", "check a.wad", "view --shot a.png"])
+@pytest.mark.process
 def test_no_thread_can_start(cli, line):
     result = cli(*line.split(), preexec_fn=lambda: room_for(0))
     assert (result.returncode, "cannot start a thread" in result.stderr) == (1, True)
 
 
 @linux_only
+@pytest.mark.process
 def test_one_thread_is_enough(cli, tmp_path):
     result = cli("build", "a.wad", "-o", "c.wad", "--threads=8", preexec_fn=lambda: room_for(1))
     assert result.returncode == 0

@@ -53,6 +53,7 @@ def outline(lumps):
     ["", "-c", "-cX", "-R", "-R -X", "-z", "-Z", "-z -X", "-X -z", "-xX", "-xz", "-r", "-Rr", "-rR",
      "-RE", "-b", "-qtwP5", "-s016 -p 128 -d032", "--ex --ze --no-sse", "--compress-n --empty-b"],
 )  # fmt: skip
+@pytest.mark.process
 def test_the_same_lumps_and_formats_as_zdbsp(ours, kind, options):
     lumps = ours([*drawing_of(kind).lumps(), ("OTHER", b"1")], f"in.wad {options}")
     assert outline(lumps) == outline(real(f"in.wad {options}"))

@@ -46,14 +46,18 @@ Point snap(const Line& line, Vec at, int32_t grain) {
 }
 
 Line storable(const Line& partition, int32_t grain) {
+  // A cut near the edge of the map, once turned round, may start past the range of coordinates.
+  const auto is_in_range = [](int32_t v) { return v >= -32768 * kUnit && v < 32768 * kUnit; };
+  const bool fits = is_in_range(partition.from.x) && is_in_range(partition.from.y);
+  const Point from = to_fixed(fits ? partition.from : partition.to());
   Point delta = partition.delta;
   if (grain == kUnit) {
     if (!fits_16_bits(delta)) delta = shortened(in_units(delta)) * kUnit;
-    return {to_fixed(partition.from), to_fixed(delta)};
+    return {from, to_fixed(delta)};
   }
   // Any multiple will do, and some engines' side tests drop a direction's fraction.
   while (length(delta) < 4096) delta = delta * 2;
-  return {to_fixed(partition.from), fits_16_bits(delta) ? to_fixed(delta) : delta};
+  return {from, fits_16_bits(delta) ? to_fixed(delta) : delta};
 }
 
 int32_t binary_angle(Point direction) {
