@@ -14,6 +14,8 @@ from engines import film_dsda
 from mapkit import maps_in, pack_wad, read_wad
 from test_reject import horseshoe
 
+pytestmark = pytest.mark.process
+
 
 @pytest.fixture
 def ours(tmp_path, monkeypatch):
@@ -53,7 +55,6 @@ def outline(lumps):
     ["", "-c", "-cX", "-R", "-R -X", "-z", "-Z", "-z -X", "-X -z", "-xX", "-xz", "-r", "-Rr", "-rR",
      "-RE", "-b", "-qtwP5", "-s016 -p 128 -d032", "--ex --ze --no-sse", "--compress-n --empty-b"],
 )  # fmt: skip
-@pytest.mark.process
 def test_the_same_lumps_and_formats_as_zdbsp(ours, kind, options):
     lumps = ours([*drawing_of(kind).lumps(), ("OTHER", b"1")], f"in.wad {options}")
     assert outline(lumps) == outline(real(f"in.wad {options}"))
@@ -137,7 +138,6 @@ def test_dsda_doom_draws_it_as_it_draws_zdbsps(ours, tmp_path, options):
     assert (mine[-1] != theirs[-1]).mean() < 0.01
 
 
-@pytest.mark.process
 def test_it_imports_nothing_slow(tmp_path):
     (tmp_path / "a.wad").write_bytes(pack_wad(drawing_of("doom").lumps()))
     script = "import sys; old = {*sys.modules}; from bspforge._cli import zdbsp_main as m; m();"
