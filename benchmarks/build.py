@@ -15,10 +15,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
 
 import bspforge
 from bspforge import _core
-from bspforge._archive.wad import decode_wad
-from bspforge._build.map_build import MapBuild
-from bspforge._build.storage import Storage
-from bspforge._doom.maps import find_maps
+from bspforge._base.wad import decode_wad
+from bspforge._doom.build.map_build import MapBuild
+from bspforge._doom.build.storage import Storage
+from bspforge._doom.map.entries import find_maps
 from mapkit import maps_in, pack_wad, read_wad
 from measure import FORGE, Run, figures, peer_command, print_table, race
 

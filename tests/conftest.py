@@ -1,5 +1,4 @@
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -8,15 +7,16 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-pytest.register_assert_rewrite("judge", "port_judge")
+pytest.register_assert_rewrite("kit.judge", "kit.port_judge")
 
 import bspforge  # noqa: E402
 from bspforge._cli import zennode as zennode_command  # noqa: E402
-from judge import Built  # noqa: E402
+from kit.judge import Built  # noqa: E402
+from kit.port_judge import PortMap  # noqa: E402
+from kit.programs import COMMAND, iwad  # noqa: E402
 from mapkit import maps_in, pack_wad, read_wad  # noqa: E402
-from port_judge import PortMap  # noqa: E402
 
-pytest_plugins = ["browser", "simulation"]
+pytest_plugins = ["kit.browser", "kit.simulation", "kit.viewing"]
 
 hypothesis.settings.register_profile(
     "quick",
@@ -30,23 +30,6 @@ hypothesis.settings.load_profile("quick")
 
 # A shell starts a background job with Ctrl-C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-def require(found, what):
-    """Real levels and engines are optional on a developer's machine, but not in CI."""
-    if not found:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
-    return found
-
-
-def program(name):
-    return require(shutil.which(name) or shutil.which(name, path="/usr/games"), name)
-
-
-def iwad(name):
-    path = Path(os.environ.get("DOOMWADDIR", "/usr/share/games/doom"), f"{name}.wad")
-    require(path.exists(), path.name)
-    return path
 
 
 @pytest.fixture(scope="session")
@@ -83,9 +66,6 @@ def rebuilt(tmp_path_factory):
         return path
 
     return build
-
-
-COMMAND = [sys.executable, "-m", "bspforge"]
 
 
 @pytest.fixture

@@ -40,7 +40,7 @@ jobs:
       - run: python tools/package.py ${{ matrix.system }}
       - name: Test the download
         # Without CI, a test that needs Freedoom is skipped where that is not installed.
-        run: env -u CI python tools/run.py pytest tests/test_downloads.py
+        run: env -u CI python tools/run.py pytest tests/cli/test_downloads.py
         env:
           BSPFORGE_DOWNLOADS: ${{ matrix.system }}
       - name: Make and test the wheels

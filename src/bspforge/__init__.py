@@ -4,21 +4,21 @@ import importlib
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from bspforge._build.options import BuildOptions
-    from bspforge._build.pipeline import build, patch
-    from bspforge._build.report import BestSoFar, BuildReport, Figures, MapReport
-    from bspforge._check.options import CheckOptions
-    from bspforge._check.pipeline import check
-    from bspforge._check.report import CheckReport, Finding, Limit, MapCheck, View
-    from bspforge._errors import BspforgeError
-    from bspforge._helion.font import Font, load_font
-    from bspforge._inspect.compare import MapDifference, TreeDifference, diff
-    from bspforge._inspect.describe import TreeInfo, info
+    from bspforge._base.check_report import CheckReport, Limit, MapCheck, View
+    from bspforge._base.errors import BspforgeError
+    from bspforge._base.findings import Finding, Notice
+    from bspforge._doom.bsp.compare import MapDifference, TreeDifference, diff
+    from bspforge._doom.bsp.describe import TreeInfo, info
+    from bspforge._doom.build.options import BuildOptions
+    from bspforge._doom.build.pipeline import build, patch
+    from bspforge._doom.build.report import BestSoFar, BuildReport, Figures, MapReport
+    from bspforge._doom.check.options import CheckOptions
+    from bspforge._doom.check.pipeline import check
+    from bspforge._doom.helion.font import Font, load_font
+    from bspforge._doom.play.export import ExportReport
     from bspforge._levels.export import export
-    from bspforge._notice import Notice
     from bspforge._ozone.statement import Statement
     from bspforge._ozone.world import World, load_world
-    from bspforge._topdown.export import ExportReport
 
 __version__ = "0.1.0"
 
@@ -55,27 +55,28 @@ __all__ = [
 
 # Loaded on first use: a small map builds in less time than importing everything would take.
 _MODULES = {
-    "BestSoFar": "_build.report",
-    "BspforgeError": "_errors",
-    "BuildOptions": "_build.options",
-    "BuildReport": "_build.report",
-    "Figures": "_build.report",
-    "MapReport": "_build.report",
-    "Notice": "_notice",
-    "build": "_build.pipeline",
-    "patch": "_build.pipeline",
-    "CheckOptions": "_check.options",
-    **dict.fromkeys(("CheckReport", "Finding", "Limit", "MapCheck", "View"), "_check.report"),
-    "check": "_check.pipeline",
-    "Font": "_helion.font",
-    "load_font": "_helion.font",
-    "MapDifference": "_inspect.compare",
-    "TreeDifference": "_inspect.compare",
-    "diff": "_inspect.compare",
-    "ExportReport": "_topdown.export",
+    "BestSoFar": "_doom.build.report",
+    "BspforgeError": "_base.errors",
+    "BuildOptions": "_doom.build.options",
+    "BuildReport": "_doom.build.report",
+    "Figures": "_doom.build.report",
+    "MapReport": "_doom.build.report",
+    "Finding": "_base.findings",
+    "Notice": "_base.findings",
+    "build": "_doom.build.pipeline",
+    "patch": "_doom.build.pipeline",
+    "CheckOptions": "_doom.check.options",
+    **dict.fromkeys(("CheckReport", "Limit", "MapCheck", "View"), "_base.check_report"),
+    "check": "_doom.check.pipeline",
+    "Font": "_doom.helion.font",
+    "load_font": "_doom.helion.font",
+    "MapDifference": "_doom.bsp.compare",
+    "TreeDifference": "_doom.bsp.compare",
+    "diff": "_doom.bsp.compare",
+    "ExportReport": "_doom.play.export",
     "export": "_levels.export",
-    "TreeInfo": "_inspect.describe",
-    "info": "_inspect.describe",
+    "TreeInfo": "_doom.bsp.describe",
+    "info": "_doom.bsp.describe",
     "Statement": "_ozone.statement",
     "World": "_ozone.world",
     "load_world": "_ozone.world",

@@ -7,9 +7,9 @@ import random
 import sys
 
 from bspforge import BspforgeError
-from bspforge._archive.wad import decode_wad
-from bspforge._doom.level import TWO_SIDED, Level
-from bspforge._doom.maps import LUMP_ORDER, find_maps
+from bspforge._base.wad import decode_wad
+from bspforge._doom.map.entries import LUMP_ORDER, find_maps
+from bspforge._doom.map.model import TWO_SIDED, Map
 from mapkit import corridor, pack_wad
 
 NAMES = [*LUMP_ORDER, "TEXTMAP", "ENDMAP", "ZNODES", "LEAFS", "MAP02", "", "\x1b\xff"]
@@ -54,7 +54,7 @@ def mutate(lumps, rng):
 def read_everything(wad):
     """Whether it was accepted. Whatever is accepted must be safe to follow."""
     try:
-        levels = [Level(entry) for entry in find_maps(decode_wad(wad).lumps)]
+        levels = [Map(entry) for entry in find_maps(decode_wad(wad).lumps)]
     except BspforgeError as error:
         message = str(error)
     else:

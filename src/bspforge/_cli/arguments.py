@@ -2,8 +2,8 @@
 
 import argparse
 
-from bspforge._doom.games import GAMES, VIEW_LIMITS
-from bspforge._record import Record
+from bspforge._base.record import Record
+from bspforge._doom.games.engines import GAMES, VIEW_LIMITS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def add_maps(parser: argparse.ArgumentParser, help: str = "only these maps") -> 
     parser.add_argument("--maps", metavar="MAP01,MAP07", type=map_names, action="extend", help=help)
 
 
-def add_loadout(parser: argparse.ArgumentParser, map_help: str, others: str = "") -> None:
+def add_load_order(parser: argparse.ArgumentParser, map_help: str, others: str = "") -> None:
     add = parser.add_argument
     add(
         "sources",

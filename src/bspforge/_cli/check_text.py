@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from bspforge._check.report import CheckReport, Finding, Limit, MapCheck, View
+from bspforge._base.check_report import CheckReport, Limit, MapCheck, View
+from bspforge._base.errors import printable
+from bspforge._base.findings import Finding
 from bspforge._cli.display import Display, load_style
 from bspforge._cli.rows import duration
-from bspforge._doom.games import VIEW_LIMITS
-from bspforge._errors import printable
+from bspforge._doom.games.engines import VIEW_LIMITS
 
 _MOST_SHOWN = 5  # findings of each kind in a map
 _SEVERITIES = {"error": "bold red", "warning": "yellow"}

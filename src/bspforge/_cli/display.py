@@ -4,10 +4,7 @@ import sys
 from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
-from bspforge._build.options import BuildOptions
-from bspforge._build.pipeline import run_build
-from bspforge._build.report import BestSoFar, BuildReport
-from bspforge._build.storage import Storage
+from bspforge._base.record import Record
 from bspforge._cli.rows import (
     HEADINGS,
     USUAL_ROWS,
@@ -18,7 +15,10 @@ from bspforge._cli.rows import (
     summary,
     total_rows,
 )
-from bspforge._record import Record
+from bspforge._doom.build.options import BuildOptions
+from bspforge._doom.build.pipeline import run_build
+from bspforge._doom.build.report import BestSoFar, BuildReport
+from bspforge._doom.build.storage import Storage
 
 
 class Style(Record):

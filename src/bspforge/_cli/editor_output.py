@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 
-from bspforge._errors import BspforgeError
+from bspforge._base.errors import BspforgeError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

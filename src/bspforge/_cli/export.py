@@ -3,15 +3,15 @@
 import argparse
 
 import bspforge
-from bspforge._cli.arguments import add_carve, add_data, add_loadout
+from bspforge._base.errors import printable
+from bspforge._cli.arguments import add_carve, add_data, add_load_order
 from bspforge._cli.display import Style, choose_display
-from bspforge._errors import printable
 
 SUMMARY = "write a level as glTF, JSON, OZONE or a game for the browser"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_loadout(
+    add_load_order(
         parser,
         "default: for a site every map of the last file that has maps, for glTF the first",
         "; or a Quake 3 level or an OZONE world",

@@ -6,9 +6,9 @@ import os
 import re
 
 import bspforge
-from bspforge._archive.outputs import PNG, Kind, Outputs
+from bspforge._base.errors import printable
+from bspforge._base.outputs import PNG, Kind, Outputs
 from bspforge._cli.display import Style, choose_display
-from bspforge._errors import printable
 
 SUMMARY = "draw text or an atlas in a Helion font"
 

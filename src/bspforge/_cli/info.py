@@ -4,10 +4,10 @@ import argparse
 from collections import Counter
 
 import bspforge
+from bspforge._base.errors import BspforgeError, printable
+from bspforge._base.findings import abridged
 from bspforge._cli.arguments import add_json, add_maps
 from bspforge._cli.display import Style, choose_display, print_json
-from bspforge._errors import BspforgeError, printable
-from bspforge._notice import abridged
 
 SUMMARY = "describe a WAD's trees, Quake 3 levels or an OZONE world"
 
@@ -73,7 +73,7 @@ def run(arguments: argparse.Namespace) -> int:
         _describe_quake3(arguments)
         return 0
     if arguments.tree:
-        from bspforge._inspect.describe import trees_of
+        from bspforge._doom.bsp.describe import trees_of
 
         for name, tree in trees_of(arguments.source, arguments.maps):
             print(name, *tree.outline(), sep="\n")

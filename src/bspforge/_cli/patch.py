@@ -3,9 +3,9 @@
 import argparse
 
 import bspforge
-from bspforge._build.options import CHOICES, BuildOptions
 from bspforge._cli.arguments import add_json, add_maps, typed_options
 from bspforge._cli.display import Style, choose_display, print_json
+from bspforge._doom.build.options import CHOICES, BuildOptions
 
 SUMMARY = "mend maps with a patch"
 

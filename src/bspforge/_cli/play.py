@@ -5,7 +5,7 @@ import os
 import sys
 from contextlib import suppress
 
-from bspforge._cli.arguments import add_loadout
+from bspforge._cli.arguments import add_load_order
 from bspforge._cli.display import Style, choose_display
 
 SUMMARY = "play maps in the browser while you edit them"
@@ -18,7 +18,7 @@ def port(text: str) -> int:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_loadout(parser, "start here (default: the first map of the last file that has maps)")
+    add_load_order(parser, "start here (default: the first map of the last file that has maps)")
     parser.add_argument("--port", type=port, default=0, metavar="N", help="default: a free one")
     parser.add_argument("--no-open", action="store_true", help="do not open the browser")
 
@@ -43,8 +43,8 @@ def _open_browser(url: str) -> None:
 def run(arguments: argparse.Namespace) -> int:
     import threading
 
-    from bspforge._topdown.live import LiveSite
-    from bspforge._topdown.server import Server
+    from bspforge._doom.play.live import LiveSite
+    from bspforge._doom.play.server import Server
 
     warn = choose_display(Style()).warning
     site = LiveSite(arguments.sources, arguments.map, arguments.compat, warn)

@@ -5,8 +5,8 @@ import signal
 import sys
 from collections.abc import Callable
 
+from bspforge._base.errors import BspforgeError
 from bspforge._cli.streams import prepare_streams
-from bspforge._errors import BspforgeError
 
 _ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 

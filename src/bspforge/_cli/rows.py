@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from bspforge._build.report import BuildReport, MapReport
-from bspforge._doom.limits import VANILLA_BLOCKMAP_BYTES, VANILLA_RECORDS
-from bspforge._doom.node_formats import FORMATS
-from bspforge._errors import printable
+from bspforge._base.errors import printable
+from bspforge._doom.bsp.node_formats import FORMATS
+from bspforge._doom.build.report import BuildReport, MapReport
+from bspforge._doom.games.limits import VANILLA_BLOCKMAP_BYTES, VANILLA_RECORDS
 
 HEADINGS = ("Old", "New", "%Change", "%Limit", "Time")
 

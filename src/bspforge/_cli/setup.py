@@ -3,7 +3,7 @@
 import argparse
 import os
 
-from bspforge._errors import BspforgeError, printable
+from bspforge._base.errors import BspforgeError, printable
 
 SUMMARY = "install the settings for a map editor"
 
@@ -28,7 +28,7 @@ def _folder(typed: str) -> str:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from bspforge._editors import slade, udb
+    from bspforge._doom.editors import slade, udb
 
     if arguments.editor == "udb" and not arguments.folder:
         arguments.parser.error("udb needs the FOLDER where Ultimate Doom Builder is installed")

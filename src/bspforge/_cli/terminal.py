@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
-from bspforge._build.report import BestSoFar
 from bspforge._cli.display import Display, Style, columns, load_style
 from bspforge._cli.rows import HEADINGS, Row
+from bspforge._doom.build.report import BestSoFar
 
 
 class TerminalDisplay(Display):

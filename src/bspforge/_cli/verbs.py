@@ -5,9 +5,9 @@ import re
 from functools import partial
 
 import bspforge
-from bspforge._build.machine import core_name
+from bspforge._base.errors import printable
+from bspforge._base.machine import core_name
 from bspforge._cli import build, check, diff, export, font, info, patch, play, setup, view
-from bspforge._errors import printable
 
 
 class _Parser(argparse.ArgumentParser):

@@ -3,10 +3,10 @@
 import argparse
 import re
 
-from bspforge._archive.outputs import PNG, Outputs
+from bspforge._base.errors import BspforgeError, printable
+from bspforge._base.outputs import PNG, Outputs
 from bspforge._cli.arguments import add_carve, add_data
 from bspforge._cli.display import Style, choose_display
-from bspforge._errors import BspforgeError, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -23,10 +23,10 @@ Accepted and ignored: -g -G -5 -p N -s N -d N -P -q -c -t -w -v --no-sse --no-ss
 from contextlib import suppress
 
 import bspforge
+from bspforge._base.errors import UsageError
 from bspforge._cli.display import Display, Style, shown_build
 from bspforge._cli.editor_output import hiding_error_word, is_from_slade, on_standard_output
-from bspforge._errors import UsageError
-from bspforge._zdbsp.command import Command
+from bspforge._doom.build.zdbsp import Command
 
 _PROGRAM = "bspforge-zdbsp"
 

@@ -42,8 +42,8 @@ import sys
 from contextlib import redirect_stdout
 
 import bspforge
-from bspforge._archive.outputs import Outputs
-from bspforge._build.report import BuildReport
+from bspforge._base.errors import UsageError
+from bspforge._base.outputs import Outputs
 from bspforge._cli.display import Style, shown_build
 from bspforge._cli.editor_output import (
     escaped_html,
@@ -51,8 +51,8 @@ from bspforge._cli.editor_output import (
     is_from_slade,
     on_standard_output,
 )
-from bspforge._errors import UsageError
-from bspforge._zennode.jobs import (
+from bspforge._doom.build.report import BuildReport
+from bspforge._doom.build.zennode.jobs import (
     Job,
     check_sources,
     claim_outputs,

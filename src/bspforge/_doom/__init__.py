@@ -1,1 +1,1 @@
-"""Doom-engine maps: where they lie in a WAD, their records, and their built lumps."""
+"""The Doom engine: its games, maps and trees, and the tools for them."""

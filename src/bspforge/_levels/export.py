@@ -3,13 +3,13 @@
 import os
 from collections.abc import Sequence
 
-from bspforge._archive.outputs import Kind, Outputs
-from bspforge._errors import BspforgeError, printable
+from bspforge._base.errors import BspforgeError, printable
+from bspforge._base.findings import abridged
+from bspforge._base.outputs import Kind, Outputs
+from bspforge._doom.play import export as topdown
+from bspforge._doom.play.export import ExportReport, Path
 from bspforge._levels.kinds import is_quake3, only_world
-from bspforge._notice import abridged
 from bspforge._ozone.kind import world_name
-from bspforge._topdown import export as topdown
-from bspforge._topdown.export import ExportReport, Path
 
 _GLB = Kind("binary glTF file", b"glTF")
 

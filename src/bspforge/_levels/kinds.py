@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from bspforge._archive.files import open_file
-from bspforge._errors import BspforgeError, located, printable
+from bspforge._base.errors import BspforgeError, located, printable
+from bspforge._base.files import open_file
 from bspforge._ozone.kind import is_world
 
 
@@ -14,7 +14,7 @@ def is_quake3(path: str) -> bool:
         if not magic.startswith(b"PK"):
             named = path.lower().endswith(".bsp")
             return magic == b"IBSP" or (named and magic not in (b"IWAD", b"PWAD"))
-        from bspforge._archive.pk3 import Pk3
+        from bspforge._base.pk3 import Pk3
 
         names = [entry.name for entry in Pk3(file).entries]
     has_levels = any(name.startswith("MAPS/") and name.endswith(".BSP") for name in names)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from bspforge._archive.files import find_file
-from bspforge._errors import BspforgeError, located, printable
+from bspforge._base.errors import BspforgeError, located, printable
+from bspforge._base.files import find_file
+from bspforge._base.findings import Notice
 from bspforge._levels.kinds import is_quake3, only_world
-from bspforge._notice import Notice
 from bspforge._scene.model import Scene
 
 CONFIG = "bsp.cfg"
@@ -20,14 +20,14 @@ def open_level(
 ) -> Scene:
     """Of Quake 3's files, the last that has levels is opened, and the rest join `data`."""
     if world := only_world(paths, {"map": map_name, "data": data, "compat": compat}):
-        from bspforge._ozone3d.scene import load_scene
+        from bspforge._ozone.scene.scene import load_scene
 
         return load_scene(world, carve)
     if carve:
         raise BspforgeError(f"{printable(paths[-1])}: --carve is only for an OZONE world")
     levels = [path for path in paths if is_quake3(path)]
     if not levels:
-        from bspforge._doom3d import scene
+        from bspforge._doom.scene import scene
 
         if data:
             raise BspforgeError(

@@ -4,7 +4,7 @@ from functools import cache
 
 from PIL import Image
 
-from bspforge._errors import BspforgeError
+from bspforge._base.errors import BspforgeError
 from bspforge._ozone.assets import Assets
 from bspforge._ozone.fault import Fault, quoted
 from bspforge._scene.images import DAMAGE, MAX_SIDE, MAX_TOTAL_PIXELS, open_image

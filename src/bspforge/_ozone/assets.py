@@ -9,8 +9,8 @@ from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from bspforge._archive import files
-from bspforge._errors import BspforgeError
+from bspforge._base import files
+from bspforge._base.errors import BspforgeError
 from bspforge._ozone.definitions import Definition, read_definition
 from bspforge._ozone.fault import Fault, quoted
 from bspforge._ozone.statement import Statement, reading_of

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bspforge import _core
-from bspforge._errors import BspforgeError
+from bspforge._base.errors import BspforgeError
 from bspforge._ozone.fault import Fault
 from bspforge._ozone.shapes import Numbers, Reals, bounds_of
 from bspforge._ozone.statement import Statement

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from bspforge._errors import BspforgeError
+from bspforge._base.errors import BspforgeError
 from bspforge._ozone.fault import Fault, quoted
 from bspforge._ozone.schema import Value
 from bspforge._ozone.values import parse_value

@@ -4,8 +4,8 @@ import difflib
 from functools import lru_cache
 from typing import NamedTuple
 
-from bspforge._errors import printable
-from bspforge._notice import Notice
+from bspforge._base.errors import printable
+from bspforge._base.findings import Notice
 
 _LONGEST_QUOTE = 120
 

@@ -2,8 +2,8 @@
 
 import os
 
-from bspforge._archive.files import open_file
-from bspforge._errors import located, printable
+from bspforge._base.errors import located, printable
+from bspforge._base.files import open_file
 
 
 def is_world(path: str) -> bool:

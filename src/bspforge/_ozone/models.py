@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
-from bspforge._errors import BspforgeError
+from bspforge._base.errors import BspforgeError
 from bspforge._ozone.assets import Assets
 from bspforge._ozone.fault import Fault, quoted
 from bspforge._ozone.schema import MAX_NUMBER

@@ -2,7 +2,7 @@
 
 import struct
 
-from bspforge._errors import BspforgeError
+from bspforge._base.errors import BspforgeError
 
 MAGICS = b"OZWN", b"OPZK", b"OZPK"  # the engine misspells the last as the second
 MAX_BYTES = 1_000_000_000

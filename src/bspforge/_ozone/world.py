@@ -5,10 +5,10 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from bspforge._archive import files
-from bspforge._archive.outputs import Kind, Outputs
-from bspforge._errors import BspforgeError, located, printable
-from bspforge._notice import Notice
+from bspforge._base import files
+from bspforge._base.errors import BspforgeError, located, printable
+from bspforge._base.findings import Notice
+from bspforge._base.outputs import Kind, Outputs
 from bspforge._ozone import package
 from bspforge._ozone.fault import Fault
 from bspforge._ozone.reading import UNREADABLE

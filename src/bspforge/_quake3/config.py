@@ -7,9 +7,9 @@ map: maps/q3dm1.bsp  # a comment
 import os
 import re
 
-from bspforge._archive.files import read_text, split_lines
-from bspforge._errors import BspforgeError, located, printable
-from bspforge._record import Record
+from bspforge._base.errors import BspforgeError, located, printable
+from bspforge._base.files import read_text, split_lines
+from bspforge._base.record import Record
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//)")
 _SETTING = re.compile(r"(pk3|datafile|file|map)(?:\s*[:=]|\s|$)(.*)", re.IGNORECASE)

@@ -2,7 +2,7 @@
 
 import re
 
-from bspforge._errors import BspforgeError, printable
+from bspforge._base.errors import BspforgeError, printable
 from bspforge._scene.camera import Vector
 
 MAX_ENTITIES = 16_384

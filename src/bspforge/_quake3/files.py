@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from typing import Self
 
-from bspforge._archive.files import open_file, read_file
-from bspforge._archive.pk3 import MAX_ENTRY_BYTES, Pk3
-from bspforge._errors import BspforgeError, located, printable
-from bspforge._notice import Notice
+from bspforge._base.errors import BspforgeError, located, printable
+from bspforge._base.files import open_file, read_file
+from bspforge._base.findings import Notice
+from bspforge._base.pk3 import MAX_ENTRY_BYTES, Pk3
 
 
 def plain_name(name: str) -> str:

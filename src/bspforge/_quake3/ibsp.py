@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bspforge._errors import BspforgeError, located
+from bspforge._base.errors import BspforgeError, located
 from bspforge._quake3.entities import read_entities
 from bspforge._scene.model import VERTEX
 

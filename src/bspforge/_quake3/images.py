@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from PIL import Image
 
-from bspforge._errors import NO_THREAD, BspforgeError, located, printable
-from bspforge._notice import Notice
+from bspforge._base.errors import NO_THREAD, BspforgeError, located, printable
+from bspforge._base.findings import Notice
 from bspforge._quake3.files import GameFiles, plain_name
 from bspforge._scene.images import DAMAGE, MAX_FILE_BYTES, MAX_TOTAL_PIXELS, open_image
 

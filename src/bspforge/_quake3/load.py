@@ -8,17 +8,17 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from bspforge._archive.files import open_file, read_file
-from bspforge._archive.pk3 import Entry, Pk3, check_sizes
-from bspforge._errors import BspforgeError, located, printable
-from bspforge._notice import Notice
+from bspforge._base.errors import BspforgeError, located, printable
+from bspforge._base.files import open_file, read_file
+from bspforge._base.findings import Notice
+from bspforge._base.pk3 import Entry, Pk3, check_sizes
+from bspforge._base.record import Record
 from bspforge._quake3 import ibsp, light, placement
 from bspforge._quake3.files import GameFiles
 from bspforge._quake3.ibsp import Ibsp
 from bspforge._quake3.scripts import Materials
 from bspforge._quake3.surfaces import build_surfaces
 from bspforge._quake3.visibility import build_visibility
-from bspforge._record import Record
 from bspforge._scene.model import Pose, Scene
 
 StrPath = str | os.PathLike[str]

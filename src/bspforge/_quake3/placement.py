@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from bspforge._errors import BspforgeError
+from bspforge._base.errors import BspforgeError
 from bspforge._quake3.entities import Entity
 from bspforge._quake3.ibsp import LUMPS, Ibsp, Numbers, check_total, runs, starts_of
 from bspforge._scene.camera import Vector

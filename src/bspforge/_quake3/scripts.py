@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from PIL import Image
 
-from bspforge._errors import printable
-from bspforge._notice import Notice
+from bspforge._base.errors import printable
+from bspforge._base.findings import Notice
 from bspforge._quake3.files import GameFiles
 from bspforge._quake3.images import Images, stem
 from bspforge._quake3.scripts_index import index_scripts

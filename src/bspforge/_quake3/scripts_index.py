@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from bspforge._archive.files import MAX_TEXT_BYTES, decode_text
-from bspforge._errors import BspforgeError, located
-from bspforge._notice import Notice
+from bspforge._base.errors import BspforgeError, located
+from bspforge._base.files import MAX_TEXT_BYTES, decode_text
+from bspforge._base.findings import Notice
 from bspforge._quake3.files import GameFiles
 from bspforge._quake3.images import stem
 

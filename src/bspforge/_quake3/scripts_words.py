@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Mapping
 from typing import TypeVar
 
-from bspforge._errors import printable
+from bspforge._base.errors import printable
 from bspforge._quake3.scripts_index import Source
 from bspforge._scene.materials import Rgb, Wave
 

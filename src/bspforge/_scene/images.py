@@ -6,7 +6,7 @@ import warnings
 
 from PIL import Image
 
-from bspforge._errors import BspforgeError
+from bspforge._base.errors import BspforgeError
 
 MAX_SIDE = 8192
 MAX_FILE_BYTES = 300_000_000

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from bspforge._notice import Notice
+from bspforge._base.findings import Notice
 from bspforge._scene.air import Air, Emitter, Light, Weather
 from bspforge._scene.camera import Camera, Frame, Vector
 from bspforge._scene.materials import Material

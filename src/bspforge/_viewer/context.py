@@ -4,8 +4,8 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any
 
-from bspforge._build.machine import start_pool, usable_cores
-from bspforge._errors import BspforgeError
+from bspforge._base.errors import BspforgeError
+from bspforge._base.machine import start_pool, usable_cores
 
 if TYPE_CHECKING:
     from moderngl import Context

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from bspforge._errors import BspforgeError, printable
+from bspforge._base.errors import BspforgeError, printable
 from bspforge._viewer.controls import Controls
 
 _OR_SHOT = "--shot out.png draws a picture with no window"

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from PIL import Image
 
-from bspforge._errors import BspforgeError
+from bspforge._base.errors import BspforgeError
 from bspforge._scene.camera import Camera
 from bspforge._scene.materials import Group
 from bspforge._scene.model import Scene

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection
 
-from bspforge._errors import printable
+from bspforge._base.errors import printable
 from bspforge._scene.body import Body
 from bspforge._scene.camera import Camera
 from bspforge._scene.materials import Group

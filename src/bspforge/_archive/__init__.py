@@ -1,1 +1,0 @@
-"""Containers of lumps, and files that are written whole or not at all."""

@@ -1,0 +1,1 @@
+"""What every game needs: errors, findings, archives and safe writes."""

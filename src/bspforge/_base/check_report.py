@@ -1,0 +1,81 @@
+"""What a check found. `--json` prints a CheckReport field by field."""
+
+from collections.abc import Mapping
+
+from bspforge._base.findings import Finding, Notice
+from bspforge._base.record import Record, changed
+
+
+def error(kind: str, text: str, at: tuple[int, int] | None = None) -> Finding:
+    return Finding(
+        kind=kind, severity="error", message=f"{text} at {at}" if at else text, position=at
+    )
+
+
+def warning(kind: str, text: str, at: tuple[int, int] | None = None) -> Finding:
+    return changed(error(kind, text, at), severity="warning")
+
+
+class Limit(Record):
+    """How much of something the map needs, and how much the engine has."""
+
+    name: str
+    used: int
+    limit: int
+    percent: float
+
+
+def limit(name: str, used: int, most: int) -> Limit:
+    return Limit(name=name, used=used, limit=most, percent=100 * used / most)
+
+
+class View(Record):
+    """What the renderer uses for one frame.
+
+    Attributes:
+        eye: Its height above zero.
+        angle: Degrees anticlockwise from east.
+        doors: "shut" as the map starts, or all "open".
+    """
+
+    x: int
+    y: int
+    eye: int
+    angle: float
+    doors: str
+    visplanes: int
+    drawsegs: int
+    solid_segs: int
+    openings: int
+
+
+class MapCheck(Record):
+    """One map, or an OZONE world.
+
+    Attributes:
+        passed: It has no error. An overflow is one.
+        limits: The renderer's, with the peak over all views, and then the static ones.
+        views, overflowing: How many views were swept, and how many of those pass a limit.
+        worst: For each of the renderer's limits, the worst views in different places, worst first.
+        asked: The views that were asked for.
+    """
+
+    name: str
+    game: str
+    passed: bool
+    limits: tuple[Limit, ...]
+    views: int
+    overflowing: int
+    worst: Mapping[str, tuple[View, ...]]
+    asked: tuple[View, ...]
+    findings: tuple[Finding, ...]
+
+
+class CheckReport(Record):
+    """A whole check. Its `notices` are about the Compatibility files."""
+
+    source: str
+    passed: bool
+    maps: tuple[MapCheck, ...]
+    seconds: float
+    notices: tuple[Notice, ...] = ()

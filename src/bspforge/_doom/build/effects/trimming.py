@@ -1,0 +1,113 @@
+"""Leaving out the segs that show nothing and the blockmap entries that stop nothing.
+
+A build is `cautious`: it also keeps whatever some port might need. What another builder has left
+out is judged without that, by what is known to matter.
+"""
+
+from collections.abc import Collection
+
+from bspforge._doom.games import specials
+from bspforge._doom.map.model import TWO_SIDED, Map
+from bspforge._doom.map.movers import has_unknown_movers, movable_sectors
+from bspforge._doom.map.polyobjects import find_polyobjects
+from bspforge._doom.map.prepared import (
+    NO_BACK_SEG,
+    NO_COLLISION,
+    NO_FRONT_SEG,
+    UNREACHABLE,
+    PreparedMap,
+)
+
+
+def _fixed_openings(level: Map, cautious: bool) -> list[tuple[int, int] | None]:
+    """Each sector's floor and ceiling; None if they can move or slope."""
+    if cautious and has_unknown_movers(level):
+        return [None] * len(level.sectors)
+    movable = movable_sectors(level)
+    heights = zip(level.sectors.column("floor"), level.sectors.column("ceiling"), strict=True)
+    return [None if i in movable else opening for i, opening in enumerate(heights)]
+
+
+def _is_shut(opening: tuple[int, int] | None) -> bool:
+    return opening is not None and opening[0] == opening[1]
+
+
+def addressed_lines(level: Map) -> set[int]:
+    """Those that a special, a script or a polyobject may change, move or draw in its own way."""
+    kinds = enumerate(level.linedefs.column("special"))
+    # In Hexen's format it is a special that gives a line its id.
+    found = {
+        i for i, n in kinds if n and (level.has_hexen_specials or specials.is_port_specific(n))
+    }
+    if not level.has_args:
+        found.update(i for i, tag in enumerate(level.linedefs.column("tag")) if tag > 0)
+    return found.union(*(lines for lines, _ in find_polyobjects(level)))
+
+
+def skip_invisible_sides(prepared: PreparedMap, *, cautious: bool = True) -> None:
+    """A tag, or a lower texture that could never show, is how a mapper keeps such a seg."""
+    level = prepared.level
+    textures = zip(level.sidedefs.texts("middle"), level.sidedefs.texts("lower"), strict=True)
+    blank = [{middle, lower} <= {b"-", b""} for middle, lower in textures]
+    kept = addressed_lines(level) if cautious else ()
+    pairs = enumerate(zip(level.sectors_on("front"), level.sectors_on("back"), strict=True))
+    inner = [i for i, (front, back) in pairs if front == back is not None and i not in kept]
+    for side, trait in (("front", NO_FRONT_SEG), ("back", NO_BACK_SEG)):
+        sidedefs = level.linedefs.column(side)
+        prepared.mark((i for i in inner if blank[sidedefs[i]]), trait, "invisible sides skipped")
+
+
+def skip_shut_backs(prepared: PreparedMap, *, cautious: bool = True) -> None:
+    level = prepared.level
+    openings = _fixed_openings(level, cautious)
+    two_sided, kinds = level.flagged(TWO_SIDED), level.linedefs.column("special")
+    kept = addressed_lines(level)
+    for i, back in enumerate(level.sectors_on("back")):
+        if back is None or not two_sided[i] or kinds[i] or i in kept:
+            continue
+        if _is_shut(openings[back]) and not level.sectors.get(back, "special"):
+            prepared.mark([i], NO_BACK_SEG | UNREACHABLE, "shut backs skipped")
+
+
+def idle_lines(level: Map, *, cautious: bool = True) -> set[int]:
+    """Those that stop and trigger nothing, if their sides name the sectors that are beside them."""
+    openings = _fixed_openings(level, cautious)
+    if (
+        cautious
+    ):  # ports find the ice, wind or current that a thing overlaps by the lines it touches
+        for i, kind in enumerate(level.sectors.column("special")):
+            if kind not in specials.PLAIN_SECTORS:
+                openings[i] = None
+    flags, kinds = level.linedefs.column("flags"), level.linedefs.column("special")
+    # A polyobject's lines leave the sector that they are drawn in.
+    walls_stay = level.has_args and not specials.HEXEN_POLYOBJECT_LINES.isdisjoint(kinds)
+    found = set()
+    pairs = zip(level.sectors_on("front"), level.sectors_on("back"), strict=True)
+    for i, (front, back) in enumerate(pairs):
+        if front is None:
+            continue
+        if back is None:
+            inert = kinds[i] == 0 or (kinds[i] == specials.SCROLL_LEFT and level.has_effects)
+            idle = inert and not walls_stay and _is_shut(openings[front])
+        else:
+            plain = (
+                not kinds[i] and flags[i] & TWO_SIDED and not flags[i] & ~specials.HARMLESS_FLAGS
+            )
+            flush = front == back or (
+                openings[front] is not None and openings[front] == openings[back]
+            )
+            idle = bool(plain and flush)
+        if idle:
+            found.add(i)
+    return found - addressed_lines(level) if cautious else found
+
+
+def prune_blockmap(prepared: PreparedMap, doubtful: Collection[int]) -> int:
+    """Returns how many lines it dropped.
+
+    `doubtful` lines have another sector beside them than they name, so they may be a step.
+    """
+    idle = idle_lines(prepared.level).difference(doubtful)
+    pruned = [i for i in idle if not prepared.traits[i] & NO_COLLISION]
+    prepared.mark(pruned, NO_COLLISION, "lines pruned from the blockmap")
+    return len(pruned)

@@ -1,0 +1,60 @@
+"""The steps before the core, in order. The rare ones are imported when they are needed."""
+
+from bspforge import _core
+from bspforge._doom.build.effects.tags import TAG_NO_SEGS, apply_effects
+from bspforge._doom.build.options import BuildOptions
+from bspforge._doom.map.prepared import DOUBLE, PRECIOUS, PreparedMap
+
+_NOT_FOR_UDMF = ("pack_sidedefs", "merge_lines", "skip_shut_backs", "blockmap_html", "big_blockmap")
+
+
+def effects_apply(prepared: PreparedMap, options: BuildOptions) -> bool:
+    return options.effects != "none" and prepared.level.has_effects
+
+
+def run_geometry_pass(prepared: PreparedMap, options: BuildOptions, pool: _core.Pool) -> None:
+    level = prepared.level
+    editable = not level.format.is_text
+    for field in () if editable else _NOT_FOR_UDMF:
+        if getattr(options, field) != getattr(BuildOptions, field):
+            prepared.note("option-ignored", f"--{field.replace('_', '-')} does not apply to UDMF")
+    with_blockmap = editable and options.blockmap == "build"
+    if effects_apply(prepared, options):
+        apply_effects(prepared, safe=options.effects == "safe")
+    earlier: list[int] = []  # stand-ins from a build before
+    tagged = effects_apply(prepared, options) and TAG_NO_SEGS in level.tags()
+    if editable and (tagged or level.has_args or options.merge_lines != "none"):
+        from bspforge._doom.build.effects.merging import stand_ins
+
+        earlier = stand_ins(level)
+        prepared.mark(earlier, DOUBLE)
+
+    if with_blockmap and options.prune_blockmap:
+        from bspforge._doom.build.effects.trimming import prune_blockmap
+
+        prune_blockmap(prepared, pool.doubtful_linedefs(prepared.core_map()))
+    if with_blockmap and options.merge_lines != "none":
+        from bspforge._doom.build.effects.merging import merge_lines
+
+        merge_lines(prepared, earlier, any_wall=options.merge_lines == "walls")
+    if options.nodes == "build" and (options.skip_invisible or options.skip_shut_backs):
+        from bspforge._doom.build.effects import trimming
+
+        if options.skip_invisible:
+            trimming.skip_invisible_sides(prepared)
+        if options.skip_shut_backs:
+            trimming.skip_shut_backs(prepared)
+    if editable and options.pack_sidedefs:
+        from bspforge._doom.build.effects.packing import pack_sidedefs
+
+        pack_sidedefs(prepared)
+
+    if options.nodes == "build":
+        level.drop_added_vertices()
+    if options.nodes == "build" and level.has_hexen_specials:
+        from bspforge._doom.map.polyobjects import find_polyobjects
+
+        for lines, corners in find_polyobjects(level):
+            prepared.mark(lines, PRECIOUS)
+            prepared.polyobjects.append(corners)
+            prepared.count("polyobjects guarded")

@@ -1,0 +1,51 @@
+"""The sectors that a map's old nodes gave to things that its lines do not place.
+
+A thing on a vertex or a wall, or in the void, is wherever the tree happens to put it. The mapper
+has seen and kept that, so a rebuild keeps it too.
+"""
+
+import struct
+from collections.abc import Mapping
+
+from bspforge._base.errors import BspforgeError
+from bspforge._base.files import Buffer
+from bspforge._doom.bsp.tree_lumps import StoredTree, read_tree
+from bspforge._doom.map.model import Map
+
+_THING = struct.Struct("3i")  # x, y and sector, as in the core
+_MOST_PINS = 64  # each costs five nodes; a map with more has left a heap of things in the void
+_ROUNDING = 2
+
+
+def _sector_of(tree: StoredTree, level: Map, seg: int, box: list[int]) -> int | None:
+    """None if its linedef is nowhere near its box: the map has been edited since."""
+    if seg >= len(tree.segs) or (line := tree.segs.get(seg, "linedef")) >= len(level.linedefs):
+        return None
+    top, bottom, left, right = box
+    ends = [level.position(level.linedefs.get(line, end)) for end in ("start", "end")]
+    for values, low, high in zip(
+        zip(*ends, strict=True), (left, bottom), (right, top), strict=True
+    ):
+        if max(values) < low - _ROUNDING or min(values) > high + _ROUNDING:
+            return None
+    sidedef = level.linedefs.get(line, "back" if tree.segs.get(seg, "back") else "front")
+    return None if sidedef == level.no_sidedef else level.sidedefs.get(sidedef, "sector")
+
+
+def old_sectors(things: bytes, level: Map, old: Mapping[str, Buffer]) -> bytes:
+    """Takes the core's rows, and returns those whose sector was another, with that."""
+    if not things:
+        return b""
+    moved = []
+    try:
+        tree = read_tree(old)
+        subsectors = tree.wide_subsectors()
+        for x, y, new in _THING.iter_unpack(things):
+            subsector, node, child = tree.place_of(x, y)
+            box = [tree.nodes.get(node, f"box{4 * child + i}") for i in range(4)]
+            sector = _sector_of(tree, level, subsectors.get(subsector, "first"), box)
+            if sector not in (None, new):
+                moved.append(_THING.pack(x, y, sector))
+    except BspforgeError:  # missing or damaged nodes have nothing to keep
+        return b""
+    return b"".join(moved[:_MOST_PINS])

@@ -1,0 +1,59 @@
+"""Faults in a stored BLOCKMAP."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bspforge._base.check_report import error
+from bspforge._base.errors import BspforgeError
+from bspforge._base.findings import Finding
+from bspforge._doom.bsp.stored_blockmap import StoredBlockmap
+from bspforge._doom.check.omissions import Omissions
+from bspforge._doom.check.subject import MOST_FINDINGS, Subject, place
+
+
+def _damage(blockmap: StoredBlockmap, linedefs: int) -> Iterator[Finding]:
+    for blocks, complaint in blockmap.damage(linedefs):
+        block = int(blocks[0])
+        others = f", like {len(blocks) - 1:,} more," * (len(blocks) > 1)
+        text = f"the list of block {block}{others} {complaint}"
+        yield error("broken-blockmap", text, place(blockmap.centre(block)))
+
+
+def _missing_lines(
+    subject: Subject, blockmap: StoredBlockmap, omissions: Omissions
+) -> Iterator[Finding]:
+    lines = np.flatnonzero((subject.sectors >= 0).any(1))
+    if next(blockmap.lapses(subject.ends, lines), None) is None:
+        return
+    off_grid = []
+    for found, places, outside in blockmap.lapses(
+        subject.ends, lines[~omissions.unlisted()[lines]]
+    ):
+        if outside:
+            off_grid.append((len(found), found[0], places[0]))
+            continue
+        for line, at in zip(found[: MOST_FINDINGS + 1], places, strict=False):
+            text = f"linedef {line} stops nothing, as its block does not list it,"
+            yield error("unlisted-line", text, place(at))
+    if off_grid:
+        count, (_, line, at) = sum(row[0] for row in off_grid), off_grid[0]
+        text = f"the blockmap's grid misses {count:,} of the linedefs, such as {line}"
+        yield error("small-blockmap", text, place(at))
+
+
+def blockmap_faults(subject: Subject, omissions: Omissions, for_vanilla: bool) -> Iterator[Finding]:
+    lump = subject.entry.data("BLOCKMAP")
+    if not lump and for_vanilla:
+        yield error("no-blockmap", "it has no blockmap, which only ports build for themselves")
+    if not lump or subject.level.format.is_text:
+        return
+    try:
+        blockmap = StoredBlockmap(lump)
+    except BspforgeError as fault:
+        yield error("broken-blockmap", str(fault))
+        return
+    if blockmap.is_wide and for_vanilla:
+        yield error("blockmap-format", "BLOCKMAP is in XBM1 format, which vanilla cannot read")
+    damage = list(_damage(blockmap, len(subject.level.linedefs)))
+    yield from damage or _missing_lines(subject, blockmap, omissions)

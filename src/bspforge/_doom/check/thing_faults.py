@@ -1,0 +1,166 @@
+"""Things in the void, or stuck."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from bspforge import _core
+from bspforge._base.check_report import error, warning
+from bspforge._base.findings import Finding
+from bspforge._base.record import changed
+from bspforge._doom.check.subject import Subject, awaited
+from bspforge._doom.games import things as facts
+from bspforge._doom.games.things import DEATHMATCH_START, DOOM_THINGS, PLAYER_STARTS, ThingType
+from bspforge._doom.map.model import IMPASSABLE
+from bspforge._doom.map.movers import movable_sectors
+from bspforge._doom.map.prepared import NO_COLLISION, PreparedMap
+
+_BLOCKS_MONSTERS = 2
+_ANCHORS = 3000, 9300  # they lie inside their polyobjects
+_STARTS = (*PLAYER_STARTS, DEATHMATCH_START)
+_CELL = 64
+_MOST_IN_CELL = 32  # or a heap of things would take quadratic time
+
+
+class _Thing(NamedTuple):
+    number: int
+    x: int
+    y: int
+    type: ThingType
+    played: bool  # a player starts as it; an earlier start of the same player is a voodoo doll
+
+    def __str__(self) -> str:
+        return f"thing {self.number} ({self.type.name})"
+
+    @property
+    def moves(self) -> bool:
+        return self.played or self.type.monster
+
+    @property
+    def core(self) -> int:
+        """The radius of the part that its first step cannot clear."""
+        return self.type.radius - max(self.type.stride, 1)
+
+    def finding(self, kind: str, text: str) -> Finding:
+        grave = self.played and self.type.number == PLAYER_STARTS[0]
+        return (error if grave else warning)(kind, f"{self} {text}", (self.x, self.y))
+
+
+def _read_things(subject: Subject) -> list[_Thing]:
+    level, game = subject.level, subject.game
+    is_doom = game.name == "doom" and level.namespace not in ("heretic", "hexen", "strife")
+    types = dict(DOOM_THINGS) if is_doom else {}
+    types |= {n: changed(DOOM_THINGS[n], height=game.height) for n in _STARTS}
+    for n in level.thing_types() - types.keys():
+        types[n] = ThingType(number=n, name=f"type {n}", radius=0, height=0)
+    rows = list(enumerate(zip(*map(level.things.column, ("x", "y", "type")), strict=True)))
+    last = {kind: i for i, (_, _, kind) in rows if kind in PLAYER_STARTS}
+    return [
+        _Thing(i, x, y, types[kind], played=last.get(kind) == i or kind == DEATHMATCH_START)
+        for i, (x, y, kind) in rows
+        if not (kind in _ANCHORS and level.has_hexen_specials)
+    ]
+
+
+def _sectors_of(things: list[_Thing], core_map: _core.Map) -> list[int]:
+    """A thing on a wall counts as in its sector."""
+    sectors = _core.sectors_at(core_map, [(thing.x, thing.y) for thing in things])
+    for dx, dy in product((-1, 1), repeat=2):
+        lost = [i for i, sector in enumerate(sectors) if sector < 0]
+        if not lost:
+            break
+        near = np.clip([(things[i].x + dx, things[i].y + dy) for i in lost], -32768, 32767)
+        for i, sector in zip(lost, _core.sectors_at(core_map, near.tolist()), strict=True):
+            sectors[i] = sector
+    return sectors
+
+
+def _in_walls(subject: Subject, core_map: _core.Map, movers: list[_Thing]) -> Iterator[Finding]:
+    level = subject.level
+    collides = np.resize(np.array(subject.prepared.traits, np.uint8), len(level.linedefs))
+    one_sided = (subject.sectors < 0).any(1)
+    for monsters, flags in ((False, IMPASSABLE), (True, IMPASSABLE | _BLOCKS_MONSTERS)):
+        walls = (one_sided | np.frombuffer(level.flagged(flags), bool)) & (
+            collides & NO_COLLISION == 0
+        )
+        things = [thing for thing in movers if thing.type.monster == monsters]
+        squares = np.array([(thing.x, thing.y, thing.core) for thing in things], np.int32)
+        answer = _core.lines_through(subject.pool, core_map, squares.tobytes(), walls.tobytes())
+        for thing, line in zip(things, array("i", awaited(answer)), strict=True):
+            if line >= 0:
+                yield thing.finding("thing-in-wall", f"is stuck in linedef {line}")
+
+
+def _under_ceilings(subject: Subject, placed: list[tuple[_Thing, int]]) -> Iterator[Finding]:
+    floors, ceilings = map(subject.level.sectors.column, ("floor", "ceiling"))
+    cramped = [(t, s) for t, s in placed if t.moves and ceilings[s] - floors[s] < t.type.height]
+    movable = movable_sectors(subject.level) if cramped else ()
+    for thing, sector in cramped:
+        if sector not in movable:
+            room = ceilings[sector] - floors[sector]
+            text = f"is {thing.type.height} high, but sector {sector} only {room},"
+            yield thing.finding("thing-too-tall", text)
+
+
+def _meeting(subject: Subject) -> Callable[[_Thing], int]:
+    """Gives a thing a bit for each skill and mode in which it appears."""
+    flags = subject.level.things.column("flags")
+
+    def games(thing: _Thing) -> int:
+        skills, modes = flags[thing.number] & 7, facts.modes_of(subject.level, flags[thing.number])
+        if thing.type.number in PLAYER_STARTS:
+            skills, modes = 7, facts.COOPERATIVE | facts.SINGLE * (thing.type.number == 1)
+        return sum(skills << 3 * i for i, mode in enumerate(facts.MODES) if modes & mode)
+
+    return games
+
+
+def _cells(thing: _Thing) -> Iterator[tuple[int, int]]:
+    radius = thing.type.radius
+    xs, ys = (range((v - radius) // _CELL, (v + radius) // _CELL + 1) for v in (thing.x, thing.y))
+    return product(xs, ys)
+
+
+def _in_each_other(subject: Subject, things: list[_Thing]) -> Iterator[Finding]:
+    """To vanilla's collisions every thing is infinitely tall."""
+    games_of = _meeting(subject)
+    solids = [(thing, games_of(thing)) for thing in things if thing.type.solid]
+    grid = defaultdict(list)
+    for thing, games in solids:
+        for cell in _cells(thing):
+            grid[cell].append((thing, games))
+    told = set()
+    for thing, games in solids:
+        if not thing.moves:
+            continue
+        x, y, core = thing.x, thing.y, thing.core
+        near = (pair for cell in _cells(thing) for pair in grid[cell][:_MOST_IN_CELL])
+        for other, other_games in near:
+            reach = core + other.type.radius
+            if abs(other.x - x) >= reach or abs(other.y - y) >= reach or other is thing:
+                continue
+            if games & other_games and (other.number, thing.number) not in told:
+                told.add((thing.number, other.number))
+                yield warning("thing-in-thing", f"{thing} is stuck in {other}", (x, y))
+                break
+
+
+def thing_faults(subject: Subject) -> Iterator[Finding]:
+    if PLAYER_STARTS[0] not in subject.level.thing_types():
+        for_deathmatch = DEATHMATCH_START in subject.level.thing_types()
+        yield (warning if for_deathmatch else error)("no-start", "there is no player 1 start")
+    things, core_map = _read_things(subject), PreparedMap(subject.level).core_map()
+    placed = []
+    for thing, sector in zip(things, _sectors_of(things, core_map), strict=True):
+        if sector < 0:
+            yield thing.finding("thing-in-void", "is in the void")
+        else:
+            placed.append((thing, sector))
+    yield from _in_walls(subject, core_map, [thing for thing, _ in placed if thing.moves])
+    yield from _under_ceilings(subject, placed)
+    if not subject.level.format.is_text:  # whose things have heights, and may stand on each other
+        yield from _in_each_other(subject, [thing for thing, _ in placed])

@@ -1,0 +1,1 @@
+"""Facts about each game and port: specials, things and limits."""

@@ -1,0 +1,74 @@
+"""How the vanilla engines differ."""
+
+from collections.abc import Mapping
+
+from bspforge._base.record import Record
+from bspforge._doom.map.model import Map
+
+# What the renderer runs out of, in the order of Counts in core/views/renderer.hpp.
+VIEW_LIMITS = ("visplanes", "drawsegs", "solid_segs", "openings")
+
+
+class Game(Record):
+    """Attributes:
+    limits: For each of VIEW_LIMITS, the most that one view may use.
+    eye, height: Of the player.
+    climb: The highest ledge that a player gets onto, by a jump if the game has one.
+    blank_textures: The IWAD's first texture, which the engine takes for none.
+    floor_specials: Sector specials that give a floor a visplane of its own.
+    specials_show: A border shows wherever two sectors' specials differ.
+    """
+
+    name: str
+    limits: Mapping[str, int]
+    sky: bytes = b"F_SKY1"
+    eye: int = 41
+    height: int = 56
+    climb: int = 24
+    blank_textures: tuple[bytes, ...] = ()
+    floor_specials: range = range(0)
+    specials_show: bool = False
+
+
+def _limits(visplanes: int) -> dict[str, int]:
+    return dict(zip(VIEW_LIMITS, (visplanes, 256, 32, 320 * 64), strict=True))
+
+
+GAMES = {
+    game.name: game
+    for game in (
+        Game(name="doom", limits=_limits(128), blank_textures=(b"AASTINKY", b"AASHITTY")),
+        Game(
+            name="heretic",
+            limits=_limits(128),
+            blank_textures=(b"BADPATCH",),
+            floor_specials=range(1 << 16),
+        ),
+        Game(
+            name="hexen",
+            limits=_limits(160),
+            sky=b"F_SKY",
+            eye=48,
+            height=64,
+            climb=64,
+            specials_show=True,
+            floor_specials=range(150, 1 << 16),
+        ),
+        Game(name="strife", limits=_limits(200), sky=b"F_SKY001", climb=60),
+    )
+}
+
+
+def game_of(level: Map, name: str | None) -> Game:
+    """The named one. Otherwise Hexen for a map in its format, and Doom for the rest."""
+    return GAMES[name or ("hexen" if level.has_args else "doom")]
+
+
+def check_game(game: str | None, limits: Mapping[str, int] | None) -> None:
+    if game is not None and game not in GAMES:
+        raise ValueError(f"game must be one of {tuple(GAMES)}, not {game!r}")
+    for name, value in (limits or {}).items():
+        if name not in VIEW_LIMITS or value not in range(1, 65_536):
+            raise ValueError(
+                f"limits takes {', '.join(VIEW_LIMITS)}, each from 1 to 65535, not {name}={value!r}"
+            )

@@ -1,0 +1,1 @@
+"""The editable map, its codecs, the files that hold maps, and their art."""

@@ -1,0 +1,68 @@
+"""The flats and wall textures of layered files, by name."""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+
+from bspforge._base.errors import BspforgeError
+from bspforge._base.findings import Notice
+from bspforge._doom.map.pictures import Picture, read_flat, read_picture
+from bspforge._doom.map.resources import Resource, Resources
+from bspforge._doom.map.textures import Textures
+
+
+class Artwork:
+    """Decodes each picture once, for any number of maps. A damaged one leaves a notice."""
+
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
+        self._flats = dict(resources.namespace("flats"))
+        self._patches = dict(resources.namespace("patches"))
+        self._whole_textures = dict(resources.namespace("textures"))
+        self._faults: dict[str, None] = {}
+        self.picture, self._flat = cache(self._read_picture), cache(self._read_flat)
+        self._texture = cache(self._read_texture)
+
+    @property
+    def notices(self) -> list[Notice]:
+        return [Notice(kind="art-damaged", message=text) for text in self._faults]
+
+    def _attempt(self, read: Callable[[], Picture | None]) -> Picture | None:
+        try:
+            return read()
+        except BspforgeError as error:
+            self._faults[f"{error}; it is left out"] = None
+            return None
+
+    def _read_picture(self, lump: Resource | None) -> Picture | None:
+        return self._attempt(lambda: read_picture(lump, self._resources)) if lump else None
+
+    def _read_flat(self, name: str) -> Picture | None:
+        lump = self._flats.get(name)
+        return self._attempt(lambda: read_flat(lump, self._resources)) if lump else None
+
+    def _patch(self, name: str) -> Picture | None:
+        lump = self._resources.find(name)
+        if lump and lump == self._flats.get(name):  # a flat may share a patch's name
+            lump = self._patches.get(name)
+        return self.picture(lump)
+
+    @cached_property
+    def _definitions(self) -> Textures | None:
+        try:
+            return Textures(self._resources)
+        except BspforgeError as error:
+            self._faults[f"{error}; wall textures are left out"] = None
+            return None
+
+    def _read_texture(self, name: str) -> Picture | None:
+        if name in self._whole_textures:
+            return self.picture(self._whole_textures[name])
+        textures = self._definitions
+        return self._attempt(lambda: textures.compose(name, self._patch)) if textures else None
+
+    def flat(self, name: str) -> Picture | None:
+        """Ports let flats and textures stand in for each other."""
+        return self._flat(name) or self._texture(name)
+
+    def texture(self, name: str) -> Picture | None:
+        return self._texture(name) or self._flat(name)

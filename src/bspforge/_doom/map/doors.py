@@ -1,0 +1,49 @@
+"""A level's heights with every door open."""
+
+from collections import defaultdict
+
+from bspforge._doom.games import specials
+from bspforge._doom.map.model import Map
+
+Heights = tuple[int, int]  # floor and ceiling
+
+_LIP = 4  # a door stops this far below the lowest ceiling beside it
+
+
+def shut_heights(level: Map) -> list[Heights]:
+    return list(zip(level.sectors.column("floor"), level.sectors.column("ceiling"), strict=True))
+
+
+def _operable(level: Map) -> set[int]:
+    """Fewer than can move: a sector that is shut for good would open a view that nobody has."""
+    tags = enumerate(level.sectors.column("tag"))
+    kinds = enumerate(level.sectors.column("special"))
+    found = {i for i, tag in tags if tag} | {i for i, kind in kinds if kind in specials.TIMED_DOORS}
+    lines = zip(level.linedefs.column("special"), level.sectors_on("back"), strict=True)
+    for i, (kind, back) in enumerate(lines):
+        if kind and back is not None:
+            manual = (
+                not level.arguments(i)[0] if level.has_hexen_specials else specials.is_manual(kind)
+            )
+            found.update([back] * manual)
+    return found
+
+
+def open_heights(level: Map) -> list[Heights]:
+    """A shut sector that something can work rises as a door, or else sinks as a lift."""
+    shut = shut_heights(level)
+    doors = {i for i in _operable(level) if shut[i][1] <= shut[i][0]}
+    beside = defaultdict(list)
+    for pair in zip(level.sectors_on("front"), level.sectors_on("back"), strict=True):
+        for door, other in (pair, pair[::-1]):
+            if door in doors and other is not None and shut[other][1] > shut[other][0]:
+                beside[door].append(shut[other])
+    heights = list(shut)
+    for door, others in beside.items():
+        floor, ceiling = shut[door]
+        lowest_floor, lowest_ceiling = map(min, zip(*others, strict=True))
+        rises = lowest_ceiling - _LIP > floor
+        heights[door] = (
+            (floor, lowest_ceiling - _LIP) if rises else (min(floor, lowest_floor), ceiling)
+        )
+    return heights

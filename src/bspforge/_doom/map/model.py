@@ -1,0 +1,263 @@
+"""The level model: what a mapper drew as ports read it, with every reference checked."""
+
+from array import array
+
+from bspforge._base.errors import BspforgeError
+from bspforge._base.findings import Notice, placed
+from bspforge._doom.map.entries import MapEntry
+from bspforge._doom.map.formats import DOOM, DOOM64, HEXEN
+from bspforge._doom.map.table import Layout, Table
+
+NO_SIDEDEF = 0xFFFF  # in the binary formats
+IMPASSABLE, TWO_SIDED = 1, 4  # linedef flags
+
+_VERTEX = Layout("vertex", x="h", y="h")
+_SIDEDEF = Layout("sidedef", x="h", y="h", upper="8s", lower="8s", middle="8s", sector="H")
+_SECTOR = Layout(
+    "sector",
+    floor="h",
+    ceiling="h",
+    floor_flat="8s",
+    ceiling_flat="8s",
+    light="h",
+    special="H",
+    tag="H",
+)
+_LINEDEFS = {
+    "doom": Layout(
+        "linedef", start="H", end="H", flags="H", special="H", tag="H", front="H", back="H"
+    ),
+    "hexen": Layout(
+        "linedef", start="H", end="H", flags="H", special="B", args="5s", front="H", back="H"
+    ),
+}
+_THINGS = {
+    "doom": Layout("thing", x="h", y="h", angle="h", type="H", flags="H"),
+    "hexen": Layout(
+        "thing", id="H", x="h", y="h", z="h", angle="h", type="H", flags="H", special="B", args="5s"
+    ),
+}
+
+_EMPTY_BEHAVIOR_BYTES = 16
+
+
+def _looks_like_hexen(entry: MapEntry) -> bool:
+    lines, size = entry.data("LINEDEFS"), _LINEDEFS["hexen"].size
+    if not lines or len(lines) % size:
+        return False
+    ends = Table("LINEDEFS", _LINEDEFS["hexen"], lines).column("end")
+    return max(ends) < len(entry.data("VERTEXES")) // _VERTEX.size
+
+
+def _missing(referrer: str, kind: str, number: int, count: int) -> str:
+    extent = f"the last is {count - 1}" if count else "there are none"
+    return f"{referrer} names {kind} {number}, but {extent}"
+
+
+class Map:
+    """The same tables and fields in every format, though UDMF's are wider.
+
+    Attributes:
+        namespace: UDMF's, in lower case; otherwise empty.
+        has_doom_specials, has_hexen_specials: Whose numbers its specials have. In a UDMF namespace
+            that is not known, neither's.
+        has_args: Its binary linedefs and things have five arguments, and linedefs no tag.
+        has_effects: Node builders' special tags and specials act on it: it is binary, with tags.
+        no_sidedef: What a linedef names in place of a side that it lacks.
+        is_fractional: Whether a linedef ends between whole coordinates.
+        faults: What is wrong with the lumps, but does not keep ports from loading them.
+    """
+
+    def __init__(self, entry: MapEntry, *, checked: bool = True) -> None:
+        """Unless `checked`, records may name others that do not exist."""
+        self._checked = checked
+        self.name = entry.name
+        self.format = entry.format
+        self.has_args = self.format is HEXEN
+        self.has_effects = self.format is DOOM
+        self.has_scripts = len(entry.data("BEHAVIOR")) > _EMPTY_BEHAVIOR_BYTES
+        self.faults = [Notice(kind="lump-missing", message=text) for text in entry.lost_lumps()]
+        if self.format.is_text:
+            self._read_text(entry)
+        else:
+            self._read_lumps(entry)
+        if checked:
+            self._check_sidedefs()
+            self._check_sectors()
+
+    def _whole_records(self, entry: MapEntry, lump: str, layout: Layout) -> Table:
+        data = entry.data(lump)
+        if spare := len(data) % layout.size:
+            text = (
+                f"{lump} ends inside {layout.record} {len(data) // layout.size}, after {spare} "
+                f"of its {layout.size} bytes; engines ignore them"
+            )
+            self.faults.append(Notice(kind="partial-record", message=text))
+        return Table(lump, layout, data[: len(data) - spare])
+
+    def _read_lumps(self, entry: MapEntry) -> None:
+        if self.format is DOOM64:
+            raise BspforgeError("Doom 64's maps cannot be read")
+        if reason := entry.why_incomplete():
+            raise BspforgeError(reason)
+        self.namespace = ""
+        self.no_sidedef = NO_SIDEDEF
+        self.is_fractional = False
+        self.has_hexen_specials = self.format is HEXEN
+        self.has_doom_specials = self.format is DOOM
+        self.things = self._whole_records(entry, "THINGS", _THINGS[self.format.name])
+        self.linedefs = self._whole_records(entry, "LINEDEFS", _LINEDEFS[self.format.name])
+        self.sidedefs = self._whole_records(entry, "SIDEDEFS", _SIDEDEF)
+        self.vertices = self._whole_records(entry, "VERTEXES", _VERTEX)
+        self.sectors = self._whole_records(entry, "SECTORS", _SECTOR)
+        try:
+            self._check_vertices()
+        except BspforgeError as error:
+            if self.format is DOOM and _looks_like_hexen(entry):
+                raise BspforgeError(
+                    f"{error}; a Hexen map needs BEHAVIOR among its lumps"
+                ) from None
+            raise
+
+    def _read_text(self, entry: MapEntry) -> None:
+        from bspforge._doom.map import udmf
+
+        self.namespace, tables, lapses = udmf.read_textmap(entry.data("TEXTMAP"))
+        self.faults += (Notice(kind="irregular-udmf", message=text) for text in lapses)
+        self.no_sidedef = -1
+        self.has_hexen_specials = self.namespace in udmf.HEXEN_NAMESPACES
+        self.has_doom_specials = self.namespace in udmf.DOOM_NAMESPACES
+        self.things, self.vertices = tables["thing"], tables["vertex"]
+        self.linedefs, self.sidedefs = tables["linedef"], tables["sidedef"]
+        self.sectors = tables["sector"]
+        self._check_vertices()
+        xs, ys = map(self.vertices.column, ("x_fraction", "y_fraction"))
+        self.is_fractional = (
+            self._checked
+            and (any(xs) or any(ys))
+            and any(xs[i] or ys[i] for end in ("start", "end") for i in self.linedefs.column(end))
+        )
+
+    def _check_vertices(self) -> None:
+        if self._checked:
+            self._last_vertex = max(map(self._last_vertex_at, ("start", "end")))
+
+    def _last_vertex_at(self, end: str) -> int:
+        """No port makes up for a vertex that does not exist."""
+        numbers, count = self.linedefs.column(end), len(self.vertices)
+        last = max(numbers, default=-1)
+        first = min(numbers, default=0) if self.format.is_text else 0
+        if last >= count or first < 0:
+            wrong = last if last >= count else first
+            i = numbers.index(wrong)
+            linedef = f"{self.linedefs.place(i)}linedef {i}"
+            raise BspforgeError(_missing(linedef, f"{end} vertex", wrong, count))
+        return last
+
+    def _check_sidedefs(self) -> None:
+        """Boom's heirs drop a side that does not exist, and refuse a seg on it."""
+        count = len(self.sidedefs)
+        for side in ("front", "back"):
+            numbers = self.linedefs.column(side)
+            named = set(numbers) - {self.no_sidedef}
+            if not named or (max(named) < count and (not self.format.is_text or min(named) >= 0)):
+                continue
+            wrong = [i for i, n in enumerate(numbers) if n in named and not 0 <= n < count]
+            for i in wrong:
+                text = _missing(f"linedef {i}", f"{side} sidedef", numbers[i], count)
+                text += ", so the line lacks that side"
+                self.faults.append(placed("missing-sidedef", text, self.start_of(i)))
+            self.linedefs.read_as(side, wrong, self.no_sidedef)
+
+    def _check_sectors(self) -> None:
+        """Ports take the first sector for one that does not exist."""
+        sectors, count = self.sidedefs.column("sector"), len(self.sectors)
+        negative = self.format.is_text and min(sectors, default=0) < 0
+        if max(sectors, default=-1) < count and not negative:
+            return
+        # Old editors leave deleted sidedefs behind with any number in them.
+        users = {
+            n: i for side in ("back", "front") for i, n in enumerate(self.linedefs.column(side))
+        }
+        users.pop(self.no_sidedef, None)
+        wrong = [i for i, sector in enumerate(sectors) if i in users and not 0 <= sector < count]
+        for i in wrong:
+            text = _missing(f"sidedef {i}", "sector", sectors[i], count)
+            if not count:
+                raise BspforgeError(self.sidedefs.place(i) + text)
+            text += f", so ports take sector 0 for linedef {users[i]}"
+            self.faults.append(placed("missing-sector", text, self.start_of(users[i])))
+        self.sidedefs.read_as("sector", wrong, 0)
+
+    def used_sidedefs(self) -> set[int]:
+        return {*self.linedefs.column("front"), *self.linedefs.column("back")} - {self.no_sidedef}
+
+    def flagged(self, flag: int) -> bytes:
+        """For each linedef, whether it has one of the eight low flags."""
+        flags = self.linedefs.column("flags")
+        low_bytes = flags.tobytes()[:: flags.itemsize]
+        return low_bytes.translate(bytes(bool(value & flag) for value in range(256)))
+
+    def coordinates(self) -> "tuple[array[int], array[int]]":
+        """Every vertex's x and y: whole in 16 bits, or in UDMF 16.16 in 32."""
+        pairs = array("i" if self.format.is_text else "h")
+        pairs.frombytes(self.vertices.data)
+        return pairs[::2], pairs[1::2]
+
+    def thing_coordinates(self) -> "tuple[array[int], array[int]]":
+        """Every thing's x and y, in the same form."""
+        if not self.format.is_text:
+            return self.things.column("x"), self.things.column("y")
+        words = array("i")
+        words.frombytes(self.things.data)
+        step = self.things.layout.size // words.itemsize
+        return words[::step], words[1::step]
+
+    def position(self, vertex: int) -> tuple[int, int]:
+        """Rounded down."""
+        return self.vertices.get(vertex, "x"), self.vertices.get(vertex, "y")
+
+    def start_of(self, linedef: int) -> tuple[int, int]:
+        return self.position(self.linedefs.get(linedef, "start"))
+
+    def sectors_on(self, side: str) -> list[int | None]:
+        """The sector on the "front" or "back" of each linedef."""
+        sectors, absent = self.sidedefs.column("sector"), self.no_sidedef
+        return [None if i == absent else sectors[i] for i in self.linedefs.column(side)]
+
+    def tags(self) -> "array[int]":
+        """Each linedef's tag. Only those with Doom's kind of specials have one."""
+        if not self.has_doom_specials:
+            return array("H", [0]) * len(self.linedefs)
+        tags = self.linedefs.column("tag")
+        # Editors write UDMF's general default, -1, in these namespaces too.
+        return array("i", (max(tag, 0) for tag in tags)) if self.format.is_text else tags
+
+    def arguments(self, linedef: int) -> tuple[int, ...]:
+        """The five of a linedef's special. In Doom's format the tag stands for the first."""
+        if self.format.is_text:
+            return tuple(self.linedefs.get(linedef, f"arg{i}") for i in range(5))
+        if self.format is DOOM:
+            return self.linedefs.get(linedef, "tag"), 0, 0, 0, 0
+        offset, _ = self.linedefs.layout.fields["args"]
+        return tuple(self.linedefs.record(linedef)[offset : offset + 5])
+
+    def thing_count(self) -> int:
+        return len(self.things)
+
+    def thing_types(self) -> set[int]:
+        return set(self.things.column("type"))
+
+    def drop_added_vertices(self) -> None:
+        """Those after the last that a linedef names were added by a node builder."""
+        if self.format.is_text:
+            return
+        if self.linedefs.edited:
+            self._check_vertices()
+        self.vertices.truncate(self._last_vertex + 1)
+
+    def edited_lumps(self) -> dict[str, bytes]:
+        if self.format.is_text:
+            return {}
+        tables = self.linedefs, self.sidedefs, self.vertices
+        return {table.lump: bytes(table.data) for table in tables if table.edited}

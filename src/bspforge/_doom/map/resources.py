@@ -1,0 +1,127 @@
+"""WADs and PK3s in layers, as an engine loads them: the last of a name is the one in force."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from functools import cached_property
+
+from bspforge._base.archive import open_archive
+from bspforge._base.errors import BspforgeError, located, printable
+from bspforge._base.files import Buffer
+from bspforge._base.pk3 import Entry, Pk3
+from bspforge._base.wad import Lump, Wad
+
+MAX_RESOURCE_BYTES = 100_000_000
+PALETTE_BYTES = 256 * 3
+
+# Names in these folders are apart from those of pictures and definitions.
+_OTHER_NAMESPACES = ("ACS/", "MAPS/", "MUSIC/", "SOUNDS/", "VOICES/", "VOXELS/")
+
+# What the names of a WAD's markers start with, for each of a PK3's folders.
+_MARKERS = {"flats": "FF?", "patches": "PP?", "sprites": "SS?", "textures": "TX"}
+
+
+class Resource:
+    """A lump or a PK3's entry. Errors name it by `place`."""
+
+    def __init__(self, path: str, archive: Wad | Pk3, item: Lump | Entry) -> None:
+        self._archive, self._item = archive, item
+        name = item.place if isinstance(item, Entry) else printable(item.name)
+        self.place = f"{printable(path)}: {name}"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Resource) and self._item is other._item
+
+    def __hash__(self) -> int:
+        return hash(self._item)
+
+    def read(self) -> Buffer:
+        item = self._item
+        size = item.info.file_size if isinstance(item, Entry) else len(item.data)
+        if size > MAX_RESOURCE_BYTES:
+            raise BspforgeError(f"it has {size:,} bytes; the limit is {MAX_RESOURCE_BYTES:,}")
+        if isinstance(item, Lump):
+            return item.data
+        assert isinstance(self._archive, Pk3)
+        return self._archive.read(item)
+
+
+def _entry_names(pk3: Pk3) -> Iterator[tuple[str, Entry]]:
+    """From the loosest match to the closest, which so wins."""
+    files = [entry for entry in pk3.entries if not entry.name.endswith("/")]
+    bases = [
+        (posixpath.splitext(posixpath.basename(entry.name))[0], entry)
+        for entry in files
+        if not entry.name.startswith(_OTHER_NAMESPACES)
+    ]
+    yield from ((base[:8], entry) for base, entry in bases)
+    yield from bases
+    yield from ((entry.name, entry) for entry in files)
+
+
+def _in_folder(pk3: Pk3, folder: str) -> Iterator[tuple[str, Entry]]:
+    for entry in pk3.entries:
+        if entry.name.startswith(f"{folder.upper()}/") and not entry.name.endswith("/"):
+            yield posixpath.splitext(posixpath.basename(entry.name))[0][:8], entry
+
+
+def _between_markers(wad: Wad, folder: str) -> Iterator[tuple[str, Lump]]:
+    marker, inside = re.compile(f"{_MARKERS[folder]}_(START|END)"), False
+    for lump in wad.lumps:
+        if match := marker.fullmatch(lump.name):
+            inside = match[1] == "START"
+        elif inside and lump.data:
+            yield lump.name, lump
+
+
+class Resources:
+    """A context manager, since a PK3 stays open and its entries are read on demand."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._layers: list[tuple[str, Wad | Pk3, dict[str, Lump | Entry]]] = []
+        with ExitStack() as files:
+            for path in paths:
+                with located(printable(path)):
+                    archive, _ = files.enter_context(open_archive(path))
+                names: dict[str, Lump | Entry] = (
+                    {lump.name: lump for lump in archive.lumps}
+                    if isinstance(archive, Wad)
+                    else dict(_entry_names(archive))
+                )
+                self._layers.append((path, archive, names))
+            self._files = files.pop_all()
+
+    def __enter__(self) -> "Resources":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._files.close()
+
+    def find(self, name: str) -> Resource | None:
+        """By lump name, base name or full path, in any letter case."""
+        name = name.upper()
+        for path, archive, names in reversed(self._layers):
+            if name in names:
+                return Resource(path, archive, names[name])
+        return None
+
+    def namespace(self, folder: str) -> Iterator[tuple[str, Resource]]:
+        """All "flats", "patches", "sprites" or "textures" with their names, in load order."""
+        for path, archive, _ in self._layers:
+            for name, item in (
+                _between_markers(archive, folder)
+                if isinstance(archive, Wad)
+                else _in_folder(archive, folder)
+            ):
+                yield name, Resource(path, archive, item)
+
+    @cached_property
+    def palette(self) -> bytes:
+        """The first of PLAYPAL: red, green and blue for each index."""
+        if not (resource := self.find("PLAYPAL")):
+            raise BspforgeError("it needs a palette, but no file has a PLAYPAL; add the IWAD")
+        with located(resource.place):
+            if len(data := resource.read()) < PALETTE_BYTES:
+                raise BspforgeError(f"it has {len(data)} bytes; a palette has {PALETTE_BYTES}")
+        return bytes(data[:PALETTE_BYTES])

@@ -1,0 +1,83 @@
+"""Exporting maps as JSON or as a site."""
+
+import os
+from urllib.parse import quote
+
+from bspforge._base.errors import BspforgeError, printable
+from bspforge._base.findings import Notice
+from bspforge._base.outputs import PNG, Kind, Outputs
+from bspforge._base.record import Record
+from bspforge._doom.build.load_order import LoadOrder
+from bspforge._doom.map.resources import Resources
+from bspforge._doom.play import site
+from bspforge._doom.play.art import Gallery
+from bspforge._doom.play.document import encode, map_document
+
+Path = str | os.PathLike[str]
+Contents = dict[str, bytes]  # by path, each before the files that name it
+
+_DOCUMENT = Kind("earlier export", rb'\s*\{\s*"format"\s*:\s*"bspforge-map"')
+_SCRIPT = Kind("earlier export", rb"bspforgeMap\(")
+_INDEX = Kind("earlier export", rb"<!doctype html>.*bspforge play</title>")
+
+
+class ExportReport(Record):
+    """Attributes:
+    maps: The names of those exported.
+    files: The paths written.
+    """
+
+    maps: tuple[str, ...]
+    files: tuple[str, ...]
+    notices: tuple[Notice, ...]
+
+
+def _json(
+    outputs: Outputs, output: str, load_order: LoadOrder, names: list[str], gallery: Gallery
+) -> Contents:
+    if len(names) > 1:
+        raise BspforgeError(
+            f"{printable(output)} takes one map; choose it with --map from {', '.join(names)}"
+        )
+    outputs.claim(output, _DOCUMENT)
+    document, beside = load_order.read(names[0], map_document), os.path.splitext(output)[0] + ".png"
+    sheet = gallery.illustrate(document, quote(os.fsencode(os.path.basename(beside))))
+    if sheet and os.path.exists(beside) and not os.path.exists(output):
+        raise BspforgeError(f"{printable(beside)}: the art would replace this picture")
+    if sheet:
+        outputs.claim(beside, PNG)
+    return ({beside: sheet} if sheet else {}) | {output: encode(document) + b"\n"}
+
+
+def _site(
+    outputs: Outputs, output: str, load_order: LoadOrder, names: list[str], gallery: Gallery
+) -> Contents:
+    outputs.claim(os.path.join(output, "index.html"), _INDEX)
+    for stem in map(site.stem_of, names):
+        outputs.claim(os.path.join(output, f"{stem}.js"), _SCRIPT)
+        outputs.claim(os.path.join(output, f"{stem}.png"), PNG)
+    contents = {}
+    for name in names:
+        document, stem = load_order.read(name, map_document), site.stem_of(name)
+        if sheet := gallery.illustrate(document, f"{stem}.png"):
+            contents[f"{stem}.png"] = sheet
+        contents[f"{stem}.js"] = site.map_script(document)
+    contents["index.html"] = site.page(load_order.title, names, names[0], live=False)
+    return {os.path.join(output, name): data for name, data in contents.items()}
+
+
+MAKERS = {"": _site, ".json": _json}
+
+
+def export_maps(
+    paths: list[str], target: str, ending: str, map: str | None, compat: Path | None
+) -> ExportReport:
+    with Outputs(*paths, compat, new_folders=not ending) as outputs:
+        load_order = LoadOrder(paths, compat)
+        names = load_order.latest if map is None else [load_order.find(map)]
+        with Resources(paths) as resources:
+            gallery = Gallery(resources)
+            contents = MAKERS[ending](outputs, target, load_order, names, gallery)
+        written = outputs.write({path: [data] for path, data in contents.items()})
+    notices = (*load_order.notices, *gallery.notices, *written)
+    return ExportReport(maps=tuple(names), files=tuple(contents), notices=notices)

@@ -1,0 +1,78 @@
+"""Where a body starts, and where teleport lines take it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bspforge._doom.games.things import DEATHMATCH_START, PLAYER_RADIUS, PLAYER_STARTS
+from bspforge._doom.map.udmf import DOOM_NAMESPACES
+from bspforge._doom.scene.plan import Plan, numbers
+from bspforge._doom.scene.solids import prisms
+from bspforge._scene.model import Pose, Trigger
+
+_LANDING = 14
+_ZDOOM_LANDINGS = (_LANDING, 9001, 9043, 9044)
+_TELEPORTS = (39, 97, 207, 208)  # those that a player walks over; the last two are Boom's
+_HEXEN_TELEPORTS = {70: 1, 71: 2}  # each with the argument that is a sector's tag
+
+
+def _things(plan: Plan, kinds: tuple[int, ...]) -> Iterator[tuple[int, int, Pose]]:
+    """The number, sector and pose of each thing of these types."""
+    rows = numbers(plan.level.things, "x", "y", "angle", "type")
+    found = np.flatnonzero(np.isin(rows[:, 3], kinds))
+    sectors = plan.sectors_at(rows[found, :2].astype(float))
+    for i, sector in zip(found.tolist(), sectors.tolist(), strict=True):
+        x, y, angle, _ = map(float, rows[i])
+        yield i, sector, Pose((x, y, float(plan.floors[sector])), angle)
+
+
+def _roomiest(plan: Plan) -> Pose:
+    tree, outlines = plan.tree, plan.outlines()
+    spans = np.maximum.reduceat(outlines, tree.first) - np.minimum.reduceat(outlines, tree.first)
+    best = np.minimum(spans.min(1), 4 * (plan.ceilings - plan.floors)[tree.sector]).argmax()
+    x, y = outlines[tree.first[best] :][: tree.count[best]].mean(0).tolist()
+    return Pose((x, y, float(plan.floors[tree.sector[best]])))
+
+
+def spawns(plan: Plan) -> list[Pose]:
+    """Of one player's starts the last counts; those before it are voodoo dolls."""
+    poses = [pose for kind in PLAYER_STARTS for *_, pose in list(_things(plan, (kind,)))[-1:]]
+    poses += (pose for *_, pose in _things(plan, (DEATHMATCH_START,)))
+    return poses or [_roomiest(plan)]
+
+
+def _teleport_lines(plan: Plan) -> Iterator[tuple[int, Pose]]:
+    level = plan.level
+    hexen = level.has_hexen_specials
+    if not (hexen or level.has_effects or level.namespace in DOOM_NAMESPACES):
+        return
+    landings: dict[tuple[int, int], Pose] = {}  # by thing id and sector tag, of which 0 is any
+    for i, sector, pose in _things(plan, _ZDOOM_LANDINGS if hexen else (_LANDING,)):
+        thing, tag = level.things.get(i, "id") if hexen else 0, level.sectors.get(sector, "tag")
+        for key in {(thing, tag), (thing, 0), (0, tag)} - {(0, 0)}:
+            landings.setdefault(key, pose)
+    tags = level.tags()
+    for i, special in enumerate(level.linedefs.column("special")):
+        if special in (_HEXEN_TELEPORTS if hexen else _TELEPORTS):
+            given = level.arguments(i)
+            key = (
+                (given[0], given[_HEXEN_TELEPORTS[special]]) if hexen else (0, tags[i] or given[0])
+            )
+            if key in landings:
+                yield i, landings[key]
+
+
+def teleports(plan: Plan) -> Iterator[Trigger]:
+    for line, landing in _teleport_lines(plan):
+        ends, sectors = plan.lines[line], plan.line_sectors[line]
+        if sectors.min() < 0 or not (length := np.hypot(*(ends[1] - ends[0]))):
+            continue
+        dx, dy = along = (ends[1] - ends[0]) / length
+        # Doom waits for a body's middle to cross, but a trigger for its edge to touch.
+        trim = along * min(PLAYER_RADIUS, length / 2)
+        sheet = ends + np.array([trim, -trim]) + np.array([-dy, dx]) * PLAYER_RADIUS / 2
+        bottom, top = (
+            plan.floors[sectors].min(keepdims=True),
+            plan.roofs[sectors].max(keepdims=True),
+        )
+        yield Trigger(prisms(sheet, np.array([2]), bottom, top), landing, (-dy, dx, 0))

@@ -1,0 +1,53 @@
+"""What stops a body: a prism under each floor and over each ceiling, and the blocking lines."""
+
+import numpy as np
+
+from bspforge._doom.bsp.tree_arrays import Floats, Ints, runs
+from bspforge._doom.map.model import IMPASSABLE
+from bspforge._doom.scene.plan import Plan, numbers
+from bspforge._scene.model import Solids, box_planes
+
+_THICKNESS = 64  # under the lowest floor and over the highest ceiling
+_SHORTEST_EDGE = 1 / 16  # a shorter one's direction is mostly rounding
+
+
+def prisms(corners: Floats, counts: Ints, bottoms: Floats, tops: Floats) -> Solids:
+    """Upright, on clockwise outlines laid end to end. One of two corners is a sheet.
+
+    A prism's box is all the bevels that it needs.
+    """
+    owners, places = runs(counts)
+    firsts = counts.cumsum() - counts
+    edges = corners[firsts[owners] + (places + 1) % counts[owners]] - corners
+    lengths = np.hypot(*edges.T)
+    slanted = edges.all(1) & (lengths >= _SHORTEST_EDGE)
+    normals = edges[slanted, ::-1] * (-1, 1) / lengths[slanted, None]
+    distances = (normals * corners[slanted]).sum(1)
+    sides = np.column_stack([normals, np.zeros(len(normals)), distances])
+
+    lows = np.column_stack([np.minimum.reduceat(corners, firsts), bottoms])
+    highs = np.column_stack([np.maximum.reduceat(corners, firsts), tops])
+    boxes = box_planes(np.hstack([lows, highs]))
+
+    homes = np.concatenate([np.arange(len(counts)).repeat(6), owners[slanted]])
+    planes = np.vstack([boxes, sides])[homes.argsort(kind="stable")]
+    starts = np.append(0, np.bincount(homes).cumsum())
+    return Solids(planes.astype(np.float32), starts.astype(np.int32))
+
+
+def solids(plan: Plan) -> Solids:
+    tree, outlines = plan.tree, plan.outlines()
+    heights = np.concatenate([plan.floors, plan.ceilings])
+    lowest, highest = heights.min() - _THICKNESS, heights.max() + _THICKNESS
+    has_side = plan.line_sectors >= 0
+    impassable = numbers(plan.level.linedefs, "flags")[:, 0] & IMPASSABLE > 0
+    sheets = plan.lines[has_side.any(1) & (impassable | ~has_side.all(1))]
+    rooms, count = len(tree.count), len(sheets)
+    return prisms(
+        np.vstack([outlines, outlines, sheets.reshape(-1, 2)]),
+        np.concatenate([tree.count, tree.count, np.full(count, 2)]),
+        np.concatenate(
+            [np.full(rooms, lowest), plan.ceilings[tree.sector], np.full(count, lowest)]
+        ),
+        np.concatenate([plan.floors[tree.sector], np.full(rooms + count, highest)]),
+    )

@@ -1,1 +1,0 @@
-"""Looking at built maps, whichever builder made them."""

@@ -1,0 +1,83 @@
+"""Floors that are drawn in the same place, and so flicker."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bspforge._base.findings import Finding
+from bspforge._ozone.check.subject import Subject, figure
+from bspforge._ozone.collision import FEW, WIDTH, around, overlaps
+from bspforge._ozone.fault import Fault
+from bspforge._ozone.shapes import Reals, mesh_of, rotation
+from bspforge._ozone.statement import Statement
+from bspforge._ozone.surface import TOP, UNDRAWN, Flag, surfaces
+
+_LEVEL = 0.0005  # tops twice as near as this fight
+_SLIVER = 0.01
+
+
+def _is_upright_box(brush: Statement) -> bool:
+    return brush.kind == "box" and rotation(brush) % 90 == 0
+
+
+def _floor_height(brush: Statement) -> float | None:
+    """Of a level top that shows, and is wider than a wall's."""
+    if surfaces(brush)[TOP].flags & (UNDRAWN | Flag.FAKEBACKDROP):
+        return None
+    if brush.kind == "box" and min(brush["sizeX"], brush["sizeY"]) >= WIDTH:
+        return float(brush["z"] + brush["height"] / 2)
+    if brush.kind == "cyl" and 2 * brush["rTop"] >= WIDTH:
+        return float(brush["z"])
+    if brush.kind == "pln" and brush["nx"] == brush["ny"] == 0 < brush["nz"]:
+        return float(brush["z"] + brush["dist"])
+    return None
+
+
+def _shared_area(pair: list[Statement], box: Reals) -> float:
+    if all(map(_is_upright_box, pair)):
+        return float((box[3:5] - box[:2]).prod())
+    from manifold3d import CrossSection
+
+    corners = (mesh_of(brush).positions for brush in pair)
+    first, second = (CrossSection.hull_points(c[c[:, 2] == c[:, 2].max(), :2]) for c in corners)
+    return float((first ^ second).area())
+
+
+def _buried(subject: Subject, patches: Reals) -> set[int]:
+    """The numbers of those that a box covers."""
+    collision = subject.collision
+    covers = collision.bounds[
+        collision.drawn & np.fromiter(map(_is_upright_box, subject.brushes), bool)
+    ]
+    points = (patches[:, :3] + patches[:, 3:]) / 2 + (0, 0, _SLIVER)
+    patch, cover = overlaps(around(points, _LEVEL), covers, FEW).T
+    beyond = (covers[cover] - patches[patch]) * (-1, -1, 0, 1, 1, 0)
+    return set(patch[(beyond >= 0).all(1)].tolist())
+
+
+def fighting_floors(subject: Subject) -> Iterator[Finding]:
+    heights = {n: z for n, b in enumerate(subject.brushes) if (z := _floor_height(b)) is not None}
+    floors = [subject.brushes[number] for number in heights]
+    tops = subject.collision.bounds[list(heights)]
+    tops[:, 2] = tops[:, 5] = list(heights.values())
+    slabs = tops + np.array([_SLIVER, _SLIVER, -_LEVEL, -_SLIVER, -_SLIVER, _LEVEL])
+    pairs = overlaps(slabs, slabs, FEW)
+    pairs = pairs[pairs[:, 0] != pairs[:, 1]]
+    pairs = np.unique(np.column_stack([pairs.max(1), pairs.min(1)]), axis=0)
+    patches = np.hstack([tops[pairs].max(1)[:, :3], tops[pairs].min(1)[:, 3:]])
+    patches[:, 2] = patches[:, 5]
+    buried, reported = _buried(subject, patches), -1
+    for number, (later, earlier) in enumerate(pairs.tolist()):
+        if later == reported or number in buried:
+            continue
+        if (area := _shared_area([floors[later], floors[earlier]], patches[number])) > _SLIVER:
+            reported = later
+            text = (
+                f"this top and the one on line {floors[earlier].line} overlap at z "
+                f"{figure(tops[later, 5])} over an area of {figure(round(area, 2))}, "
+                "so they flicker"
+            )
+            fault = Fault(
+                "fighting-floors", text, "Make them meet edge to edge, or raise one by 0.05."
+            )
+            yield subject.finding(floors[later], fault, patches[number])

@@ -1,0 +1,110 @@
+"""Ceilings too low for a jump and treads too high for a step, exactly, from the collision boxes."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from bspforge._base.findings import Finding
+from bspforge._ozone.check.subject import Subject, figure
+from bspforge._ozone.collision import HEADROOM, STEP, overlaps
+from bspforge._ozone.fault import Fault
+from bspforge._ozone.shapes import Numbers, Reals
+
+COVER = 1.5  # the least height of a prop that is meant to be no step
+_HIGHEST_TREAD = 2.5
+_CRACK = 0.05  # floors this near each other adjoin
+_SHORTEST_EDGE = 0.25
+
+
+def _merged(boxes: list[list[float]], axis: int) -> list[list[float]]:
+    """Those that share a whole side across x or y become one."""
+    other = 1 - axis
+    merged: list[list[float]] = []
+    for box in sorted(boxes, key=lambda box: (box[other::3], box[axis])):
+        if merged and (merged[-1][other::3], merged[-1][axis + 3]) == (box[other::3], box[axis]):
+            merged[-1][axis + 3] = box[axis + 3]
+        else:
+            merged.append(box)
+    return merged
+
+
+def low_headroom(subject: Subject) -> Iterator[Finding]:
+    spaces, ends = subject.collision.floors
+    alike = defaultdict(list)
+    for space, (floor, ceiling) in zip(
+        *(a[ends[:, 1] >= 0].tolist() for a in (spaces, ends)), strict=True
+    ):
+        alike[ceiling, floor, space[5], space[2]].append(space)
+    for (ceiling, floor, top, bottom), boxes in sorted(alike.items()):
+        area = sum((box[3] - box[0]) * (box[4] - box[1]) for box in boxes)
+        where = (
+            f"the floor on line {subject.brushes[floor].line}" if floor != ceiling else "its floor"
+        )
+        text = (
+            f"this ceiling is {figure(top - bottom)} above {where}, over an area of "
+            f"{figure(round(area, 2) or area)}, and a jump needs {HEADROOM}"
+        )
+        remedy = f"Raise its underside from z {figure(top)} to {figure(bottom + HEADROOM)} or more."
+        yield subject.finding(
+            subject.brushes[ceiling],
+            Fault("low-headroom", text, remedy),
+            _merged(_merged(boxes, 0), 1),
+        )
+
+
+def _adjoining(spaces: Reals) -> Numbers:
+    """Pairs of floors that share an edge, the second no higher than the first."""
+    heights = spaces[:, 2:3]
+    low, high = spaces[:, :2], spaces[:, 3:5]
+    reach = np.hstack([low - _CRACK, heights - _HIGHEST_TREAD, high + _CRACK, heights + 1e-4])
+    pairs = overlaps(reach, np.hstack([low, heights, high, heights + 1e-4]))
+    shared = high[pairs].min(1) - low[pairs].max(1)
+    return np.asarray(pairs[shared.max(1) >= _SHORTEST_EDGE])
+
+
+def _terraces(count: int, level_pairs: Numbers) -> Numbers:
+    """For each floor, the first of those that it is joined to on the level."""
+    parents = list(range(count))
+
+    def root(number: int) -> int:
+        while parents[number] != number:
+            parents[number] = parents[parents[number]]
+            number = parents[number]
+        return number
+
+    for first, second in level_pairs.tolist():
+        low, high = sorted((root(first), root(second)))
+        parents[high] = low
+    return np.fromiter(map(root, range(count)), np.intp)
+
+
+def high_treads(subject: Subject) -> Iterator[Finding]:
+    """Of each terrace, the lowest rise that leads up to it."""
+    spaces, ends = subject.collision.floors
+    pairs = _adjoining(spaces)
+    rises = (spaces[pairs[:, 0], 2] - spaces[pairs[:, 1], 2]).round(4)
+    terraces = _terraces(len(spaces), pairs[(rises == 0) & (pairs[:, 0] > pairs[:, 1])])
+    order = np.argsort(rises, kind="stable")[np.count_nonzero(rises <= 0) :]
+    ways = order[np.unique(terraces[pairs[order, 0]], return_index=True)[1]]
+    rise_to = np.zeros(len(spaces))
+    rise_to[terraces[pairs[ways, 0]]] = rises[ways]
+    # A rise as high as cover is a tread only in a flight: next to another of the same height.
+    in_flight = pairs[ways[abs(rise_to[terraces[pairs[ways, 1]]] - rises[ways]) < 0.01]]
+    flights = set(terraces[in_flight].ravel().tolist())
+    reported = set()
+    for way in ways[rises[ways] > STEP]:
+        (upper, lower), rise = pairs[way], rises[way]
+        if (rise < COVER or terraces[upper] in flights) and ends[upper, 0] not in reported:
+            reported.add(ends[upper, 0])
+            tread, below = (subject.brushes[ends[each, 0]] for each in (upper, lower))
+            text = (
+                f"this tread rises {figure(rise)} from the floor on line {below.line}, "
+                f"and a step is at most {STEP}"
+            )
+            step, cover = (figure(spaces[lower, 2] + height) for height in (STEP, COVER))
+            remedy = f"Lower its top to z {step}; or as cover, raise it to {cover}."
+            if terraces[upper] in flights:
+                remedy = f"Rebuild the flight from more treads that each rise {STEP}."
+            box = spaces[upper, [0, 1, 2, 3, 4, 2]] - (0, 0, rise, 0, 0, 0)
+            yield subject.finding(tread, Fault("high-tread", text, remedy), box)

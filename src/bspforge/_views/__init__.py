@@ -1,1 +1,0 @@
-"""A level as vanilla's renderer and player meet it."""

@@ -1,1 +1,0 @@
-"""ZDBSP's command line, translated into build options."""

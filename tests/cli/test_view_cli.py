@@ -1,0 +1,137 @@
+"""`view`, and `export` and `info` for 3D levels."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import bspforge
+from bspforge._levels.opening import open_default, open_level
+from kit import ibsp as ibsp_kit
+from mapkit import Drawing, pack_wad, rectangle
+
+
+@pytest.fixture(autouse=True)
+def levels(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    room = ibsp_kit.room()
+    ibsp_kit.write_pk3("two.pk3", hall=room, yard=room)
+    ibsp_kit.write_pk3("blue.pk3", "blue")
+    Path("bare").mkdir()
+    Path("bare/room.bsp").write_bytes(ibsp_kit.encode(room))
+    drawing = Drawing(things=[(32, 32, 90, 1)])
+    drawing.room(rectangle(0, 0, 64, 64))
+    Path("doom.wad").write_bytes(pack_wad(drawing.lumps()))
+
+
+def test_contents_tell_the_kind():
+    Path("bare/room.bsp").rename("room.wad")
+    Path("doom.wad").rename("doom.bsp")
+    assert open_level(["room.wad"]).lightmap is not None
+    assert open_level(["doom.bsp"]).name == "MAP01"
+
+
+def test_other_files_bring_a_levels_art():
+    def colours(name, *paths):
+        images = open_level(paths, name).images.values()
+        return {image.getpixel((0, 0))[:3] for image in images}
+
+    assert colours("hall", "blue.pk3", "two.pk3") == {(255, 165, 0)}
+    assert colours("room", "bare/room.bsp", "blue.pk3") == {(0, 0, 255)}
+
+
+def test_without_a_file():
+    Path("BSP.CFG").write_text("pk3: two.pk3\nmap: yard\n")
+    assert (open_default().name, open_default("hall").name) == ("yard", "hall")
+    Path("BSP.CFG").write_text("map: yard\n")
+    assert "names a map but no file" in open_default().notices[-1].message
+    Path("BSP.CFG").write_text("pk3: gone.pk3\n")
+    with pytest.raises(bspforge.BspforgeError, match=r"BSP\.CFG: gone\.pk3: cannot read"):
+        open_default()
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "message"),
+    [
+        ("view --shot a.jpg", 2, "must end in .png"),
+        ("view --shot-res 64x48", 2, "need --shot"),
+        ("view --shot a.png --shot-res 0x48", 2, "from 1 to 4096"),
+        ("view --shot a.png --shot-res 4097x48", 2, "from 1 to 4096"),
+        ("view --shot a.png --shot-cam 1,2,3", 2, "x,y,z,yaw"),
+        ("view --shot a.png --shot-cam 1,2,nan,0", 2, "within 1,000,000"),
+        ("view --shot a.png --shot-res 4096x4096" + " --shot-cam 0,0,0,0" * 12, 2, "in all"),
+        ("view --compat a.txt", 2, "needs Doom's files"),
+        ("view --map hall", 1, "need a level"),
+        ("view gone.pk3", 1, "gone.pk3: cannot read"),
+        ("view two.pk3 --map cellar", 1, "it has hall, yard"),
+        ("view bare/room.bsp --compat a.txt", 1, "only for Doom's"),
+        ("view doom.wad --data blue.pk3", 1, "no Quake 3 level"),
+        ("view doom.wad --shot gone/a.png", 1, "no such folder"),
+        ("export two.pk3 -o site/", 1, "must end in .glb"),
+        ("export doom.wad --data blue.pk3 -o a.json", 1, "must end in .glb"),
+        ("info two.pk3 --tree", 1, "only for Doom's"),
+    ],
+)
+def test_refusals(run, words, status, message):
+    before = sorted(os.listdir())
+    result = run(words)
+    assert (result.status, sorted(os.listdir())) == (status, before)
+    assert message in result.err
+
+
+def test_info(run):
+    heading, *rows = run("info two.pk3").out.splitlines()
+    assert heading.split()[:2] == ["Map", "Triangles"]
+    assert [row.split()[0] for row in rows] == ["hall", "yard"]
+    (level,) = json.loads(run("info two.pk3 --maps YARD --json").out)["maps"]
+    assert (level["name"], level["version"], level["faces"]["patch"]) == ("yard", 46, 1)
+
+
+def test_export(run):
+    result = run("export bare/room.bsp -o a.glb")
+    assert (result.out, result.err.count("warning")) == ("Exported room to a.glb\n", 1)
+    report = bspforge.export(Path("bare/room.bsp"), "b.GLB", data=Path("blue.pk3"))
+    assert (report.maps, report.files, report.notices) == (("room",), ("b.GLB",), ())
+    assert bspforge.export("doom.wad", "c.glb").maps == ("MAP01",)
+    assert {Path(name).read_bytes()[:4] for name in ("a.glb", "b.GLB", "c.glb")} == {b"glTF"}
+    Path("doom.wad").rename("doom.glb")
+    assert "a file that is read" in run("export doom.glb -o doom.glb").err
+
+
+@pytest.mark.process
+@pytest.mark.usefixtures("_opengl")
+def test_shots(run):
+    view = "view bare/room.bsp --shot-res 64x48"
+    cameras = "--shot-cam -100,-50,60,-45,-20 --shot-cam -100,-50,60,-45,-20 --shot-cam 0,0,99,180"
+    assert run(f"{view} --shot a.png {cameras}").err.count("warning") == 1
+    first, again, other = (Path(f"a-{number}.png").read_bytes() for number in (1, 2, 3))
+    assert first == again != other
+    assert run(f"{view} --data blue.pk3 --shot b.png").err == ""
+    with Image.open("b.png") as image:
+        red, _, blue = image.getpixel((32, 24))
+        assert image.size == (64, 48)
+    assert blue > red + 50
+
+
+@pytest.mark.process
+@pytest.mark.parametrize(
+    ("absent", "message"),
+    [("glfw", "install '.[view]'"), ("nothing", "there is no screen")],
+)
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")
+def test_without_a_window(absent, message):
+    code = f"import sys, bspforge._cli as c; sys.modules['{absent}'] = None; sys.exit(c.main())"
+    screenless = {k: v for k, v in os.environ.items() if not k.startswith(("DISP", "WAYL", "XDG"))}
+    result = subprocess.run(
+        [sys.executable, "-c", code, "view", "bare/room.bsp"],
+        env=screenless,
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 1
+    assert message in result.stderr
+    assert "--shot" in result.stderr
