@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from bspforge._doom.build.pipeline import build, patch
     from bspforge._doom.build.report import BestSoFar, BuildReport, Figures, MapReport
     from bspforge._doom.check.options import CheckOptions
-    from bspforge._doom.check.pipeline import check
     from bspforge._doom.helion.font import Font, load_font
     from bspforge._doom.play.export import ExportReport
+    from bspforge._levels.check import check
     from bspforge._levels.export import export
     from bspforge._ozone.statement import Statement
     from bspforge._ozone.world import World, load_world
@@ -67,7 +67,7 @@ _MODULES = {
     "patch": "_doom.build.pipeline",
     "CheckOptions": "_doom.check.options",
     **dict.fromkeys(("CheckReport", "Limit", "MapCheck", "View"), "_base.check_report"),
-    "check": "_doom.check.pipeline",
+    "check": "_levels.check",
     "Font": "_doom.helion.font",
     "load_font": "_doom.helion.font",
     "MapDifference": "_doom.bsp.compare",

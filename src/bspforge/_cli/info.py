@@ -4,10 +4,11 @@ import argparse
 from collections import Counter
 
 import bspforge
-from bspforge._base.errors import BspforgeError, printable
+from bspforge._base.errors import printable
 from bspforge._base.findings import abridged
 from bspforge._cli.arguments import add_json, add_maps
 from bspforge._cli.display import Style, choose_display, print_json
+from bspforge._levels.sources import DOOM, OZONE, QUAKE3, identify
 
 SUMMARY = "describe a WAD's trees, Quake 3 levels or an OZONE world"
 
@@ -35,8 +36,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _describe_quake3(arguments: argparse.Namespace) -> None:
     from bspforge._quake3.load import describe
 
-    if arguments.tree:
-        raise BspforgeError(f"{printable(arguments.source)}: --tree is only for Doom's maps")
     names = dict.fromkeys(arguments.maps or [None])
     levels = [level for name in names for level in describe(arguments.source, name)]
     if arguments.json:
@@ -49,9 +48,9 @@ def _describe_quake3(arguments: argparse.Namespace) -> None:
 
 
 def _describe_world(arguments: argparse.Namespace) -> None:
-    from bspforge._ozone.kind import world_name
+    from bspforge._ozone.world import load_world, world_name
 
-    world, name = bspforge.load_world(arguments.source), world_name(arguments.source)
+    world, name = load_world(arguments.source), world_name(arguments.source)
     counts = Counter(f"{each.operator} {each.kind}".strip() for each in world.statements)
     for notice in abridged(world.notices):
         choose_display(Style()).warning(notice.message)
@@ -63,25 +62,17 @@ def _describe_world(arguments: argparse.Namespace) -> None:
         print(f"  {kind:<16}{count:>7,}")
 
 
-def run(arguments: argparse.Namespace) -> int:
-    from bspforge._levels.kinds import is_quake3, only_world
-
-    if only_world([arguments.source], {"maps": arguments.maps, "tree": arguments.tree}):
-        _describe_world(arguments)
-        return 0
-    if is_quake3(arguments.source):
-        _describe_quake3(arguments)
-        return 0
+def _describe_doom(arguments: argparse.Namespace) -> None:
     if arguments.tree:
         from bspforge._doom.bsp.describe import trees_of
 
         for name, tree in trees_of(arguments.source, arguments.maps):
             print(name, *tree.outline(), sep="\n")
-        return 0
+        return
     maps = bspforge.info(arguments.source, maps=arguments.maps)
     if arguments.json:
         print_json({"maps": maps})
-        return 0
+        return
     print(f"{'Map':<8}", *(f"{heading:>8}" for heading in _COLUMNS.values()), "Format")
     for described in maps:
         values = (getattr(described, field) for field in _COLUMNS)
@@ -90,4 +81,11 @@ def run(arguments: argparse.Namespace) -> int:
             *(f"{v:8.2f}" if isinstance(v, float) else f"{v:8,}" for v in values),
             described.node_format,
         )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    sources = identify([arguments.source])
+    sources.refuse_unsuitable(maps=arguments.maps, tree=arguments.tree)
+    describers = {DOOM: _describe_doom, QUAKE3: _describe_quake3, OZONE: _describe_world}
+    describers[sources.game](arguments)
     return 0

@@ -8,8 +8,7 @@ from bspforge._base.findings import abridged
 from bspforge._base.outputs import Kind, Outputs
 from bspforge._doom.play import export as topdown
 from bspforge._doom.play.export import ExportReport, Path
-from bspforge._levels.kinds import is_quake3, only_world
-from bspforge._ozone.kind import world_name
+from bspforge._levels.sources import OZONE, QUAKE3, identify
 
 _GLB = Kind("binary glTF file", b"glTF")
 
@@ -35,7 +34,7 @@ def _glb(
 
 
 def _ozone(path: str, output: str) -> ExportReport:
-    from bspforge._ozone.world import load_world, save_world
+    from bspforge._ozone.world import load_world, save_world, world_name
 
     world = load_world(path)
     written = save_world(world, output)
@@ -80,17 +79,19 @@ def export(
         return _glb(paths, target, map, art, None if compat is None else os.fspath(compat), carve)
     if carve:
         raise BspforgeError(f"{printable(target)}: for --carve, the output must end in .glb")
-    if world := only_world(paths, {"map": map, "data": art, "compat": compat}):
+    found = identify(paths)
+    if found.game == OZONE:
+        found.refuse_unsuitable(map=map, data=art, compat=compat)
         if ending != ".ozone":
             raise BspforgeError(
                 f"{printable(target)}: for an OZONE world, the output must end in .ozone or .glb"
             )
-        return _ozone(world, target)
+        return _ozone(paths[0], target)
     if ending not in topdown.MAKERS or not target:
         raise BspforgeError(
             f"{printable(target)}: the output must end in .json, or in / for a site, or in .glb"
         )
-    if art or all(is_quake3(path) for path in paths):
+    if art or (found.game == QUAKE3 and found.levels == found.paths):
         raise BspforgeError(
             f"{printable(target)}: for a Quake 3 level or --data, the output must end in .glb"
         )

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from bspforge._base.errors import BspforgeError, located, printable
 from bspforge._base.files import find_file
 from bspforge._base.findings import Notice
-from bspforge._levels.kinds import is_quake3, only_world
+from bspforge._levels.sources import OZONE, QUAKE3, identify
+from bspforge._quake3.config import Config, read_config
 from bspforge._scene.model import Scene
 
 CONFIG = "bsp.cfg"
@@ -19,34 +20,24 @@ def open_level(
     carve: bool = False,
 ) -> Scene:
     """Of Quake 3's files, the last that has levels is opened, and the rest join `data`."""
-    if world := only_world(paths, {"map": map_name, "data": data, "compat": compat}):
-        from bspforge._ozone.scene.scene import load_scene
+    sources = identify(paths)
+    sources.refuse_unsuitable(map=map_name, data=data, compat=compat, carve=carve)
+    level = sources.levels[-1]
+    if sources.game == OZONE:
+        from bspforge._ozone.scene import scene as ozone  # noqa: PLC0415 - only this game's code
 
-        return load_scene(world, carve)
-    if carve:
-        raise BspforgeError(f"{printable(paths[-1])}: --carve is only for an OZONE world")
-    levels = [path for path in paths if is_quake3(path)]
-    if not levels:
-        from bspforge._doom.scene import scene
+        return ozone.load_scene(level, carve)
+    if sources.game == QUAKE3:
+        from bspforge._quake3 import load as quake3  # noqa: PLC0415 - only this game's code
 
-        if data:
-            raise BspforgeError(
-                f"{printable(paths[-1])} has no Quake 3 level, which --data is for; "
-                "list Doom's files one after another"
-            )
-        return scene.load_scene(list(paths), map_name, compat)
-    from bspforge._quake3 import load
+        return quake3.load_scene(level, map_name, [*data, *(p for p in paths if p != level)])
+    from bspforge._doom.scene import scene as doom  # noqa: PLC0415 - only this game's code
 
-    if compat is not None:
-        raise BspforgeError(f"{printable(levels[-1])}: --compat is only for Doom's maps")
-    others = [path for path in paths if path != levels[-1]]
-    return load.load_scene(levels[-1], map_name, [*data, *others])
+    return doom.load_scene(list(paths), map_name, compat)
 
 
 def open_default(map_name: str | None = None, data: Sequence[str] = ()) -> Scene:
     """The level that bsp.cfg in the current folder names, or else the sample."""
-    from bspforge._quake3.config import Config, read_config
-
     path = find_file(CONFIG, [""])
     config = read_config(path) if path else Config()
     if config.file:
@@ -56,7 +47,7 @@ def open_default(map_name: str | None = None, data: Sequence[str] = ()) -> Scene
         raise BspforgeError(
             f"--map and --data need a level: name its file before them, or in {CONFIG}"
         )
-    from bspforge._quake3.sample import sample_scene
+    from bspforge._quake3.sample import sample_scene  # noqa: PLC0415 - only this game's code
 
     scene = sample_scene()
     if config.map:

@@ -132,6 +132,14 @@ def save_world(world: World, target: str) -> list[Notice]:
         return outputs.write({target: [world.text.encode(errors="surrogateescape")]})
 
 
+def world_name(path: str) -> str:
+    """As the engine's --world takes it: that of the folder, if the file is a World.ozone."""
+    folder, name = os.path.split(os.path.abspath(path))
+    if name.lower() == "world.ozone":
+        return os.path.basename(folder) or "World"
+    return os.path.splitext(name)[0]
+
+
 def lines_of(world: World) -> list[Statement]:
     return world._lines
 

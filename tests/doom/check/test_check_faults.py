@@ -5,8 +5,8 @@ import struct
 import pytest
 from hypothesis import given, strategies
 
+from bspforge import check
 from bspforge._doom.check.options import CheckOptions
-from bspforge._doom.check.pipeline import check
 from kit.random_maps import Patchwork, pillars, scribble, seeds, turned
 from mapkit import Drawing, corridor, doorway, pack_wad, rectangle
 

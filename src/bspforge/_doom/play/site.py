@@ -1,18 +1,12 @@
 """The game's page and its maps' scripts, which also work when opened as files."""
 
-import base64
-import posixpath
 import re
-from collections.abc import Iterable, Iterator
-from importlib import resources
-from importlib.resources.abc import Traversable
-
-import jinja2
+from collections.abc import Iterable
 
 from bspforge._doom.play.document import Document, encode
+from bspforge._web.pages import read_source, render_page
 
-_PACKAGE = "bspforge._doom.play"
-_RELATIVE_IMPORT = re.compile(r'\b(from |import )"(\.\.?/[^"]+)"')
+_WEB = "_doom/play/web"
 
 
 def stem_of(name: str) -> str:
@@ -29,27 +23,12 @@ def map_script(document: Document) -> bytes:
     return b"bspforgeMap(%b);\n" % encode(document)
 
 
-def _modules(folder: Traversable, name: str) -> Iterator[tuple[str, str]]:
-    """Each as a data URL. Those have no folder, so they import each other by bare names."""
-    for item in sorted(folder.iterdir(), key=lambda item: item.name):
-        if item.is_dir():
-            yield from _modules(item, f"{name}/{item.name}")
-        elif item.name.endswith(".js"):
-            source = _RELATIVE_IMPORT.sub(
-                lambda match: f'{match[1]}"{posixpath.normpath(f"{name}/{match[2]}")}"',
-                item.read_text("utf-8"),
-            )
-            encoded = base64.b64encode(source.encode()).decode()
-            yield f"{name}/{item.name}", f"data:text/javascript;base64,{encoded}"
-
-
 def page(title: str, names: Iterable[str], first: str, *, live: bool) -> bytes:
-    web = resources.files(_PACKAGE) / "web"
-    environment = jinja2.Environment(loader=jinja2.PackageLoader(_PACKAGE, "web"), autoescape=True)
-    text = environment.get_template("index.html").render(
+    chunks = render_page(
+        f"{_WEB}/index.html",
+        {"game": _WEB},
         title=title,
-        imports=dict(_modules(web, "game")),
-        style=(web / "style.css").read_text("utf-8"),
+        style=read_source(f"{_WEB}/style.css"),
         site={"maps": listing(names), "first": first, "live": live},
     )
-    return text.encode()
+    return b"".join(chunks)

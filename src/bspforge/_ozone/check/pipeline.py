@@ -1,22 +1,21 @@
 """A whole check of a world."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from bspforge._base.check_report import MapCheck, limit
-from bspforge._base.errors import BspforgeError, located, printable
+from bspforge._base.errors import located, printable
 from bspforge._base.findings import Finding
-from bspforge._doom.check.options import CheckOptions
 from bspforge._ozone.check.asset_faults import asset_faults
 from bspforge._ozone.check.entity_faults import entity_faults
 from bspforge._ozone.check.fights import fighting_floors
 from bspforge._ozone.check.floor_faults import high_treads, low_headroom
 from bspforge._ozone.check.placement_faults import placement_faults
+from bspforge._ozone.check.plan import pack_plan
 from bspforge._ozone.check.solid_faults import solid_faults
 from bspforge._ozone.check.subject import Subject
 from bspforge._ozone.check.surface_faults import surface_faults
 from bspforge._ozone.collision import BUDGET
-from bspforge._ozone.kind import world_name
-from bspforge._ozone.world import faults_of, load_world
+from bspforge._ozone.world import faults_of, load_world, world_name
 
 
 def _text_faults(subject: Subject) -> Iterator[Finding]:
@@ -36,14 +35,10 @@ _CHECKS = (
 )
 
 
-def check_world(path: str, options: CheckOptions) -> tuple[MapCheck, Iterator[bytes] | None]:
-    """With its page, if that is asked for."""
-    world, defaults = load_world(path), vars(CheckOptions())
+def check_world(path: str, *, with_page: bool) -> tuple[MapCheck, Iterable[bytes]]:
+    """The result, and the HTML page, which is empty unless it is asked for."""
+    world = load_world(path)
     with located(printable(path)):
-        for name, value in vars(options).items():
-            if value and value != defaults[name] and name not in ("html", "threads"):
-                flag = name.replace("_", "-").replace("views", "view")
-                raise BspforgeError(f"--{flag} is only for Doom's maps")
         subject = Subject(path, world)
         findings = [finding for check in _CHECKS for finding in check(subject)]
     findings.sort(key=lambda finding: (finding.file != path, finding.file, finding.line or 0))
@@ -59,10 +54,9 @@ def check_world(path: str, options: CheckOptions) -> tuple[MapCheck, Iterator[by
         asked=(),
         findings=tuple(findings),
     )
-    if options.html is None:
-        return checked, None
-    from bspforge._doom.check.page.document import encode_page
-    from bspforge._ozone.check.plan import pack_plan
+    if not with_page:
+        return checked, ()
+    from bspforge._web.pages import render_report  # noqa: PLC0415 - jinja2 takes 30 ms
 
     plan = pack_plan(subject, checked)
-    return checked, encode_page(path, "world.html", checks=[checked], plan=plan)
+    return checked, render_report("_ozone/check/page", path, checks=[checked], plan=plan)

@@ -12,7 +12,6 @@ from bspforge._ozone.assets import Assets, paths_in
 from bspforge._ozone.collision import HEIGHT, WIDTH, Collision
 from bspforge._ozone.entities import Zone, zones
 from bspforge._ozone.fault import Fault
-from bspforge._ozone.kind import world_name
 from bspforge._ozone.models import KINDS, Models
 from bspforge._ozone.scene import atmosphere, markers
 from bspforge._ozone.scene.assembly import FRAME, Assembly, inward_boxes
@@ -21,7 +20,7 @@ from bspforge._ozone.scene.props import add_prop
 from bspforge._ozone.scene.wind import Winds
 from bspforge._ozone.shapes import Reals, position
 from bspforge._ozone.statement import Statement
-from bspforge._ozone.world import World, load_world
+from bspforge._ozone.world import World, load_world, world_name
 from bspforge._scene.camera import Camera
 from bspforge._scene.model import Pose, Scene, Solids, Zones, box_planes
 

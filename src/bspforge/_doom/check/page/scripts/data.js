@@ -1,10 +1,10 @@
 // Unpacks what packing.py wrote. Points and lines are flat arrays of x and y.
-import { byId } from "./dom.js";
+import { byId } from "../../../../_web/report/dom.js";
 
 /**
  * @typedef {{name: string, used: number, limit: number, percent: number}} Limit
  * @typedef {{kind: string, severity: string, message: string, position: Point | null}} Finding
- * @typedef {[number, number]} Point
+ * @typedef {import("../../../../_web/report/pen.js").Point} Point
  * @typedef {{x: number, y: number, angle: number, doors: string, used?: number, visplanes: number,
  *   drawsegs: number, solid_segs: number, openings: number}} View
  * @typedef {{x: number, y: number, step: number, columns: number, rows: number,

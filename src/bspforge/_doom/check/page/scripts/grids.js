@@ -1,8 +1,8 @@
 // Heat maps and the blockmap as coloured cells. A cell in trouble is striped, so that it stands out
 // without colour vision too.
-import { make, number } from "./dom.js";
+import { make, number } from "../../../../_web/report/dom.js";
 /** @import {Grid} from "./data.js" */
-/** @import {Pen} from "./pen.js" */
+/** @import {Pen} from "../../../../_web/report/pen.js" */
 
 /** @typedef {number[][]} Ramp Evenly spaced colours that grow lighter. */
 

@@ -1,12 +1,20 @@
 // Holds what the reader has chosen, and wires the controls to it.
 import { loadLevel } from "./data.js";
-import { byId, counted, heading, layerControl, make, markCurrent, number } from "./dom.js";
-import { listen } from "./gestures.js";
+import {
+  byId,
+  counted,
+  heading,
+  layerControl,
+  make,
+  markCurrent,
+  number,
+} from "../../../../_web/report/dom.js";
+import { listen } from "../../../../_web/report/gestures.js";
 import { showPanel, showWorst } from "./panel.js";
 import { LAYERS, Picture } from "./picture.js";
 import { showReadout } from "./readout.js";
 import { boundsOf, outline, sectorAt, seenFrom } from "./sectors.js";
-import { Viewport } from "./viewport.js";
+import { Viewport } from "../../../../_web/report/viewport.js";
 /** @import {Heat, Point} from "./data.js" */
 /** @import {Visit} from "./panel.js" */
 /** @import {Choices} from "./picture.js" */

@@ -1,5 +1,14 @@
 // The side panel: limits, findings and views.
-import { byId, counted, heading, longList, make, markCurrent, number, words } from "./dom.js";
+import {
+  byId,
+  counted,
+  heading,
+  longList,
+  make,
+  markCurrent,
+  number,
+  words,
+} from "../../../../_web/report/dom.js";
 /** @import {Finding, Heat, Level, Limit, Point, View} from "./data.js" */
 
 /** @typedef {(place: {at: Point, angle?: number, text: string, heat?: Heat}) => void} Visit */

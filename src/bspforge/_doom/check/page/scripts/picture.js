@@ -1,10 +1,10 @@
 // One map with its layers, painted back to front.
-import { heading } from "./dom.js";
+import { heading } from "../../../../_web/report/dom.js";
 import { FILL, HEAT, Shading, gridLines } from "./grids.js";
 import { outline } from "./sectors.js";
 import { carve } from "./tree.js";
 /** @import {Heat, Level, Point} from "./data.js" */
-/** @import {Pen} from "./pen.js" */
+/** @import {Pen} from "../../../../_web/report/pen.js" */
 
 /**
  * @typedef {object} Choices

@@ -1,5 +1,5 @@
 // What is under the pointer.
-import { byId, make, number, words } from "./dom.js";
+import { byId, make, number, words } from "../../../../_web/report/dom.js";
 import { cellAt } from "./grids.js";
 import { sectorAt } from "./sectors.js";
 import { subsectorAt } from "./tree.js";

@@ -1,6 +1,6 @@
 // Mouse, wheel, touch, keys and the zoom buttons.
 import { byId } from "./dom.js";
-/** @import {Point} from "./data.js" */
+/** @import {Point} from "./pen.js" */
 /** @import {Viewport} from "./viewport.js" */
 
 const ZOOM_STEP = 1.5;

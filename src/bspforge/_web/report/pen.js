@@ -1,5 +1,7 @@
 // Draws in map coordinates, with widths and sizes in CSS pixels, and skips what is out of sight.
-/** @import {Camera} from "./viewport.js" */
+
+/** @typedef {[number, number]} Point */
+/** @typedef {{x: number, y: number, scale: number}} Camera Its centre, and pixels per map unit. */
 
 const BATCH = 128; // a rasteriser takes far longer over one huge path than over many small ones
 const CROWD = 12_000; // more lines than this are drawn as hairlines, which is quicker and clearer

@@ -1,9 +1,7 @@
 // The camera and the canvas. While the camera moves over a crowded picture, the browser only slides
 // the last one about; it is painted again when the camera rests.
 import { Pen } from "./pen.js";
-/** @import {Point} from "./data.js" */
-
-/** @typedef {{x: number, y: number, scale: number}} Camera The middle, and pixels for a unit. */
+/** @import {Camera, Point} from "./pen.js" */
 
 const QUICK_WORK = 4000;
 const REST_MILLISECONDS = 140;

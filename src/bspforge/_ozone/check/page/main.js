@@ -1,10 +1,18 @@
 // The page for an OZONE world: its findings, and the controls of its plan.
-import { byId, counted, layerControl, longList, make, markCurrent, number } from "./dom.js";
-import { listen } from "./gestures.js";
-import { Viewport } from "./viewport.js";
-import { HEADROOM, LAYERS, OUTLINES, TOPS, WorldPlan, extentOf } from "./world-plan.js";
-/** @import {Point} from "./data.js" */
-/** @import {Choices, Finding, Plan} from "./world-plan.js" */
+import {
+  byId,
+  counted,
+  layerControl,
+  longList,
+  make,
+  markCurrent,
+  number,
+} from "../../../_web/report/dom.js";
+import { listen } from "../../../_web/report/gestures.js";
+import { Viewport } from "../../../_web/report/viewport.js";
+import { HEADROOM, LAYERS, OUTLINES, TOPS, WorldPlan, extentOf } from "./plan.js";
+/** @import {Point} from "../../../_web/report/pen.js" */
+/** @import {Choices, Finding, Plan} from "./plan.js" */
 
 const UNIT = 8;
 const LEAST_SPAN = 40;

@@ -1,6 +1,5 @@
 // An OZONE world from above: brushes shaded by the height of their tops, entities and findings.
-/** @import {Point} from "./data.js" */
-/** @import {Pen} from "./pen.js" */
+/** @import {Pen, Point} from "../../../_web/report/pen.js" */
 
 /**
  * A box is its lowest corner and then its highest.
