@@ -86,10 +86,6 @@ def warning(kind: str, text: str, at: tuple[int, int] | None = None) -> Fault:
     return Fault(kind=kind, text=text, position=at)
 
 
-def placed(kind: str, text: str, position: tuple[int, int]) -> Notice:
-    return Notice(kind=kind, message=f"{text} at {position}", position=position)
-
-
 def abridged(notices: Sequence[Notice]) -> Iterator[Notice]:
     """The first few of each kind, and a word on the rest."""
     for kind in dict.fromkeys(notice.kind for notice in notices):

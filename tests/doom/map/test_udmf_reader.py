@@ -273,9 +273,9 @@ def test_utf16_is_named():
 
 def test_limits():
     with pytest.raises(BspforgeError, match="the limit is 268,435,456"):
-        udmf.read_textmap(bytes(udmf.MAX_BYTES + 1))
+        udmf.decode(bytes(udmf.MAX_BYTES + 1))
     with pytest.raises(BspforgeError, match="line 2: there are more than 2,000,000 thing blocks"):
-        udmf.read_textmap(b"thing{}" * udmf.MAX_RECORDS + b"\nthing{}")
+        udmf.decode(b"thing{}" * udmf.MAX_RECORDS + b"\nthing{}")
 
 
 def test_a_partial_last_thing_is_ignored():

@@ -31,5 +31,5 @@ def measure(lumps: Mapping[str, Buffer], level: Map) -> Figures:
         linedefs=count(level.linedefs),
         sidedefs=count(level.sidedefs),
         sectors=len(level.sectors),
-        things=level.thing_count(),
+        things=len(level.things),
     )

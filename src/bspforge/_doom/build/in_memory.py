@@ -38,9 +38,9 @@ def patch_in_memory(
     complete: bool,
 ) -> list[Notice]:
     """Apply a Compatibility file and rebuild what it changes. See Patching for the arguments."""
-    from bspforge._doom.helion.apply import Patching
+    from bspforge._doom.helion.apply import apply_compat
 
-    patching = Patching(compat, maps, complete=complete)
+    patching = apply_compat(compat, [entry for _, entry in maps], complete=complete)
     for path, entry in maps:
         if entry in patching.counts:
             with located(printable(path)), located(entry.place):

@@ -13,7 +13,7 @@ from bspforge._doom.build import recipe
 from bspforge._doom.build.figures import measure
 from bspforge._doom.build.format_policy import wanted_format
 from bspforge._doom.build.geometry_pass import run_geometry_pass
-from bspforge._doom.build.mistakes import geometry_mistakes, note_sidedef_mistakes
+from bspforge._doom.build.mistakes import read_mistakes, sidedef_mistakes
 from bspforge._doom.build.options import BuildOptions
 from bspforge._doom.build.reject_policy import RejectPolicy
 from bspforge._doom.build.report import MapReport
@@ -48,7 +48,7 @@ class MapBuild:
         if sidecars and (zen := sidecars.zen_for(entry)):
             zen.apply(prepared)
         run_geometry_pass(prepared, options, pool)
-        note_sidedef_mistakes(prepared)
+        prepared.faults += sidedef_mistakes(prepared)
         self.reject = RejectPolicy(
             entry,
             prepared,
@@ -135,7 +135,15 @@ class MapBuild:
                 "reject": built.reject_seconds,
             },
             notices=tuple(
-                abridged([*geometry_mistakes(built, self.prepared), *self.prepared.notices])
+                abridged(
+                    [
+                        f.notice()
+                        for f in (
+                            *read_mistakes(built.faults, self.prepared),
+                            *self.prepared.faults,
+                        )
+                    ]
+                )
             ),
             effects=self.prepared.applied,
         )

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from itertools import compress
 from operator import eq, ne
 
-from bspforge import _core
-from bspforge._base.findings import Notice, placed
-from bspforge._base.record import Record
+from bspforge._base.findings import Fault, error, warning
 from bspforge._doom.map.model import TWO_SIDED
 from bspforge._doom.map.prepared import NO_SEGS, PreparedMap
 
@@ -26,23 +24,11 @@ _GEOMETRY = (
         "the outside of linedef {0}'s loop does not name the sector that it lies in",
     ),
 )
+_LEAVE_NO_RIGHT_SECTOR = ("unclosed-sector", "misplaced-loop")
 _FAULT = struct.Struct("5i")
 
 
-class Mistake(Record):
-    """`first` and `second` are the linedefs, vertices or sector that _GEOMETRY names, or -1."""
-
-    kind: str
-    first: int
-    second: int
-    position: tuple[int, int]
-
-    @property
-    def text(self) -> str:
-        return dict(_GEOMETRY)[self.kind].format(self.first, self.second)
-
-
-def read_mistakes(faults: bytes, prepared: PreparedMap) -> Iterator[Mistake]:
+def read_mistakes(faults: bytes, prepared: PreparedMap) -> Iterator[Fault]:
     """From the core's rows, without those that an effect makes on purpose."""
     level = prepared.level
     lines = (i for i in prepared.rewired if i < len(level.linedefs))
@@ -50,25 +36,29 @@ def read_mistakes(faults: bytes, prepared: PreparedMap) -> Iterator[Mistake]:
         level.position(level.linedefs.get(i, end)) for i in lines for end in ("start", "end")
     }
     for number, first, second, x, y in sorted(_FAULT.iter_unpack(faults)):
-        kind, _ = _GEOMETRY[number]
+        kind, text = _GEOMETRY[number]
         if kind not in ("unclosed-sector", "zero-length-line") or (x, y) not in intended:
-            yield Mistake(kind=kind, first=first, second=second, position=(x, y))
+            yield Fault(
+                kind=kind,
+                text=text.format(first, second),
+                severity="error" if kind in _LEAVE_NO_RIGHT_SECTOR else "warning",
+                position=(x, y),
+                numbers=(first, second)[: text.count("{")],
+            )
 
 
-def geometry_mistakes(built: _core.Built, prepared: PreparedMap) -> Iterator[Notice]:
-    return (placed(m.kind, m.text, m.position) for m in read_mistakes(built.faults, prepared))
-
-
-def note_sidedef_mistakes(prepared: PreparedMap) -> None:
+def sidedef_mistakes(prepared: PreparedMap) -> Iterator[Fault]:
     """With them go the faults that were met in reading the level."""
-    prepared.notices += prepared.level.faults
-    fronts, backs = map(prepared.level.linedefs.column, ("front", "back"))
-    absent = prepared.level.no_sidedef
+    level = prepared.level
+    yield from level.faults
+    fronts, backs = map(level.linedefs.column, ("front", "back"))
+    absent = level.no_sidedef
+    # Whole columns are compared as bytes, since a loop over the lines would slow every build.
     high_bytes = backs.tobytes()[backs.itemsize - 1 :: backs.itemsize]
     has_back = high_bytes.translate(bytes(high != 0xFF for high in range(256)))
     if high_bytes.count(0xFF) != backs.count(absent):
         has_back = bytes(back != absent for back in backs)
-    flagged = prepared.level.flagged(TWO_SIDED)
+    flagged = level.flagged(TWO_SIDED)
     numbers = range(len(fronts))
     suspects = set(compress(numbers, map(eq, fronts, backs)))
     if has_back != flagged:
@@ -76,14 +66,21 @@ def note_sidedef_mistakes(prepared: PreparedMap) -> None:
     if absent in fronts:
         suspects.update(i for i in numbers if fronts[i] == absent)
     for i in sorted(suspects):
+        at = level.start_of(i)
         if fronts[i] == absent:
-            harm = "" if prepared.level.format.is_text else ", which crashes vanilla,"
-            prepared.warn("no-front-sidedef", i, f"has no front sidedef{harm}")
+            harm = "" if level.format.is_text else ", which crashes vanilla,"
+            yield error("no-front-sidedef", f"linedef {i} has no front sidedef{harm}", at)
         elif prepared.traits[i] & NO_SEGS == NO_SEGS:
             continue
         elif fronts[i] == backs[i]:
-            prepared.warn("shared-sidedef", i, f"has sidedef {fronts[i]} on both faces")
+            yield warning(
+                "shared-sidedef", f"linedef {i} has sidedef {fronts[i]} on both faces", at
+            )
         elif flagged[i]:
-            prepared.warn("two-sided-flag", i, "has the two-sided flag but no back sidedef")
+            yield warning(
+                "two-sided-flag", f"linedef {i} has the two-sided flag but no back sidedef", at
+            )
         else:
-            prepared.warn("two-sided-flag", i, "has two sides but not the two-sided flag")
+            yield warning(
+                "two-sided-flag", f"linedef {i} has two sides but not the two-sided flag", at
+            )

@@ -111,10 +111,11 @@ class Run:
             progress(1.0)
 
     def _patch(self, maps: list[MapEntry], must_match: bool) -> dict[MapEntry, dict[str, int]]:
-        from bspforge._doom.helion.apply import Patching
+        from bspforge._doom.helion.apply import apply_compat
 
-        homes = [(self._sources.path_of(entry), entry) for entry in maps]
-        patching = Patching(self._options.compat or "", homes, complete=self._options.maps is None)
+        patching = apply_compat(
+            self._options.compat or "", maps, complete=self._options.maps is None
+        )
         if must_match and patching.mismatch:
             raise BspforgeError(patching.mismatch)
         self.notices += patching.notices

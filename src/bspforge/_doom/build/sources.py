@@ -39,6 +39,10 @@ class Sources:
             with located(printable("+".join(paths))):
                 self.file.wads = [MapWad(Wad(earlier.kind, merge_wads(earlier.lumps, later.lumps)))]
 
+        for part in self.file.wads:
+            for entry in part.maps:
+                entry.path = self.path_of(entry)
+
     def path_of(self, entry: MapEntry) -> str:
         return self._homes.get(entry.marker, self.paths[0])
 

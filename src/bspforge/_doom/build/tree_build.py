@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from bspforge import _core
 from bspforge._base.files import Buffer
-from bspforge._base.findings import placed
+from bspforge._base.findings import warning
 from bspforge._base.machine import use_avx2
 from bspforge._base.record import changed
 from bspforge._doom.bsp.node_formats import SEG, VANILLA
@@ -107,7 +107,7 @@ class TreeBuild:
         cut = {sector: (x, y) for sector, x, y in struct.iter_unpack("3i", tree.cut_guards)}
         for sector, at in cut.items():
             text = f"a polyobject in sector {sector} rests across a line, so its subsector is cut"
-            self._prepared.notices.append(placed("polyobject-cut", text, at))
+            self._prepared.faults.append(warning("polyobject-cut", text, at))
         form, segs = self._policy.format, tree.segs
         if effects_apply(self._prepared, self.options) and not SEG_SPECIALS.isdisjoint(
             level.linedefs.column("special")

@@ -3,20 +3,14 @@
 from collections.abc import Iterator
 
 from bspforge import _core
-from bspforge._base.check_report import error, warning
-from bspforge._base.findings import Finding
-from bspforge._doom.build.mistakes import Mistake, note_sidedef_mistakes, read_mistakes
+from bspforge._base.findings import Fault, Finding
+from bspforge._base.record import changed
+from bspforge._doom.build.mistakes import read_mistakes, sidedef_mistakes
 from bspforge._doom.check.subject import MOST_FINDINGS, Subject, awaited
-from bspforge._doom.map.prepared import NO_COLLISION, PreparedMap
-
-# These leave some place without one right sector, or make the engine read what is not there.
-_ERRORS = frozenset(
-    {"unclosed-sector", "misplaced-loop", "no-front-sidedef"}
-    | {"missing-sidedef", "missing-sector", "lump-missing"}
-)
+from bspforge._doom.map.prepared import NO_COLLISION
 
 
-def find_mistakes(subject: Subject) -> list[Mistake]:
+def find_mistakes(subject: Subject) -> list[Fault]:
     """At most one more of a kind than MOST_FINDINGS. A line's first eight meetings are found."""
     prepared = subject.prepared
     faults = awaited(_core.list_faults(subject.pool, prepared.core_map(), MOST_FINDINGS + 1))
@@ -25,24 +19,16 @@ def find_mistakes(subject: Subject) -> list[Mistake]:
         for mistake in read_mistakes(faults, prepared)
         # A build retires a scroller's spare line by shrinking it.
         if not (
-            mistake.kind == "zero-length-line" and prepared.traits[mistake.first] & NO_COLLISION
+            mistake.kind == "zero-length-line"
+            and prepared.traits[mistake.numbers[0]] & NO_COLLISION
         )
     ]
 
 
-def _is_grave(mistake: Mistake, subject: Subject) -> bool:
-    if mistake.kind == "crossing-lines":  # harmless with a line that parts no sectors
-        front, back = subject.sectors[[mistake.first, mistake.second]].T
-        return bool((front != back).all())
-    return mistake.kind in _ERRORS
-
-
 def geometry_faults(subject: Subject) -> Iterator[Finding]:
     for mistake in find_mistakes(subject):
-        finding = error if _is_grave(mistake, subject) else warning
-        yield finding(mistake.kind, mistake.text, mistake.position)
-    prepared = PreparedMap(subject.prepared.level)
-    prepared.traits = subject.prepared.traits
-    note_sidedef_mistakes(prepared)
-    for notice in prepared.notices:
-        yield Finding(severity="error" if notice.kind in _ERRORS else "warning", **vars(notice))
+        if mistake.kind == "crossing-lines":  # harmless with a line that parts no sectors
+            front, back = subject.sectors[list(mistake.numbers)].T
+            mistake = changed(mistake, severity="error" if (front != back).all() else "warning")
+        yield mistake.finding()
+    yield from (mistake.finding() for mistake in sidedef_mistakes(subject.prepared))

@@ -9,13 +9,14 @@ from functools import cached_property
 from bspforge import _core
 from bspforge._base.errors import printable
 from bspforge._base.files import md5_of
-from bspforge._doom.build.mistakes import Mistake
+from bspforge._base.findings import Fault
 from bspforge._doom.check.geometry_faults import find_mistakes
 from bspforge._doom.check.subject import Subject
 from bspforge._doom.helion.compat import Compat
 from bspforge._doom.helion.patcher import Patcher
+from bspforge._doom.helion.pending import Line, Side
 from bspforge._doom.helion.syntax import Source
-from bspforge._doom.map.revision import Line, Side
+from bspforge._doom.map.model import Map
 
 HEADING = "// Suggested by bspforge"
 _MENDABLE = ("zero-length-line", "duplicate-lines", "unsplit-line", "overlapping-lines")
@@ -31,7 +32,7 @@ class _Mender:
 
     def __init__(self, subject: Subject) -> None:
         self._subject, self._patcher = subject, Patcher(subject.level)
-        self._revision = self._patcher.revision
+        self._pending = self._patcher.pending
         self._unused = len(subject.level.linedefs)
         self._touched: set[int] = set()
         self.edits: list[str] = []
@@ -39,9 +40,9 @@ class _Mender:
 
     def _split(self, number: int, other: int) -> Iterator[str]:
         """At an end of the other line that lies inside this one."""
-        line, position = self._revision.line(number), self._revision.position
+        line, position = self._pending.line(number), self._subject.level.exact_position
         a, b = position(line.start), position(line.end)
-        for vertex in self._revision.line(other)[1:3]:
+        for vertex in self._pending.line(other)[1:3]:
             at = position(vertex)
             off = abs((b[0] - a[0]) * (at[1] - a[1]) - (b[1] - a[1]) * (at[0] - a[0]))
             inside = at not in (a, b) and max(math.dist(a, at), math.dist(at, b)) < math.dist(a, b)
@@ -61,10 +62,12 @@ class _Mender:
         return self._subject.level.sidedefs.get(side.number, "sector") if side else None
 
     def _merge(self, *pair: int) -> Iterator[str]:
-        lines = {number: self._revision.line(number) for number in pair}
+        lines = {number: self._pending.line(number) for number in pair}
         keep, drop = sorted(pair, key=lambda n: (not self._acts(lines[n]), not lines[n].back, n))
         kept, dropped = lines[keep], lines[drop]
-        opposed = self._revision.position(kept.start) != self._revision.position(dropped.start)
+        opposed = self._subject.level.exact_position(
+            kept.start
+        ) != self._subject.level.exact_position(dropped.start)
         if self._acts(dropped) and (opposed or self._acts(dropped) != self._acts(kept)):
             self.left[f"// Lines {keep} and {drop} are duplicates, but each has a special."] = None
             return
@@ -109,7 +112,7 @@ class _Mender:
     def _textures(self) -> list[list[bytes]]:
         return list(map(self._subject.level.sidedefs.texts, ("upper", "lower", "middle")))
 
-    def _mend(self, mistake: Mistake, first: int, second: int) -> Iterator[str]:
+    def _mend(self, mistake: Fault, first: int, second: int = -1) -> Iterator[str]:
         if mistake.kind == "zero-length-line":
             yield f"line {first} delete; // it has no length"
         elif mistake.kind == "duplicate-lines":
@@ -122,12 +125,12 @@ class _Mender:
     def run(self, pool: _core.Pool) -> None:
         subject = self._subject
         for _ in range(_MOST_ROUNDS):
-            numbers, edits = self._revision.numbers(), list[str]()
+            numbers, edits = self._pending.numbers(), list[str]()
             self._touched.clear()
             for mistake in find_mistakes(subject):
                 if mistake.kind not in _MENDABLE:
                     continue
-                pair = numbers[mistake.first], numbers[mistake.second]
+                pair = [numbers[linedef] for linedef in mistake.numbers]
                 if mistake.kind == "zero-length-line" or self._touched.isdisjoint(pair):
                     edits += self._mend(mistake, *pair)
             if not edits:
@@ -137,7 +140,8 @@ class _Mender:
             (block,) = Compat(Source("the suggestion", text)).blocks_for(["x"], str)
             self._patcher.apply(block["X"])
             entry = copy.copy(self._subject.entry)
-            entry.revise(self._revision.lumps())
+            self._pending.write(level := Map(entry))
+            entry.revise(level.edited_lumps())
             subject = Subject(entry, None, pool)
 
 

@@ -6,9 +6,9 @@ from collections import Counter
 import lark
 
 from bspforge._doom.helion.compat import MapPatch
+from bspforge._doom.helion.pending import Line, PendingEdits, Side
 from bspforge._doom.helion.syntax import Source, string
 from bspforge._doom.map.model import Map
-from bspforge._doom.map.revision import Line, Revision, Side
 
 _BINARY_NAME_BYTES = 8
 _OFFSETS = range(-32768, 32768)
@@ -22,7 +22,7 @@ class Patcher:
 
     def __init__(self, level: Map) -> None:
         self._level = level
-        self.revision = Revision(level)
+        self.pending = PendingEdits(level)
         self.counts: Counter[str] = Counter()
         self.hints: list[lark.Token] = []
         self._gone: dict[int, str] = {}
@@ -62,14 +62,14 @@ class Patcher:
         number = self._source.number(token)
         if number in self._gone:
             raise self._source.error(token, f"line {number} was {self._gone[number]}")
-        if number not in self.revision.changed:
+        if number not in self.pending.changed:
             self._existing(token, "line", len(self._level.linedefs))
-        return number, self.revision.line(number)
+        return number, self.pending.line(number)
 
     def _remove(self, token: lark.Token, how: str) -> Line:
         number, line = self._line(token)
         self._gone[number] = f"{how} at {self._source.place(token)}"
-        self.revision.changed[number] = None
+        self.pending.changed[number] = None
         return line
 
     def _delete(self, token: lark.Token, _: list[lark.Token]) -> None:
@@ -78,7 +78,7 @@ class Patcher:
     def _distance(self, a: int, b: int, token: lark.Token) -> float:
         if max(a, b) >= len(self._level.vertices) or min(a, b) < 0:
             raise self._source.error(token, "this line names a vertex that does not exist")
-        if not (distance := math.dist(*map(self.revision.position, (a, b)))):
+        if not (distance := math.dist(*map(self._level.exact_position, (a, b)))):
             raise self._source.error(token, f"a line from vertex {a} to {b} would have no length")
         return distance
 
@@ -93,17 +93,17 @@ class Patcher:
         )
         for name, half in zip((first, second), halves, strict=True):
             number, count = self._source.number(name), len(self._level.linedefs)
-            if number < count or number in self.revision.changed:
-                unused = max(count - 1, *self.revision.changed) + 1
+            if number < count or number in self.pending.changed:
+                unused = max(count - 1, *self.pending.changed) + 1
                 raise self._source.error(
                     name, f"line number {number} is used already; {unused} is free"
                 )
-            self.revision.changed[number] = half
+            self.pending.changed[number] = half
             self._halves |= {self._key(s.number, half): s for s in (half.front, half.back) if s}
 
     def _key(self, side: int, line: Line) -> tuple[int, frozenset[tuple[float, float]]]:
         ends = (v for v in (line.start, line.end) if 0 <= v < len(self._level.vertices))
-        return side, frozenset(map(self.revision.position, ends))
+        return side, frozenset(map(self._level.exact_position, ends))
 
     def _side_for(self, line: Line, token: lark.Token) -> Side:
         """One that is taken over from a split line's half keeps that half's offset."""
@@ -126,16 +126,16 @@ class Patcher:
             line = line._replace(front=self._side_for(line, value))
         if value := values.get("BACK"):
             line = line._replace(back=None if value.type == "NONE" else self._side_for(line, value))
-        self.revision.changed[number] = line
+        self.pending.changed[number] = line
 
     def _set_side(self, token: lark.Token, rest: list[lark.Token]) -> None:
-        fields = self.revision.sides.setdefault(self._side(token), {})
+        fields = self.pending.sides.setdefault(self._side(token), {})
         is_binary = not self._level.format.is_text
         while rest and rest[0].type != "OFFSET":
             key, value, *rest = rest
             if is_binary and len(string(value).encode()) > _BINARY_NAME_BYTES:
                 raise self._source.error(value, "a texture's name has at most 8 characters")
-            fields[key.type.lower()] = string(value).upper() or "-"
+            fields[key.type.lower()] = string(value).upper().encode() or b"-"
         rest = rest[1:]
         for axis in "xy" * bool(rest):
             sign = -1 if rest[0] == "-" else 1

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import AbstractContextManager
 
 from bspforge._base.archive import open_archive
 from bspforge._base.errors import BspforgeError, located, printable
@@ -40,12 +41,17 @@ class MapEntry:
         self.followed_by = wad_lumps[stop].name if stop < len(wad_lumps) else ""
         self.gl_lumps: list[Lump] = []
         self.revised: dict[str, Buffer | None] = {}  # how it differs from the file
+        self.path = ""  # of the file that it came from
         self.within = ""  # the PK3's entry that holds it
 
     @property
     def place(self) -> str:
         """Where in its file it is, for errors."""
         return f"{self.within}: {self.name}" if self.within else self.name
+
+    def located(self) -> AbstractContextManager[None]:
+        """Errors raised inside get its file and its name."""
+        return located(f"{printable(self.path)}: {self.place}")
 
     @property
     def format(self) -> MapFormat:
@@ -173,6 +179,9 @@ class MapFile:
             else:
                 self.pk3 = archive
                 self._read_pk3(archive, wanted and {name.upper() for name in wanted})
+        for part in self.wads:
+            for entry in part.maps:
+                entry.path = path
 
     def _read_pk3(self, pk3: "Pk3", wanted: Collection[str] | None) -> None:
         from bspforge._doom.map.pk3_wads import read_wads, wad_entries

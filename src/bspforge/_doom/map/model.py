@@ -1,52 +1,17 @@
-"""The level model: what a mapper drew as ports read it, with every reference checked."""
+"""The editable map: what a mapper drew, as ports read it."""
 
 from array import array
+from functools import cached_property
 
 from bspforge._base.errors import BspforgeError
-from bspforge._base.findings import Notice, placed
+from bspforge._base.findings import error
+from bspforge._doom.map import binary
 from bspforge._doom.map.entries import MapEntry
-from bspforge._doom.map.formats import DOOM, DOOM64, HEXEN
-from bspforge._doom.map.table import Layout, Table
+from bspforge._doom.map.formats import DOOM, HEXEN, Decoded
 
-NO_SIDEDEF = 0xFFFF  # in the binary formats
 IMPASSABLE, TWO_SIDED = 1, 4  # linedef flags
 
-_VERTEX = Layout("vertex", x="h", y="h")
-_SIDEDEF = Layout("sidedef", x="h", y="h", upper="8s", lower="8s", middle="8s", sector="H")
-_SECTOR = Layout(
-    "sector",
-    floor="h",
-    ceiling="h",
-    floor_flat="8s",
-    ceiling_flat="8s",
-    light="h",
-    special="H",
-    tag="H",
-)
-_LINEDEFS = {
-    "doom": Layout(
-        "linedef", start="H", end="H", flags="H", special="H", tag="H", front="H", back="H"
-    ),
-    "hexen": Layout(
-        "linedef", start="H", end="H", flags="H", special="B", args="5s", front="H", back="H"
-    ),
-}
-_THINGS = {
-    "doom": Layout("thing", x="h", y="h", angle="h", type="H", flags="H"),
-    "hexen": Layout(
-        "thing", id="H", x="h", y="h", z="h", angle="h", type="H", flags="H", special="B", args="5s"
-    ),
-}
-
 _EMPTY_BEHAVIOR_BYTES = 16
-
-
-def _looks_like_hexen(entry: MapEntry) -> bool:
-    lines, size = entry.data("LINEDEFS"), _LINEDEFS["hexen"].size
-    if not lines or len(lines) % size:
-        return False
-    ends = Table("LINEDEFS", _LINEDEFS["hexen"], lines).column("end")
-    return max(ends) < len(entry.data("VERTEXES")) // _VERTEX.size
 
 
 def _missing(referrer: str, kind: str, number: int, count: int) -> str:
@@ -54,8 +19,18 @@ def _missing(referrer: str, kind: str, number: int, count: int) -> str:
     return f"{referrer} names {kind} {number}, but {extent}"
 
 
+def _decode(entry: MapEntry) -> Decoded:
+    if not entry.format.is_text:
+        return binary.decode(entry)
+    from bspforge._doom.map import udmf  # noqa: PLC0415  its schema takes 1 ms to set up
+
+    return udmf.decode(entry.data("TEXTMAP"))
+
+
 class Map:
     """The same tables and fields in every format, though UDMF's are wider.
+
+    Effects, patches and scripts all edit these tables, and `edited_lumps` stores the result.
 
     Attributes:
         namespace: UDMF's, in lower case; otherwise empty.
@@ -64,83 +39,45 @@ class Map:
         has_args: Its binary linedefs and things have five arguments, and linedefs no tag.
         has_effects: Node builders' special tags and specials act on it: it is binary, with tags.
         no_sidedef: What a linedef names in place of a side that it lacks.
-        is_fractional: Whether a linedef ends between whole coordinates.
         faults: What is wrong with the lumps, but does not keep ports from loading them.
     """
 
     def __init__(self, entry: MapEntry, *, checked: bool = True) -> None:
         """Unless `checked`, records may name others that do not exist."""
-        self._checked = checked
-        self.name = entry.name
-        self.format = entry.format
+        decoded = _decode(entry)
+        self.name, self.format, self.namespace = entry.name, entry.format, decoded.namespace
+        self.tables, self._encode = decoded.tables, decoded.encode
+        self.vertices, self.things = self.tables["vertex"], self.tables["thing"]
+        self.linedefs, self.sidedefs = self.tables["linedef"], self.tables["sidedef"]
+        self.sectors = self.tables["sector"]
+        self.no_sidedef = decoded.no_sidedef
+        self.has_doom_specials = decoded.specials == "doom"
+        self.has_hexen_specials = decoded.specials == "hexen"
         self.has_args = self.format is HEXEN
         self.has_effects = self.format is DOOM
         self.has_scripts = len(entry.data("BEHAVIOR")) > _EMPTY_BEHAVIOR_BYTES
-        self.faults = [Notice(kind="lump-missing", message=text) for text in entry.lost_lumps()]
-        if self.format.is_text:
-            self._read_text(entry)
-        else:
-            self._read_lumps(entry)
-        if checked:
-            self._check_sidedefs()
-            self._check_sectors()
-
-    def _whole_records(self, entry: MapEntry, lump: str, layout: Layout) -> Table:
-        data = entry.data(lump)
-        if spare := len(data) % layout.size:
-            text = (
-                f"{lump} ends inside {layout.record} {len(data) // layout.size}, after {spare} "
-                f"of its {layout.size} bytes; engines ignore them"
-            )
-            self.faults.append(Notice(kind="partial-record", message=text))
-        return Table(lump, layout, data[: len(data) - spare])
-
-    def _read_lumps(self, entry: MapEntry) -> None:
-        if self.format is DOOM64:
-            raise BspforgeError("Doom 64's maps cannot be read")
-        if reason := entry.why_incomplete():
-            raise BspforgeError(reason)
-        self.namespace = ""
-        self.no_sidedef = NO_SIDEDEF
-        self.is_fractional = False
-        self.has_hexen_specials = self.format is HEXEN
-        self.has_doom_specials = self.format is DOOM
-        self.things = self._whole_records(entry, "THINGS", _THINGS[self.format.name])
-        self.linedefs = self._whole_records(entry, "LINEDEFS", _LINEDEFS[self.format.name])
-        self.sidedefs = self._whole_records(entry, "SIDEDEFS", _SIDEDEF)
-        self.vertices = self._whole_records(entry, "VERTEXES", _VERTEX)
-        self.sectors = self._whole_records(entry, "SECTORS", _SECTOR)
+        self.faults = [error("lump-missing", text) for text in entry.lost_lumps()] + decoded.faults
+        if not checked:
+            return
         try:
-            self._check_vertices()
-        except BspforgeError as error:
-            if self.format is DOOM and _looks_like_hexen(entry):
-                raise BspforgeError(
-                    f"{error}; a Hexen map needs BEHAVIOR among its lumps"
-                ) from None
-            raise
+            self._last_vertex = self._checked_last_vertex()
+        except BspforgeError as fault:
+            hint = "; a Hexen map needs BEHAVIOR among its lumps" * binary.lacks_behavior(entry)
+            raise BspforgeError(f"{fault}{hint}") from None
+        self._check_sidedefs()
+        self._check_sectors()
 
-    def _read_text(self, entry: MapEntry) -> None:
-        from bspforge._doom.map import udmf
-
-        self.namespace, tables, lapses = udmf.read_textmap(entry.data("TEXTMAP"))
-        self.faults += (Notice(kind="irregular-udmf", message=text) for text in lapses)
-        self.no_sidedef = -1
-        self.has_hexen_specials = self.namespace in udmf.HEXEN_NAMESPACES
-        self.has_doom_specials = self.namespace in udmf.DOOM_NAMESPACES
-        self.things, self.vertices = tables["thing"], tables["vertex"]
-        self.linedefs, self.sidedefs = tables["linedef"], tables["sidedef"]
-        self.sectors = tables["sector"]
-        self._check_vertices()
+    @cached_property
+    def is_fractional(self) -> bool:
+        """Whether a linedef ends between whole coordinates."""
+        if not self.format.is_text:
+            return False
         xs, ys = map(self.vertices.column, ("x_fraction", "y_fraction"))
-        self.is_fractional = (
-            self._checked
-            and (any(xs) or any(ys))
-            and any(xs[i] or ys[i] for end in ("start", "end") for i in self.linedefs.column(end))
-        )
+        ends = (i for end in ("start", "end") for i in self.linedefs.column(end))
+        return (any(xs) or any(ys)) and any(xs[i] or ys[i] for i in ends)
 
-    def _check_vertices(self) -> None:
-        if self._checked:
-            self._last_vertex = max(map(self._last_vertex_at, ("start", "end")))
+    def _checked_last_vertex(self) -> int:
+        return max(map(self._last_vertex_at, ("start", "end")))
 
     def _last_vertex_at(self, end: str) -> int:
         """No port makes up for a vertex that does not exist."""
@@ -166,7 +103,7 @@ class Map:
             for i in wrong:
                 text = _missing(f"linedef {i}", f"{side} sidedef", numbers[i], count)
                 text += ", so the line lacks that side"
-                self.faults.append(placed("missing-sidedef", text, self.start_of(i)))
+                self.faults.append(error("missing-sidedef", text, self.start_of(i)))
             self.linedefs.read_as(side, wrong, self.no_sidedef)
 
     def _check_sectors(self) -> None:
@@ -186,7 +123,7 @@ class Map:
             if not count:
                 raise BspforgeError(self.sidedefs.place(i) + text)
             text += f", so ports take sector 0 for linedef {users[i]}"
-            self.faults.append(placed("missing-sector", text, self.start_of(users[i])))
+            self.faults.append(error("missing-sector", text, self.start_of(users[i])))
         self.sidedefs.read_as("sector", wrong, 0)
 
     def used_sidedefs(self) -> set[int]:
@@ -217,6 +154,13 @@ class Map:
         """Rounded down."""
         return self.vertices.get(vertex, "x"), self.vertices.get(vertex, "y")
 
+    def exact_position(self, vertex: int) -> tuple[float, float]:
+        get, fine = self.vertices.get, self.format.is_text
+        x, y = (
+            get(vertex, a) + (get(vertex, f"{a}_fraction") / 65536 if fine else 0) for a in "xy"
+        )
+        return x, y
+
     def start_of(self, linedef: int) -> tuple[int, int]:
         return self.position(self.linedefs.get(linedef, "start"))
 
@@ -239,11 +183,7 @@ class Map:
             return tuple(self.linedefs.get(linedef, f"arg{i}") for i in range(5))
         if self.format is DOOM:
             return self.linedefs.get(linedef, "tag"), 0, 0, 0, 0
-        offset, _ = self.linedefs.layout.fields["args"]
-        return tuple(self.linedefs.record(linedef)[offset : offset + 5])
-
-    def thing_count(self) -> int:
-        return len(self.things)
+        return tuple(self.linedefs.get_bytes(linedef, "args"))
 
     def thing_types(self) -> set[int]:
         return set(self.things.column("type"))
@@ -253,11 +193,8 @@ class Map:
         if self.format.is_text:
             return
         if self.linedefs.edited:
-            self._check_vertices()
+            self._last_vertex = self._checked_last_vertex()
         self.vertices.truncate(self._last_vertex + 1)
 
     def edited_lumps(self) -> dict[str, bytes]:
-        if self.format.is_text:
-            return {}
-        tables = self.linedefs, self.sidedefs, self.vertices
-        return {table.lump: bytes(table.data) for table in tables if table.edited}
+        return self._encode(self.tables.values())

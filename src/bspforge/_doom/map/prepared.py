@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bspforge import _core
 from bspforge._base.errors import BspforgeError
-from bspforge._base.findings import Notice, placed
+from bspforge._base.findings import Fault, warning
 from bspforge._doom.games.limits import UNSIGNED_RECORDS
 from bspforge._doom.map.model import TWO_SIDED, Map
 
@@ -35,7 +35,7 @@ class PreparedMap:
         self.traits = bytearray(level.flagged(TWO_SIDED))
         self.mixable = bytearray(len(level.sectors))
         self.applied: dict[str, int] = {}
-        self.notices: list[Notice] = []
+        self.faults: list[Fault] = []
         self.rewired: set[int] = set()
         self.polyobjects: list[list[tuple[int, int]]] = []
 
@@ -55,13 +55,13 @@ class PreparedMap:
         if len(self.traits) >= UNSIGNED_RECORDS:
             raise BspforgeError(f"its effects would make more than {UNSIGNED_RECORDS:,} linedefs")
         self.traits.append(self.traits[like] & SEE_THROUGH)
-        return self.level.linedefs.append(self.level.linedefs.record(like), **changes)
+        return self.level.linedefs.duplicate(like, **changes)
 
     def note(self, kind: str, message: str) -> None:
-        self.notices.append(Notice(kind=kind, message=message))
+        self.faults.append(warning(kind, message))
 
     def warn(self, kind: str, linedef: int, text: str) -> None:
-        self.notices.append(placed(kind, f"linedef {linedef} {text}", self.level.start_of(linedef)))
+        self.faults.append(warning(kind, f"linedef {linedef} {text}", self.level.start_of(linedef)))
 
     def core_map(self) -> _core.Map:
         level = self.level

@@ -1,11 +1,17 @@
-"""Lumps of fixed-size records, read a column at a time."""
+"""Lumps of fixed-size records, read a column at a time and edited in place."""
 
 import struct
 from array import array
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from bspforge._base.errors import BspforgeError
 from bspforge._base.files import Buffer
+
+
+def from_fixed(value: int) -> float:
+    """A 16.16 number as the shortest decimal that gives it, so that 0.1 is read back as 0.1."""
+    decimals = (round(value / 65536, places) for places in range(6))
+    return next(decimal for decimal in decimals if round(decimal * 65536) == value)
 
 
 class Layout:
@@ -75,6 +81,11 @@ class Table:
         value: int = struct.unpack_from(code, self.data, number * self.layout.size + offset)[0]
         return value
 
+    def get_bytes(self, number: int, field: str) -> bytes:
+        offset, code = self.layout.fields[field]
+        value: bytes = struct.unpack_from(code, self.data, number * self.layout.size + offset)[0]
+        return value
+
     def _editable(self) -> bytearray:
         if not isinstance(self.data, bytearray):
             self.data = bytearray(self.data)
@@ -98,3 +109,16 @@ class Table:
 
     def truncate(self, count: int) -> None:
         del self._editable()[count * self.layout.size :]
+
+    def duplicate(self, number: int, **changes: int | bytes) -> int:
+        """Appends a copy of a record, and returns its number."""
+        return self.append(self.record(number), **changes)
+
+    def add(self) -> int:
+        """Appends a record with the format's defaults, and returns its number."""
+        return self.append(bytes(self.layout.size))
+
+    def remove(self, numbers: Collection[int]) -> None:
+        """Later records move up. Whatever names them is the caller's to renumber."""
+        for number in sorted(numbers, reverse=True):
+            del self._editable()[number * self.layout.size : (number + 1) * self.layout.size]

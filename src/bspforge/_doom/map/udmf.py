@@ -1,13 +1,17 @@
-"""UDMF's TEXTMAP as tables: which keys are read into which fields, and what a fault is called."""
+"""The codec for UDMF: which of TEXTMAP's keys are which fields, and what a fault is called."""
 
 import re
 import struct
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from bspforge import _core
 from bspforge._base.errors import BspforgeError, printable
 from bspforge._base.files import Buffer
-from bspforge._base.findings import MOST_LISTED
-from bspforge._doom.map.table import Layout, Table
+from bspforge._base.findings import MOST_LISTED, warning
+from bspforge._doom.map.flags import TEXT_LINEDEF_FLAGS, TEXT_THING_FLAGS
+from bspforge._doom.map.formats import Decoded
+from bspforge._doom.map.table import Layout, Table, from_fixed
+from bspforge._doom.map.udmf_writer import Splice, Value, spliced, with_values
 
 MAX_BYTES = 256 * 2**20
 MAX_RECORDS = 2_000_000  # of each kind
@@ -39,24 +43,7 @@ _KIND_NAMES = ("a whole number", "a number", "true or false", "a string in quote
 _SHOWN_BYTES = 40
 _UNSET = -1  # of a string
 
-# In the order of Doom's bits.
-_LINE_FLAGS = (
-    *("blocking", "blockmonsters", "twosided", "dontpegtop", "dontpegbottom", "secret"),
-    *("blocksound", "dontdraw", "mapped", "passuse"),
-)
-
-REPEATS, PLAYER_USES = 1 << 16, 1 << 17
-
-# As Hexen's bits.
-_THING_FLAGS = {
-    "skill2": 1,
-    "skill3": 2,
-    "skill4": 4,
-    "ambush": 8,
-    "single": 0x100,
-    "coop": 0x200,
-    "dm": 0x400,
-}
+REPEATS, PLAYER_USES = TEXT_LINEDEF_FLAGS["repeatspecial"], TEXT_LINEDEF_FLAGS["playeruse"]
 
 
 class _Key:
@@ -80,7 +67,7 @@ class _Block:
                 codes[f"{key.field}_fraction"] = "H"
             codes[key.field] = "h" if key.kind == _FIXED else "i"
         self.layout = Layout(name, **codes)
-        words = {field: offset // 4 for field, (offset, _) in self.layout.fields.items()}
+        self.words = words = {field: at // 4 for field, (at, _) in self.layout.fields.items()}
         self.schema = _core.TextBlock(
             name, [_core.TextKey(k.name, k.kind, k.need, words[k.field], k.value) for k in keys]
         )
@@ -96,11 +83,9 @@ _BLOCKS = (
         _Key("sidefront", "front", need=_CHECKED, value=-1),
         _Key("sideback", "back", need=_CHECKED, value=-1),
         *(
-            _Key(name, "flags", _FLAG, _CHECKED if name == "twosided" else _LENIENT, 1 << bit)
-            for bit, name in enumerate(_LINE_FLAGS)
+            _Key(name, "flags", _FLAG, _CHECKED if name == "twosided" else _LENIENT, bit)
+            for name, bit in TEXT_LINEDEF_FLAGS.items()
         ),
-        _Key("repeatspecial", "flags", _FLAG, value=REPEATS),
-        _Key("playeruse", "flags", _FLAG, value=PLAYER_USES),
         _Key("special", "special"),
         _Key("id", "tag"),
         *(_Key(f"arg{i}", f"arg{i}") for i in range(5)),
@@ -131,15 +116,12 @@ _BLOCKS = (
         _Key("angle", "angle"),
         _Key("type", "type"),
         _Key("id", "id"),
-        *(_Key(name, "flags", _FLAG, value=bit) for name, bit in _THING_FLAGS.items()),
+        *(_Key(name, "flags", _FLAG, value=bit) for name, bit in TEXT_THING_FLAGS.items()),
+        _Key("height", "z", _FIXED),
+        _Key("special", "special"),
+        *(_Key(f"arg{i}", f"arg{i}") for i in range(5)),
     ),
 )
-
-
-def key_of(kind: str, field: str) -> str:
-    return next(
-        k.name for block in _BLOCKS for k in block.keys if (block.name, k.field) == (kind, field)
-    )
 
 
 def _place(text: Buffer, offset: int) -> str:
@@ -171,28 +153,116 @@ def _explain(text: Buffer, fault: _core.TextFault) -> str:
     return _place(text, fault.subject[0]) + message
 
 
+_NEW = -1  # the source of a record that was made from nothing
+_ALWAYS_WRITTEN = ("x", "y", "v1", "v2", "sector", "type", "texturefloor", "textureceiling")
+
+
 class TextTable(Table):
-    """One kind of block. A string's field holds an index into `names`."""
+    """One kind of block. A string's field holds an index into the text's list of names.
+
+    Each record remembers the block that it was read or copied from, so that only the keys that
+    differ from that block need to be written.
+    """
 
     def __init__(
-        self, layout: Layout, rows: bytes, spans: bytes, names: list[bytes], text: Buffer
+        self, block: _Block, rows: bytes, spans: bytes, names: list[bytes], text: Buffer
     ) -> None:
-        super().__init__("TEXTMAP", layout, rows)
-        self._spans, self._names, self.text = spans, names, text
+        super().__init__("TEXTMAP", block.layout, rows)
+        self._block, self._read, self._spans, self._names = block, rows, spans, names
+        self.text = text
+        self._kept: Sequence[int] = range(len(self))  # the blocks of the first records
+        self._copied: list[int] = []  # the sources of those that were added after them
+
+    def _name(self, index: int) -> bytes:
+        return b"-" if index == _UNSET else self._names[index]
 
     def texts(self, field: str) -> list[bytes]:
-        return [b"-" if i == _UNSET else self._names[i] for i in self.column(field)]
+        return list(map(self._name, self.column(field)))
 
-    def span(self, number: int) -> tuple[int, int]:
-        """A block's bytes in TEXTMAP, from its name to its closing brace."""
-        return struct.unpack_from("2I", self._spans, 8 * number)
+    def get_bytes(self, number: int, field: str) -> bytes:
+        return self._name(self.get(number, field))
+
+    def set(self, number: int, **values: int | bytes) -> None:
+        for field, value in values.items():
+            if isinstance(value, bytes):
+                self._names.append(value)
+                value = len(self._names) - 1
+            super().set(number, **{field: value})
+
+    def duplicate(self, number: int, **changes: int | bytes) -> int:
+        added = number - len(self._kept)
+        self._copied.append(self._kept[number] if added < 0 else self._copied[added])
+        return super().duplicate(number, **changes)
+
+    def add(self) -> int:
+        self._copied.append(_NEW)
+        return self.append(self._default_record())
+
+    def remove(self, numbers: Collection[int]) -> None:
+        super().remove(numbers)
+        self._kept = kept = list(self._kept)
+        for number in sorted(numbers, reverse=True):
+            if number < len(kept):
+                del kept[number]
+            else:
+                del self._copied[number - len(kept)]
+
+    def span(self, block: int) -> tuple[int, int]:
+        """Its bytes in TEXTMAP, from its name to its closing brace."""
+        return struct.unpack_from("2I", self._spans, 8 * block)
 
     def place(self, number: int) -> str:
         return _place(self.text, self.span(number)[0])
 
+    def _default_record(self) -> bytes:
+        words = {key.field: 0 if key.kind == _FLAG else key.value for key in self._block.keys}
+        return struct.pack(f"{len(words)}i", *words.values())
 
-def read_textmap(text: Buffer) -> tuple[str, dict[str, TextTable], list[str]]:
-    """The namespace in lower case, a table for each kind of block, and the lapses in words."""
+    def _values(self, record: bytes) -> dict[str, Value]:
+        words, values = memoryview(record).cast("i"), dict[str, Value]()
+        for key in self._block.keys:
+            word = words[self._block.words[key.field]]
+            if key.kind == _STRING:
+                values[key.name] = self._name(word)
+            elif key.kind == _FLAG:
+                values[key.name] = bool(word & key.value)
+            else:
+                values[key.name] = from_fixed(word) if key.kind == _FIXED else word
+        return values
+
+    def _text_of(self, number: int, source: int, newline: bytes) -> bytes:
+        size, is_new = self.layout.size, source == _NEW
+        read = self._default_record() if is_new else self._read[source * size : (source + 1) * size]
+        old, new = self._values(read), self._values(self.record(number))
+        forced = _ALWAYS_WRITTEN if is_new else ()
+        differing = {key: v for key, v in new.items() if v != old[key] or key in forced}
+        empty = newline.join([self._block.name.encode(), b"{", b"}"])
+        block = empty if is_new else bytes(self.text[slice(*self.span(source))])
+        return with_values(block, differing, newline)
+
+    def splices(self, newline: bytes) -> Iterator[Splice]:
+        """Added blocks follow the last of their kind."""
+        size, count = self.layout.size, len(self._read) // self.layout.size
+        for block in set(range(count)).difference(self._kept):
+            yield *self.span(block), b""
+        for number, block in enumerate(self._kept):
+            if self.record(number) != self._read[block * size : (block + 1) * size]:
+                yield *self.span(block), self._text_of(number, block, newline)
+        end = self.span(count - 1)[1] if count else len(self.text)
+        for number, source in enumerate(self._copied, len(self._kept)):
+            yield end, end, 2 * newline + self._text_of(number, source, newline)
+
+
+def _encode(tables: Iterable[Table]) -> dict[str, bytes]:
+    edited = [table for table in tables if isinstance(table, TextTable) and table.edited]
+    if not edited:
+        return {}
+    text = bytes(edited[0].text)
+    newline = b"\r\n" if b"\r\n" in text else b"\n"
+    return {"TEXTMAP": spliced(text, [each for table in edited for each in table.splices(newline)])}
+
+
+def decode(text: Buffer) -> Decoded:
     if len(text) > MAX_BYTES:
         raise BspforgeError(f"TEXTMAP has {len(text):,} bytes; the limit is {MAX_BYTES:,}")
     if text[:2] in (b"\xff\xfe", b"\xfe\xff"):
@@ -203,9 +273,17 @@ def read_textmap(text: Buffer) -> tuple[str, dict[str, TextTable], list[str]]:
         raise BspforgeError(_explain(text, fault))
     names = [(re.sub(rb"(?s)\\(.)", rb"\1", s) if b"\\" in s else s).upper() for s in strings]
     tables = {
-        block.name: TextTable(block.layout, rows, spans, names, text)
+        block.name: TextTable(block, rows, spans, names, text)
         for block, (rows, spans) in zip(_BLOCKS, blocks, strict=True)
     }
     number = tables.pop("").get(0, "namespace")
     namespace = "" if number == _UNSET else names[number].decode("latin-1").lower()
-    return namespace, tables, [_explain(text, lapse) for lapse in lapses]
+    specials = dict.fromkeys(DOOM_NAMESPACES, "doom") | dict.fromkeys(HEXEN_NAMESPACES, "hexen")
+    return Decoded(
+        tables=tables,
+        faults=[warning("irregular-udmf", _explain(text, lapse)) for lapse in lapses],
+        no_sidedef=-1,
+        specials=specials.get(namespace),
+        encode=_encode,
+        namespace=namespace,
+    )

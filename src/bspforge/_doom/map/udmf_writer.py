@@ -1,64 +1,44 @@
-"""Changing some of TEXTMAP's blocks, and leaving all other text as it is."""
+"""Changing some of TEXTMAP's values and blocks, and leaving all other text as it is."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from bspforge._doom.map.model import TWO_SIDED
-from bspforge._doom.map.revision import Fields, Rewrite
-from bspforge._doom.map.table import Table
-from bspforge._doom.map.udmf import TextTable, key_of
+Value = bool | int | float | bytes
+Splice = tuple[int, int, bytes]  # where the old text starts and stops, and the new
 
 _COMMENT = rb"//[^\r\n]*|/\*.*?\*/"
 _GAP = rb"(?:[\0- ]|" + _COMMENT + rb")*+"
 _WORD = rb'(?:"(?:[^"\\]|\\.)*+"|[^\0- {}();="/]++)'
 _VALUE = rb"(?:[-+]" + _GAP + rb")?" + _WORD
-_STATEMENT = re.compile(
-    b"%b|(%b)(%b=%b)%b(%b;)|%b" % (_COMMENT, _WORD, _GAP, _GAP, _VALUE, _GAP, _WORD), re.DOTALL
-)
+_STATEMENT = b"(?s)%b|(%b)(%b=%b)%b(%b;)|%b" % (_COMMENT, _WORD, _GAP, _GAP, _VALUE, _GAP, _WORD)
 
 
-def _literal(value: int | str) -> bytes:
-    if isinstance(value, str):
-        return b'"%b"' % re.sub(r'(["\\])', r"\\\1", value).encode()
-    return b"%d" % value
+def _literal(value: Value) -> bytes:
+    if isinstance(value, bytes):
+        return b'"%b"' % re.sub(rb'(["\\])', rb"\\\1", value)
+    if isinstance(value, float):
+        return re.sub(rb"(?<!\.)0{1,4}$", b"", b"%.5f" % value)
+    return str(value).lower().encode()
 
 
-def _with_fields(block: bytes, kind: str, fields: Fields, newline: bytes) -> bytes:
-    values = {
-        key_of(kind, name).encode(): _literal(v) for name, v in fields.items() if name != "flags"
-    }
-    if isinstance(flags := fields.get("flags"), int):
-        values[b"twosided"] = b"true" if flags & TWO_SIDED else b"false"
-    missing = dict(values)
-    if missing.get(b"sideback") == b"-1":
-        del missing[b"sideback"]
+def with_values(block: bytes, values: Mapping[str, Value], newline: bytes) -> bytes:
+    """A key that the block lacks is added at its end."""
+    literals = {key.encode(): _literal(value) for key, value in values.items()}
+    missing = dict(literals)
 
     def replace(match: re.Match[bytes]) -> bytes:
-        if (key := (match[1] or b"").strip(b'"').lower()) not in values:
+        if (key := (match[1] or b"").strip(b'"').lower()) not in literals:
             return match[0]
         missing.pop(key, None)
-        return match[1] + match[2] + values[key] + match[3]
+        return match[1] + match[2] + literals[key] + match[3]
 
-    kept = _STATEMENT.sub(replace, block)[:-1]
+    kept = re.sub(_STATEMENT, replace, block)[:-1]
     return kept + b"".join(b"%b = %b;%b" % (*pair, newline) for pair in missing.items()) + b"}"
 
 
-def rewritten(rewrites: Mapping[Table, Rewrite]) -> bytes:
-    """The tables are those of one TEXTMAP. Added blocks follow the last of their kind."""
-    edits: list[tuple[int, int, bytes]] = []
-    for table, (changed, added) in rewrites.items():
-        assert isinstance(table, TextTable)
-        text, kind = bytes(table.text), table.layout.record
-        newline = b"\r\n" if b"\r\n" in text else b"\n"
-        for number, fields in changed.items():
-            start, stop = table.span(number)
-            block = b"" if fields is None else _with_fields(text[start:stop], kind, fields, newline)
-            edits.append((start, stop, block))
-        for like, fields in added:
-            end, block = table.span(len(table) - 1)[1], text[slice(*table.span(like))]
-            edits.append((end, end, 2 * newline + _with_fields(block, kind, fields, newline)))
+def spliced(text: bytes, splices: Iterable[Splice]) -> bytes:
     pieces, done = list[bytes](), 0
-    for start, stop, block in sorted(edits, key=lambda edit: edit[:2]):
-        pieces += text[done:start], block
+    for start, stop, new in sorted(splices, key=lambda splice: splice[:2]):
+        pieces += text[done:start], new
         done = stop
     return b"".join([*pieces, text[done:]])

@@ -1,7 +1,7 @@
 """Sidedef packing: lines whose sidedefs are alike share one."""
 
 from bspforge._doom.games import specials
-from bspforge._doom.map.model import NO_SIDEDEF
+from bspforge._doom.map.binary import NO_SIDEDEF
 from bspforge._doom.map.prepared import PreparedMap
 
 

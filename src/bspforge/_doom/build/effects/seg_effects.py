@@ -2,7 +2,7 @@
 
 from bspforge._doom.bsp.node_formats import SEG, SUBSECTOR, NodeFormat
 from bspforge._doom.build.effects.tags import SEG_SPECIALS
-from bspforge._doom.map.model import NO_SIDEDEF
+from bspforge._doom.map.binary import NO_SIDEDEF
 from bspforge._doom.map.prepared import PreparedMap
 from bspforge._doom.map.table import Table
 

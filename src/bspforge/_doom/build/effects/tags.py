@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from bspforge._doom.games.specials import MBF21, NODE_BUILDERS, SCRIPT_STARTERS, SCROLL_LEFT
-from bspforge._doom.map.model import NO_SIDEDEF, Map
+from bspforge._doom.map.binary import NO_SIDEDEF
+from bspforge._doom.map.model import Map
 from bspforge._doom.map.prepared import (
     DOUBLE,
     NO_BACK_SEG,
