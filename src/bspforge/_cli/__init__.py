@@ -7,12 +7,11 @@ import sys
 
 def _start(program: str, module: str) -> int:
     try:
-        # Imported here so that Ctrl-C during start-up is answered like any other.
-        from bspforge._cli import process
+        from bspforge._cli import process  # noqa: PLC0415 - so that Ctrl-C here is caught too
 
-        command = importlib.import_module(f"{__name__}.{module}").dispatch
-        gc.freeze()  # spares the collector the modules, now and on exit
-        return process.run(program, command)
+        status = process.run(program, importlib.import_module(f"{__name__}.{module}").dispatch)
+        gc.freeze()  # saves a garbage collection of every module on exit
+        return status
     except KeyboardInterrupt:
         print(f"{program}: interrupted", file=sys.stderr)
         return 130

@@ -3,13 +3,12 @@
 import argparse
 
 from bspforge._cli.arguments import add_game, add_json, add_maps, typed_options
-from bspforge._cli.display import Style, json_text, shown_build
+from bspforge._cli.display import Style, json_text
 from bspforge._cli.editor_output import escaped_json, hiding_error_word
 from bspforge._cli.rows import ROWS, USUAL_ROWS
+from bspforge._cli.shown_build import shown_build
 from bspforge._doom.build.options import CHOICES, ORIGIN_SEARCHES, RANGES, BuildOptions
 from bspforge._doom.build.pipeline import build, check_usage
-
-SUMMARY = "build nodes, blockmap and reject"
 
 
 def origin(text: str) -> str | tuple[int, ...]:

@@ -10,9 +10,8 @@ import re
 
 import bspforge
 from bspforge._cli.arguments import add_game, add_json, add_maps, typed_options
+from bspforge._cli.check_text import show_check
 from bspforge._cli.display import Style, choose_display, print_json
-
-SUMMARY = "find where vanilla will crash, and faults in maps and worlds"
 
 
 def view(text: str) -> tuple[int, int, float]:
@@ -24,7 +23,7 @@ def view(text: str) -> tuple[int, int, float]:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser._negative_number_matcher = re.compile(r"-\d")  # so that -64,0,90 is no flag
+    parser._negative_number_matcher = re.compile(r"-\d")  # so that -64,0,90 is not taken for a flag
     add = parser.add_argument
     add("source", metavar="FILE", help="a WAD, a PK3 or an OZONE world")
     add_maps(parser)
@@ -49,8 +48,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from bspforge._cli.check_text import show_check
-
     options = typed_options(bspforge.CheckOptions, arguments)
     if arguments.json:
         print_json(report := bspforge.check(arguments.source, options))

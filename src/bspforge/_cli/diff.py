@@ -7,8 +7,6 @@ import bspforge
 from bspforge._cli.arguments import add_json, add_maps
 from bspforge._cli.display import print_json
 
-SUMMARY = "compare two WADs' trees and rejects"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("first", metavar="A.wad")

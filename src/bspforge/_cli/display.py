@@ -1,4 +1,4 @@
-"""Showing a report to a pipe, and choosing the way to show it."""
+"""Printing a report as plain text, and choosing between that and a terminal's colours."""
 
 import sys
 from collections.abc import Callable, Collection, Sequence
@@ -15,10 +15,7 @@ from bspforge._cli.rows import (
     summary,
     total_rows,
 )
-from bspforge._doom.build.options import BuildOptions
-from bspforge._doom.build.pipeline import run_build
 from bspforge._doom.build.report import BestSoFar, BuildReport
-from bspforge._doom.build.storage import Storage
 
 
 class Style(Record):
@@ -38,7 +35,7 @@ class Style(Record):
 
 
 def load_style(load: float) -> str:
-    """For a share of a limit."""
+    """The colour for a figure that uses this share of its limit."""
     return "bold red" if load > 1 else "yellow" if load >= 0.9 else ""
 
 
@@ -48,7 +45,7 @@ def columns(label: str, cells: Sequence[str]) -> list[str]:
 
 
 def json_text(value: object) -> str:
-    import json
+    import json  # noqa: PLC0415 - 3 ms that a plain build need not spend
 
     return json.dumps(value, default=vars, indent=2)
 
@@ -109,21 +106,7 @@ class Display:
 
 def choose_display(style: Style) -> Display:
     if style.colours not in (None, "auto") or (sys.stdout and sys.stdout.isatty()):
-        from bspforge._cli.terminal import TerminalDisplay  # rich takes long to import
+        from bspforge._cli.terminal import TerminalDisplay  # noqa: PLC0415 - rich: 70 ms
 
         return TerminalDisplay(style)
     return Display(style)
-
-
-def shown_build(
-    style: Style,
-    sources: Sequence[str],
-    output: str | None,
-    options: BuildOptions,
-    storage: Storage | None = None,
-) -> BuildReport:
-    display = choose_display(style)
-    with display.progress() as progress:
-        report = run_build(sources, output, options, progress, display.best_so_far, storage=storage)
-    display.report(report)
-    return report

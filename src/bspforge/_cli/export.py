@@ -7,8 +7,6 @@ from bspforge._base.errors import printable
 from bspforge._cli.arguments import add_carve, add_data, add_load_order
 from bspforge._cli.display import Style, choose_display
 
-SUMMARY = "write a level as glTF, JSON, OZONE or a game for the browser"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_load_order(

@@ -10,8 +10,6 @@ from bspforge._base.errors import printable
 from bspforge._base.outputs import PNG, Kind, Outputs
 from bspforge._cli.display import Style, choose_display
 
-SUMMARY = "draw text or an atlas in a Helion font"
-
 _METRICS = Kind("BMFont text", b"info face=")
 
 
@@ -22,7 +20,7 @@ def png_name(text: str) -> str:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser._negative_number_matcher = re.compile(r"-\d")  # so that -50% is no flag
+    parser._negative_number_matcher = re.compile(r"-\d")  # so that -50% is not taken for a flag
     add = parser.add_argument
     add("fonts", metavar="FONTS", help="a text file, a WAD or PK3 with FONTS, or a lump's name")
     add(

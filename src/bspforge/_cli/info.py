@@ -8,9 +8,8 @@ from bspforge._base.errors import printable
 from bspforge._base.findings import abridged
 from bspforge._cli.arguments import add_json, add_maps
 from bspforge._cli.display import Style, choose_display, print_json
+from bspforge._doom.bsp.describe import trees_of
 from bspforge._levels.sources import DOOM, OZONE, QUAKE3, identify
-
-SUMMARY = "describe a WAD's trees, Quake 3 levels or an OZONE world"
 
 _COLUMNS = {
     "max_depth": "Depth",
@@ -34,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _describe_quake3(arguments: argparse.Namespace) -> None:
-    from bspforge._quake3.load import describe
+    from bspforge._quake3.load import describe  # noqa: PLC0415 - numpy: 100 ms
 
     names = dict.fromkeys(arguments.maps or [None])
     levels = [level for name in names for level in describe(arguments.source, name)]
@@ -48,7 +47,7 @@ def _describe_quake3(arguments: argparse.Namespace) -> None:
 
 
 def _describe_world(arguments: argparse.Namespace) -> None:
-    from bspforge._ozone.world import load_world, world_name
+    from bspforge._ozone.world import load_world, world_name  # noqa: PLC0415 - OZONE: 20 ms
 
     world, name = load_world(arguments.source), world_name(arguments.source)
     counts = Counter(f"{each.operator} {each.kind}".strip() for each in world.statements)
@@ -64,8 +63,6 @@ def _describe_world(arguments: argparse.Namespace) -> None:
 
 def _describe_doom(arguments: argparse.Namespace) -> None:
     if arguments.tree:
-        from bspforge._doom.bsp.describe import trees_of
-
         for name, tree in trees_of(arguments.source, arguments.maps):
             print(name, *tree.outline(), sep="\n")
         return

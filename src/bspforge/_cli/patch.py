@@ -7,8 +7,6 @@ from bspforge._cli.arguments import add_json, add_maps, typed_options
 from bspforge._cli.display import Style, choose_display, print_json
 from bspforge._doom.build.options import CHOICES, BuildOptions
 
-SUMMARY = "mend maps with a patch"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument

@@ -1,14 +1,17 @@
 """Play maps from above in the browser. The page reloads the map whenever a file is saved."""
 
 import argparse
+import ctypes
 import os
 import sys
+import threading
+import webbrowser
 from contextlib import suppress
 
 from bspforge._cli.arguments import add_load_order
 from bspforge._cli.display import Style, choose_display
-
-SUMMARY = "play maps in the browser while you edit them"
+from bspforge._doom.play.live import LiveSite
+from bspforge._doom.play.server import Server
 
 
 def port(text: str) -> int:
@@ -24,13 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _open_browser(url: str) -> None:
-    import webbrowser
-
-    # A download puts its own libraries first in the search path, which a browser would inherit.
+    # PyInstaller puts its own libraries first in the search path, which a browser would inherit.
     if bundle := getattr(sys, "_MEIPASS", None):
         if sys.platform == "win32":
-            import ctypes
-
             os.add_dll_directory(bundle)  # for this process alone
             ctypes.windll.kernel32.SetDllDirectoryW(None)
         elif sys.platform == "linux":
@@ -41,11 +40,6 @@ def _open_browser(url: str) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    import threading
-
-    from bspforge._doom.play.live import LiveSite
-    from bspforge._doom.play.server import Server
-
     warn = choose_display(Style()).warning
     site = LiveSite(arguments.sources, arguments.map, arguments.compat, warn)
     with Server(site, arguments.port) as server, suppress(KeyboardInterrupt):

@@ -4,8 +4,7 @@ import argparse
 import os
 
 from bspforge._base.errors import BspforgeError, printable
-
-SUMMARY = "install the settings for a map editor"
+from bspforge._doom.editors import slade, udb
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _folder(typed: str) -> str:
-    """A program stands for its folder."""
+    """The folder itself, or the one that holds the named program."""
     # Windows reads a backslash before the closing quote as a quote that is part of the name.
     path = typed if os.path.exists(typed) else typed.rstrip('"')
     if not os.path.exists(path):
@@ -28,8 +27,6 @@ def _folder(typed: str) -> str:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from bspforge._doom.editors import slade, udb
-
     if arguments.editor == "udb" and not arguments.folder:
         arguments.parser.error("udb needs the FOLDER where Ultimate Doom Builder is installed")
     folder = arguments.folder and _folder(arguments.folder)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
+from rich.progress import Progress
 from rich.text import Text
 
 from bspforge._cli.display import Display, Style, columns, load_style
@@ -28,8 +29,6 @@ class TerminalDisplay(Display):
         if not self.style.progress or not sys.stdout.isatty():
             yield None
             return
-        from rich.progress import Progress
-
         with Progress(console=self._out, transient=True, auto_refresh=False) as bar:
             task = bar.add_task(self._label, total=1)
             yield lambda done: bar.update(

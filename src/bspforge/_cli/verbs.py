@@ -1,19 +1,34 @@
 """`bspforge VERB ...`"""
 
 import argparse
+import importlib
 import re
 from functools import partial
 
 import bspforge
 from bspforge._base.errors import printable
 from bspforge._base.machine import core_name
-from bspforge._cli import build, check, diff, export, font, info, patch, play, setup, view
+
+# Each verb is the module of that name here. Its docstring heads its help, and it has the functions
+# add_arguments(parser) and run(arguments).
+_VERBS = {
+    "build": "build nodes, blockmap and reject",
+    "check": "find where vanilla will crash, and faults in maps and worlds",
+    "patch": "mend maps with a patch",
+    "play": "play maps in the browser while you edit them",
+    "view": "walk a Doom map, a Quake 3 level or an OZONE world in 3D",
+    "export": "write a level as glTF, JSON, OZONE or a game for the browser",
+    "info": "describe a WAD's trees, Quake 3 levels or an OZONE world",
+    "diff": "compare two WADs' trees and rejects",
+    "font": "draw text or an atlas in a Helion font",
+    "setup": "install the settings for a map editor",
+}
 
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **texts: str) -> None:
         super().__init__(
-            allow_abbrev=False,  # one that works today would break when a longer flag arrives
+            allow_abbrev=False,  # an abbreviation would break when a similar flag is added
             formatter_class=partial(argparse.HelpFormatter, width=80),  # saves importing shutil
             **texts,  # type: ignore[arg-type]
         )
@@ -29,21 +44,15 @@ def dispatch(arguments: list[str]) -> int:
         "--version", action="version", version=f"bspforge {bspforge.__version__} ({core_name()})"
     )
     verbs = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, module in (
-        ("build", build),
-        ("check", check),
-        ("patch", patch),
-        ("play", play),
-        ("view", view),
-        ("export", export),
-        ("info", info),
-        ("diff", diff),
-        ("font", font),
-        ("setup", setup),
-    ):
-        verb = verbs.add_parser(name, help=module.SUMMARY, description=module.__doc__)
-        module.add_arguments(verb)
-        verb.set_defaults(run=module.run, parser=verb)
+    # Importing every verb would take longer than a small build.
+    chosen = next((word for word in arguments if word in _VERBS), None)
+    for name, summary in _VERBS.items():
+        verb = verbs.add_parser(name, help=summary)
+        if name == chosen:
+            module = importlib.import_module(f"bspforge._cli.{name}")
+            verb.description = module.__doc__
+            module.add_arguments(verb)
+            verb.set_defaults(run=module.run, parser=verb)
     if not arguments:  # as after a double click
         parser.exit(2, parser.format_help())
     if arguments[0].lower().endswith((".wad", ".pk3")):  # as when it is dropped on the program
@@ -52,7 +61,7 @@ def dispatch(arguments: list[str]) -> int:
         )
     parsed, unknown = parser.parse_known_args(arguments)
     if unknown:
-        import difflib
+        import difflib  # noqa: PLC0415 - only a mistake needs it
 
         close = difflib.get_close_matches(
             unknown[0], re.findall(r"--[\w-]+", parsed.parser.format_usage()), 1

@@ -7,13 +7,10 @@ from bspforge._base.errors import BspforgeError, printable
 from bspforge._base.outputs import PNG, Outputs
 from bspforge._cli.arguments import add_carve, add_data
 from bspforge._cli.display import Style, choose_display
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from bspforge._scene.materials import Group
-    from bspforge._scene.model import Scene
-
-SUMMARY = "walk a Doom map, a Quake 3 level or an OZONE world in 3D"
+from bspforge._levels.opening import open_default, open_level
+from bspforge._levels.pictures import draw_pictures, picture_paths
+from bspforge._scene.materials import Group
+from bspforge._scene.model import Scene
 
 SHOT_SIZE = 1280, 720
 MAX_SIDE = 4096
@@ -47,7 +44,7 @@ def frames(text: str) -> int:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser._negative_number_matcher = re.compile(r"-\.?\d")  # -64,0,0,90 is no flag
+    parser._negative_number_matcher = re.compile(r"-\.?\d")  # -64,0,0,90 is a value
     add = parser.add_argument
     add(
         "sources",
@@ -91,10 +88,8 @@ def _check_usage(arguments: argparse.Namespace) -> None:
         refuse("--compat needs Doom's files")
 
 
-def _open(arguments: argparse.Namespace) -> "tuple[Scene, list[Group]]":
+def _open(arguments: argparse.Namespace) -> tuple[Scene, list[Group]]:
     """The level, and the aids to draw in it."""
-    from bspforge._levels.opening import open_default, open_level
-
     if arguments.sources:
         scene = open_level(
             arguments.sources, arguments.map, arguments.data, arguments.compat, arguments.carve
@@ -115,8 +110,6 @@ def _open(arguments: argparse.Namespace) -> "tuple[Scene, list[Group]]":
 
 
 def _shoot(arguments: argparse.Namespace) -> None:
-    from bspforge._levels.pictures import draw_pictures, picture_paths
-
     views = arguments.shot_cam or []
     paths = picture_paths(arguments.shot, len(views))
     with Outputs(*arguments.sources, *arguments.data, arguments.compat) as outputs:
@@ -145,7 +138,7 @@ def run(arguments: argparse.Namespace) -> int:
         _shoot(arguments)
         return 0
     scene, aids = _open(arguments)
-    from bspforge._viewer.window import show
+    from bspforge._viewer.window import show  # noqa: PLC0415 - glfw is optional
 
     show(scene, aids)
     return 0

@@ -44,13 +44,14 @@ from contextlib import redirect_stdout
 import bspforge
 from bspforge._base.errors import UsageError
 from bspforge._base.outputs import Outputs
-from bspforge._cli.display import Style, shown_build
+from bspforge._cli.display import Style
 from bspforge._cli.editor_output import (
     escaped_html,
     hiding_error_word,
     is_from_slade,
     on_standard_output,
 )
+from bspforge._cli.shown_build import shown_build
 from bspforge._doom.build.report import BuildReport
 from bspforge._doom.build.zennode.jobs import (
     Job,
@@ -60,7 +61,7 @@ from bspforge._doom.build.zennode.jobs import (
     parse_jobs,
 )
 
-_NO_ARGUMENTS = 255  # as the original
+_NO_ARGUMENTS = 255  # ZenNode's exit status
 
 
 def _run(job: Job, page: str | None = None) -> BuildReport:
@@ -79,7 +80,7 @@ def _run(job: Job, page: str | None = None) -> BuildReport:
 
 def _run_with_page(job: Job) -> BuildReport:
     """Standard output gets the page alone, so that it can be sent to a file."""
-    import tempfile
+    import tempfile  # noqa: PLC0415 - 10 ms that a plain build need not spend
 
     with tempfile.TemporaryDirectory() as folder:
         with redirect_stdout(sys.stderr):

@@ -21,25 +21,27 @@ def _glb(
     compat: str | None,
     carve: bool,
 ) -> ExportReport:
-    from bspforge._levels.opening import open_level
-    from bspforge._scene.gltf import encode_glb
+    from bspforge._levels.opening import open_level  # noqa: PLC0415 - numpy: 100 ms
+    from bspforge._scene.gltf import encode_glb  # noqa: PLC0415 - numpy: 100 ms
 
     with Outputs(*paths, *data, compat) as outputs:
         outputs.claim(output, _GLB)
         scene = open_level(paths, map_name, data, compat, carve)
         written = outputs.write({output: [encode_glb(scene)]})
-    # What the viewer makes up is not exported.
+    # The lights and start that the viewer adds are not exported, so their notices are dropped.
     notices = {notice.message: notice for notice in scene.notices if notice.kind != "stand-in"}
     return ExportReport(maps=(scene.name,), files=(output,), notices=(*notices.values(), *written))
 
 
 def _ozone(path: str, output: str) -> ExportReport:
-    from bspforge._ozone.world import load_world, save_world, world_name
+    from bspforge._ozone import world as ozone  # noqa: PLC0415 - OZONE: 20 ms
 
-    world = load_world(path)
-    written = save_world(world, output)
+    world = ozone.load_world(path)
+    written = ozone.save_world(world, output)
     return ExportReport(
-        maps=(world_name(path),), files=(output,), notices=(*abridged(world.notices), *written)
+        maps=(ozone.world_name(path),),
+        files=(output,),
+        notices=(*abridged(world.notices), *written),
     )
 
 

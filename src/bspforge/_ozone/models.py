@@ -47,7 +47,7 @@ def _part(loaded: Any, transform: Reals) -> Part:
 
 
 def _load(data: bytes, path: str, with_art: bool) -> list[Part]:
-    import trimesh  # it takes a quarter of a second
+    import trimesh  # noqa: PLC0415 - 250 ms
 
     scene = trimesh.load_scene(
         io.BytesIO(data),

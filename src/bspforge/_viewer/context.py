@@ -35,7 +35,7 @@ def current() -> "Context":
 
 def _create(**settings: Any) -> "Context":
     try:
-        import moderngl
+        import moderngl  # noqa: PLC0415 - it is optional
     except ImportError as error:
         raise BspforgeError(
             "the viewer needs the `view` extra: "

@@ -24,7 +24,7 @@ def take_shots(
     """An RGB image from each camera."""
     context = offscreen()
     try:
-        from bspforge._viewer.renderer import Renderer  # moderngl is now known to be there
+        from bspforge._viewer.renderer import Renderer  # noqa: PLC0415 - moderngl is optional
 
         largest = context.info["GL_MAX_RENDERBUFFER_SIZE"]
         if not 0 < min(size) <= max(size) <= largest:

@@ -25,7 +25,7 @@ class Projector:
     def __init__(self, scene: Scene, display: Display) -> None:
         self._display = display
         self._context = context.current()
-        from bspforge._viewer.renderer import Renderer  # moderngl is now known to be there
+        from bspforge._viewer.renderer import Renderer  # noqa: PLC0415 - moderngl is optional
 
         self._renderer = Renderer(self._context, scene)
         self.screen = self._context.screen
