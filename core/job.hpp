@@ -1,4 +1,4 @@
-// Builds one map: runs the stages side by side, and lets another thread watch.
+// Builds one map: runs the stages in parallel, and lets another thread watch.
 #pragma once
 
 #include <future>
@@ -6,22 +6,23 @@
 #include <optional>
 
 #include "blockmap/blockmap.hpp"
-#include "nodes/tree.hpp"
+#include "nodes/emit.hpp"
 #include "reject/reject.hpp"
 
 namespace bspforge {
 
-// A stage whose part is empty is left out.
-struct Recipe {
+// What to build. A stage whose field is empty is skipped.
+struct JobSpec {
   std::vector<Strategy> strategies;
-  Finish finish;
-  std::optional<BlockmapRecipe> blockmap;
+  NodeOutput output;
+  std::optional<BlockmapSpec> blockmap;
   std::optional<SightRules> reject;
   std::optional<int32_t> distance;  // see far_apart
-  Plan plan = {};                   // one made for this map, to be used instead of a search
+  // If not empty, it is emitted instead of searching; it must be a plan for this map.
+  Plan plan = {};
 };
 
-struct Built {
+struct JobResult {
   Faults faults;
   Plan plan;
   Tree tree;
@@ -33,7 +34,7 @@ struct Built {
 
 class Job {
  public:
-  static std::shared_ptr<Job> start(Pool& pool, Map map, const Recipe& recipe, bool avx2);
+  static std::shared_ptr<Job> start(Pool& pool, Map map, const JobSpec& spec, bool avx2);
 
   // Whether it has ended, after waiting at most so long.
   bool wait(double seconds) const;
@@ -41,14 +42,14 @@ class Job {
   double progress() const;
 
   // Waits for the end. Throws what the build threw.
-  const Built& result() const { return result_.get(); }
+  const JobResult& result() const { return result_.get(); }
 
  private:
-  Built run(Pool& pool, const Map& map, const Recipe& recipe, bool avx2);
+  JobResult run(Pool& pool, const Map& map, const JobSpec& spec, bool avx2);
 
   std::array<double, 3> weights_{};  // of the stages below
   Progress nodes_, blockmap_, reject_;
-  std::shared_future<Built> result_;
+  std::shared_future<JobResult> result_;
 };
 
 }  // namespace bspforge

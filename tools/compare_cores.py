@@ -3,6 +3,7 @@
     python tools/run.py --group cross python tools/compare_cores.py WAD [clang] [arm]
 
 clang  Clang and its own library, as on macOS, held to what MSVC takes, with macOS's small stacks.
+       It also links the fuzzers, in build/cores/clang.
 arm    GCC for 64-bit Arm, run under qemu. It needs micromamba, for a Python of that processor.
 """
 
@@ -54,7 +55,9 @@ def compile_core(folder: Path, **settings: object) -> Path:
 
 def with_clang(folder: Path) -> tuple[list[object], Path]:
     flags = f"-stdlib=libc++ {LIKE_MSVC}"
-    site = compile_core(folder, CMAKE_CXX_COMPILER="clang++-19", CMAKE_CXX_FLAGS=flags)
+    site = compile_core(
+        folder, CMAKE_CXX_COMPILER="clang++-19", CMAKE_CXX_FLAGS=flags, BSPFORGE_FUZZERS="ON"
+    )
     return [sys.executable], site
 
 

@@ -1,4 +1,5 @@
-// What a stage is given besides its input. None of it changes a result.
+// What a stage receives besides its input: threads, a progress counter and the choice of
+// instruction set. None of them changes a result.
 #pragma once
 
 #include <atomic>

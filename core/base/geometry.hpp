@@ -35,19 +35,21 @@ inline Vec to_vec(Point p) { return {p.x * (1.0 / kUnit), p.y * (1.0 / kUnit)}; 
 // In whole map units, rounded down.
 inline Point in_units(Point p) { return {p.x >> kFractionBits, p.y >> kFractionBits}; }
 
-// A grain is the step between the positions that something can take: kUnit, or 1.
-inline Point truncated(Vec p, int32_t grain) {
-  const double steps = kUnit / grain;
-  return Point{int32_t(p.x * steps), int32_t(p.y * steps)} * grain;
+// Rounds toward zero onto a grid. A grid step is kUnit for whole coordinates, or 1 for fractional
+// ones.
+inline Point truncated(Vec p, int32_t grid_step) {
+  const double steps = kUnit / grid_step;
+  return Point{int32_t(p.x * steps), int32_t(p.y * steps)} * grid_step;
 }
 
 // The nearest Point. Crossings that differ only in their last bits give the same one.
 inline Point nearest(Vec at) {
-  constexpr double kHalf = 0.5 + 1e-3 / std::numbers::pi;  // exact halves are common; this is not
+  // Crossings often lie at exact halves, but hardly ever at this threshold.
+  constexpr double kHalf = 0.5 + 1e-3 / std::numbers::pi;
   return {int32_t(std::floor(at.x * kUnit + kHalf)), int32_t(std::floor(at.y * kUnit + kHalf))};
 }
 
-inline bool is_on_grain(Point p, int32_t grain) { return ((p.x | p.y) & (grain - 1)) == 0; }
+inline bool is_on_grid(Point p, int32_t grid_step) { return ((p.x | p.y) & (grid_step - 1)) == 0; }
 inline bool is_whole(Vec p) { return p.x == double(int32_t(p.x)) && p.y == double(int32_t(p.y)); }
 inline bool fits_16_bits(Point d) {
   return std::max(std::abs(d.x), std::abs(d.y)) <= 32767 * kUnit;
@@ -104,13 +106,13 @@ inline bool crosses(const Line& a, const Line& b) { return straddles(a, b) && st
 
 inline Line in_units(const Line& line) { return {in_units(line.from), in_units(line.delta)}; }
 
-// The same for all directed lines along one infinite line, and for no other.
-struct Track {
+// Identifies an infinite line: two directed lines have equal keys exactly if they are collinear.
+struct LineKey {
   Point direction;  // upward, in lowest terms
   int64_t offset;
-  friend auto operator<=>(const Track&, const Track&) = default;
+  friend auto operator<=>(const LineKey&, const LineKey&) = default;
 
-  explicit Track(const Line& line) {
+  explicit LineKey(const Line& line) {
     const int32_t steps = std::gcd(line.delta.x, line.delta.y) * (points_up(line.delta) ? 1 : -1);
     direction = {line.delta.x / steps, line.delta.y / steps};
     offset = cross(line.from, direction);

@@ -23,12 +23,14 @@ struct Linedef {
   bool precious = false;          // it is split only as a last resort
   uint8_t drawn = kBothSides;     // the sides that get segs, of those that have a sector
   uint8_t shaping = kBothSides;   // those that the tree must respect, drawn or not
-  // A guard has no sides, and is only there not to be split; see nodes/guards.hpp.
+  // A guard is an added line without sides that keeps partitions out of a polyobject's room; see
+  // nodes/guards.hpp.
   int32_t guarded = kNone;  // the sector that it lies in
-  bool fence = false;       // it is part of an outline, and can be stored as a partition
-  // What other engines make of it; see reject/open_map.hpp.
-  bool may_pass_sight = false;  // even if it has only one side
-  bool moves = false;           // with a polyobject
+  // The guard is on the outline, and its ends can be stored in a node.
+  bool may_partition = false;
+  // How engines other than Doom 1.9 treat the line; see reject/open_map.hpp.
+  bool may_pass_sight = false;  // some engine lets sight through, even if the line is one-sided
+  bool moves = false;           // it is part of a polyobject
   // A bridge closes a gap in a self-referencing sector; see survey/gaps.hpp.
   int32_t continues = kNone;  // the linedef at whose loose end it starts
 
@@ -50,9 +52,10 @@ struct Map {
   int32_t sector_count = 0;
   std::vector<bool> mixable;  // for each sector: it may share a subsector with others that may
 
-  int32_t grain = kUnit;  // of its vertices, and so of its partitions
+  // kUnit if all vertices are whole, else 1; partitions keep to the same grid.
+  int32_t grid_step = kUnit;
 
-  std::vector<Point> things = {};  // where they start
+  std::vector<Point> things = {};  // their starting positions
 
   int32_t linedef_count() const { return int32_t(linedefs.size()); }
   int32_t sector_of(Side side) const { return linedefs[side >> 1].sector[side & 1]; }
@@ -70,7 +73,8 @@ struct Map {
   }
 };
 
-// The map holds nothing to build, or more than is reasonable. The text completes "MAP01: ".
+// The map has nothing to build, or is too complex to build. The message is shown to the user after
+// the map's name, as in "MAP01: it has no ...".
 struct Unbuildable : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

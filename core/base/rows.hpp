@@ -1,4 +1,4 @@
-// Records as they come from Python.
+// Copies packed records out of a buffer of bytes, which need not be aligned.
 #pragma once
 
 #include <cstring>

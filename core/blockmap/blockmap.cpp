@@ -9,25 +9,26 @@ namespace {
 
 constexpr int32_t kEndOfList = -1;
 
-constexpr int64_t kVanillaReach = 32'768, kMostEntries = 4'000'000;
+constexpr int64_t kVanillaOffsetLimit = 32'768, kMostEntries = 4'000'000;
 constexpr size_t kHeaderWords = 4;
 
-// Other origins and shared tails save less than half.
-constexpr int64_t kSqueezable = 2 * kVanillaReach;
+// Other origins and shared tails save less than half, so they are not tried on a blockmap larger
+// than this.
+constexpr int64_t kMostForFallback = 2 * kVanillaOffsetLimit;
 
 // Origins are ranked by their size with equal lists shared. Any other way of storing the lists is
 // tried out on this many of the best.
 constexpr size_t kFinalists = 128;
 
-struct Colliders {
+struct BlockmapLines {
   std::vector<Line> lines;
   std::vector<int32_t> numbers;
   Box bounds;
-  int64_t entries = 0;  // about as many as the lists have
+  int64_t entries = 0;  // an estimate of the total length of all lists
 };
 
-Colliders colliders_of(const Map& map) {
-  Colliders found;
+BlockmapLines lines_to_list(const Map& map) {
+  BlockmapLines found;
   for (int32_t i = 0; i < map.linedef_count(); ++i) {
     if (!map.linedefs[i].collides) continue;
     const Line line = in_units(map.linedefs[i].line);
@@ -37,7 +38,8 @@ Colliders colliders_of(const Map& map) {
     found.entries += 1 + (std::abs(line.delta.x) + std::abs(line.delta.y)) / kBlockSize;
   }
   if (std::ssize(found.lines) == map.linedef_count()) return found;
-  // Things are found through the grid too, so it covers those among the lines that are left out.
+  // The engine also finds things through the blockmap, so the grid must cover the things that stand
+  // among the omitted lines.
   Box whole;
   for (const Linedef& linedef : map.linedefs) whole.add(box_of(in_units(linedef.line)));
   if (found.lines.empty()) found.bounds = whole;
@@ -57,16 +59,16 @@ struct Layout {
   }
 };
 
-Layout lay_out(const Colliders& colliders, Point shift, const BlockmapRecipe& recipe,
-               bool squeezed) {
-  const Point origin = colliders.bounds.low - shift, extent = colliders.bounds.high - origin;
+Layout lay_out(const BlockmapLines& listed, Point shift, const BlockmapSpec& spec,
+               bool with_tails) {
+  const Point origin = listed.bounds.low - shift, extent = listed.bounds.high - origin;
   const Point size{(extent.x >> kBlockShift) + 1, (extent.y >> kBlockShift) + 1};
-  const Grid grid(colliders.lines, origin, size);
-  const Owners owners = recipe.share_subsets ? share_subsets(grid, colliders.lines.size())
-                        : recipe.share_equal ? share_equal(grid)
-                                             : share_nothing(grid);
+  const Grid grid(listed.lines, origin, size);
+  const Owners owners = spec.share_subsets ? share_subsets(grid, listed.lines.size())
+                        : spec.share_equal ? share_equal(grid)
+                                           : share_nothing(grid);
   const std::vector<size_t> tails =
-      squeezed ? share_tails(grid, owners, colliders.lines.size()) : share_nothing(grid);
+      with_tails ? share_tails(grid, owners, listed.lines.size()) : share_nothing(grid);
   std::vector<bool> is_tail(grid.size());
   for (size_t block = 0; block < grid.size(); ++block) {
     if (tails[block] != block) is_tail[tails[block]] = true;
@@ -75,30 +77,31 @@ Layout lay_out(const Colliders& colliders, Point shift, const BlockmapRecipe& re
   std::vector<int32_t> words(kHeaderWords + grid.size());
   std::ranges::copy(std::array{origin.x, origin.y, size.x, size.y}, words.begin());
   int32_t first_end = kNone;
-  // A tail's leading zero stands inside the longer list, where it names line 0 once more.
+  // A shared tail keeps its leading zero. Inside the longer list that zero reads as linedef 0,
+  // which is harmless.
   const auto append = [&](size_t block) {
     for (bool more = true; more; block = tails[block]) {
       more = tails[block] != block;
       words[kHeaderWords + block] = int32_t(words.size());
-      if (recipe.zero_first) words.push_back(0);
+      if (spec.zero_first) words.push_back(0);
       for (int32_t line : grid[block]) {
         if (more && std::ranges::binary_search(grid[tails[block]], line)) continue;
-        words.push_back(colliders.numbers[line]);
+        words.push_back(listed.numbers[line]);
       }
     }
     if (first_end == kNone) first_end = int32_t(words.size());
-    if (recipe.zero_last) words.push_back(0);
+    if (spec.zero_last) words.push_back(0);
     words.push_back(kEndOfList);
   };
   // Only a list's start must be within reach of an offset, so the longest goes last.
   const size_t longest =
       *std::ranges::max_element(owners, {}, [&](size_t b) { return grid[b].size(); });
-  // Without a leading zero, the empty list is the end of any other.
-  const bool borrow = recipe.share_equal && !recipe.zero_first;
+  // Without leading zeros, an empty block can point at the terminator of any other list.
+  const bool reuses_terminator = spec.share_equal && !spec.zero_first;
   std::optional<size_t> empty;
   for (size_t block = 0; block < grid.size(); ++block) {
     if (owners[block] != block || block == longest || is_tail[block]) continue;
-    if (borrow && grid[block].empty()) {
+    if (reuses_terminator && grid[block].empty()) {
       empty = block;
     } else {
       append(block);
@@ -111,42 +114,42 @@ Layout lay_out(const Colliders& colliders, Point shift, const BlockmapRecipe& re
   return {std::move(words)};
 }
 
-Layout smallest(const Colliders& colliders, const Shifts& candidates, const BlockmapRecipe& recipe,
-                bool squeezed, const Context& context) {
-  const bool ranked_exactly = recipe.share_equal && !recipe.share_subsets && !squeezed;
-  const std::vector<Point> shifts = best_shifts(colliders.lines, colliders.bounds, candidates,
-                                                1 + recipe.zero_first + recipe.zero_last,
-                                                ranked_exactly ? 1 : kFinalists, context);
+Layout smallest(const BlockmapLines& listed, const Shifts& candidates, const BlockmapSpec& spec,
+                bool with_tails, const Context& context) {
+  const bool ranked_exactly = spec.share_equal && !spec.share_subsets && !with_tails;
+  const std::vector<Point> shifts =
+      best_shifts(listed.lines, listed.bounds, candidates, 1 + spec.zero_first + spec.zero_last,
+                  ranked_exactly ? 1 : kFinalists, context);
   std::vector<size_t> sizes(shifts.size());
   if (shifts.size() > 1) {
     context.pool.for_each(shifts.size(), [&](size_t i) {
       context.pool.throw_if_closed();
-      sizes[i] = lay_out(colliders, shifts[i], recipe, squeezed).words.size();
+      sizes[i] = lay_out(listed, shifts[i], spec, with_tails).words.size();
     });
   }
-  return lay_out(colliders, shifts[std::ranges::min_element(sizes) - sizes.begin()], recipe,
-                 squeezed);
+  return lay_out(listed, shifts[std::ranges::min_element(sizes) - sizes.begin()], spec, with_tails);
 }
 
 }  // namespace
 
-std::vector<int32_t> build_blockmap(const Map& map, const BlockmapRecipe& recipe,
+std::vector<int32_t> build_blockmap(const Map& map, const BlockmapSpec& spec,
                                     const Context& context) {
-  const Colliders colliders = colliders_of(map);
-  const Point extent = colliders.bounds.high - colliders.bounds.low;
+  const BlockmapLines listed = lines_to_list(map);
+  const Point extent = listed.bounds.high - listed.bounds.low;
   const int64_t blocks = int64_t{extent.x / kBlockSize + 1} * (extent.y / kBlockSize + 1);
-  if (blocks > recipe.reach || colliders.entries > kMostEntries) return {};
+  if (blocks > spec.offset_limit || listed.entries > kMostEntries) return {};
 
-  // Where no origin can bring it into 16 bits, a few words more or less do not matter.
-  const bool hopeless = blocks + std::ssize(colliders.lines) > 2 * kVanillaReach;
-  const Shifts first{{recipe.shifts.west[0]}, {recipe.shifts.south[0]}};
-  Layout layout = smallest(colliders, hopeless ? first : recipe.shifts, recipe, false, context);
-  if (layout.last() >= kVanillaReach && layout.last() < kSqueezable && blocks < kVanillaReach &&
-      recipe.share_equal) {
-    Layout squeezed = smallest(colliders, recipe.squeeze, recipe, true, context);
-    if (squeezed.last() < kVanillaReach) layout = std::move(squeezed);
+  // If no origin can make the blockmap fit 16-bit offsets, searching for the best one is not worth
+  // the time.
+  const bool cannot_fit = blocks + std::ssize(listed.lines) > 2 * kVanillaOffsetLimit;
+  const Shifts first{{spec.shifts.west[0]}, {spec.shifts.south[0]}};
+  Layout layout = smallest(listed, cannot_fit ? first : spec.shifts, spec, false, context);
+  if (layout.last() >= kVanillaOffsetLimit && layout.last() < kMostForFallback &&
+      blocks < kVanillaOffsetLimit && spec.share_equal) {
+    Layout with_tails = smallest(listed, spec.fallback_shifts, spec, true, context);
+    if (with_tails.last() < kVanillaOffsetLimit) layout = std::move(with_tails);
   }
-  if (layout.last() >= recipe.reach) layout.words.clear();
+  if (layout.last() >= spec.offset_limit) layout.words.clear();
   return std::move(layout.words);
 }
 

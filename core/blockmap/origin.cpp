@@ -7,7 +7,7 @@
 #include <bit>
 #include <vector>
 
-#include "base/scramble.hpp"
+#include "base/splitmix.hpp"
 #include "blockmap/raster.hpp"
 
 namespace bspforge {
@@ -16,12 +16,12 @@ namespace {
 // The low bits of a key are 1, so those of a sum count the list's members.
 constexpr uint64_t kCountMask = (1 << 20) - 1;
 
-uint64_t key_of(uint64_t linedef) { return (scramble(linedef) & ~kCountMask) | 1; }
+uint64_t key_of(uint64_t linedef) { return (splitmix64(linedef) & ~kCountMask) | 1; }
 
 // The distinct lists in use, and the words that they take.
-class ListCensus {
+class DistinctLists {
  public:
-  ListCensus(size_t blocks, int32_t overhead)
+  DistinctLists(size_t blocks, int32_t overhead)
       : slots_(std::bit_ceil(2 * blocks + 2)), overhead_(overhead) {}
 
   int64_t words() const { return words_; }
@@ -40,7 +40,7 @@ class ListCensus {
     words_ -= words_of(list);
     // Linear probing: close the hole with later entries that would be lost behind it.
     for (size_t at = wrap(hole + 1); slots_[at].users; at = wrap(at + 1)) {
-      if (wrap(at - home(slots_[at].list)) < wrap(at - hole)) continue;
+      if (wrap(at - ideal_slot(slots_[at].list)) < wrap(at - hole)) continue;
       slots_[hole] = slots_[at];
       slots_[at].users = 0;
       hole = at;
@@ -55,9 +55,9 @@ class ListCensus {
 
   int64_t words_of(uint64_t list) const { return int64_t(list & kCountMask) + overhead_; }
   size_t wrap(size_t index) const { return index & (slots_.size() - 1); }
-  size_t home(uint64_t list) const { return wrap(size_t(list >> 32)); }
+  size_t ideal_slot(uint64_t list) const { return wrap(size_t(list >> 32)); }
   size_t find(uint64_t list) const {
-    size_t at = home(list);
+    size_t at = ideal_slot(list);
     while (slots_[at].users && slots_[at].list != list) at = wrap(at + 1);
     return at;
   }
@@ -95,18 +95,18 @@ Sizes slide_south(std::span<const Line> lines, const Box& bounds, int32_t west,
   }
 
   std::vector<uint64_t> counted = lists;
-  ListCensus census(lists.size(), list_overhead);
-  for (uint64_t list : lists) census.add(list);
+  DistinctLists distinct(lists.size(), list_overhead);
+  for (uint64_t list : lists) distinct.add(list);
   Sizes sizes;
   for (int32_t south = 0; south < kBlockSize; ++south) {
     for (const Change& change : changes[south]) lists[change.block] += change.key;
     for (const Change& change : changes[south]) {
       if (counted[change.block] == lists[change.block]) continue;
-      census.remove(counted[change.block]);
-      census.add(counted[change.block] = lists[change.block]);
+      distinct.remove(counted[change.block]);
+      distinct.add(counted[change.block] = lists[change.block]);
     }
     const int64_t rows = ((extent.y + south) >> kBlockShift) + 1;
-    sizes[south] = rows * int64_t(columns) + census.words();
+    sizes[south] = rows * int64_t(columns) + distinct.words();
   }
   return sizes;
 }

@@ -15,8 +15,8 @@ struct Shifts {
 };
 
 // The `count` shifts that give the smallest blockmaps with equal lists shared, smallest first. A
-// list takes `list_overhead` words besides its members. Shifts that leave the coordinate range are
-// cut short.
+// list takes `list_overhead` words besides its members. A shift that would leave the coordinate
+// range is clamped.
 std::vector<Point> best_shifts(std::span<const Line> lines, const Box& bounds, const Shifts& shifts,
                                int32_t list_overhead, size_t count, const Context& context);
 

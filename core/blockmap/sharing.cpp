@@ -18,17 +18,17 @@ std::vector<size_t> longest_first(const Grid& grid, const Owners& owners) {
   return blocks;
 }
 
-// Lists, added longest first and found by their lines.
-class Shelf {
+// Finds a list that contains given lines. Lists must be added longest first.
+class ListIndex {
  public:
-  Shelf(const Grid& grid, size_t line_count) : grid_(grid), holders_(line_count) {}
+  ListIndex(const Grid& grid, size_t line_count) : grid_(grid), holders_(line_count) {}
 
   void add(size_t block) {
     all_.push_back(block);
     for (int32_t line : grid_[block]) holders_[line].push_back(block);
   }
 
-  // The shortest that suits and holds all of a list.
+  // The shortest added list that passes `suits` and contains every line of `list`.
   template <typename Suits>
   std::optional<size_t> find(List list, Suits suits) const {
     const std::vector<size_t>* rarest = &all_;
@@ -68,12 +68,12 @@ Owners share_equal(const Grid& grid) {
 
 Owners share_subsets(const Grid& grid, size_t line_count) {
   Owners owners = share_equal(grid);
-  Shelf shelf(grid, line_count);
+  ListIndex index(grid, line_count);
   for (size_t block : longest_first(grid, owners)) {
-    if (const auto host = shelf.find(grid[block], [](size_t) { return true; })) {
+    if (const auto host = index.find(grid[block], [](size_t) { return true; })) {
       owners[block] = *host;
     } else {
-      shelf.add(block);
+      index.add(block);
     }
   }
   for (size_t& owner : owners) owner = owners[owner];
@@ -82,11 +82,11 @@ Owners share_subsets(const Grid& grid, size_t line_count) {
 
 std::vector<size_t> share_tails(const Grid& grid, const Owners& owners, size_t line_count) {
   std::vector<size_t> tails = share_nothing(grid);
-  Shelf shelf(grid, line_count);
+  ListIndex index(grid, line_count);
   for (size_t block : longest_first(grid, owners)) {
     const auto is_free = [&](size_t host) { return tails[host] == host; };
-    if (const auto host = shelf.find(grid[block], is_free)) tails[*host] = block;
-    shelf.add(block);
+    if (const auto host = index.find(grid[block], is_free)) tails[*host] = block;
+    index.add(block);
   }
   return tails;
 }

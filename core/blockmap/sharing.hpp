@@ -5,7 +5,7 @@
 
 namespace bspforge {
 
-// For each block, the block whose list it uses. That one uses its own.
+// For each block, the block that stores the list it uses. Such an owner always uses its own list.
 using Owners = std::vector<size_t>;
 
 Owners share_nothing(const Grid& grid);

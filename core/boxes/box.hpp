@@ -1,4 +1,4 @@
-// Upright boxes with whole coordinates, which doubles hold exactly.
+// Axis-aligned boxes with whole coordinates, which doubles hold exactly.
 #pragma once
 
 #include <cstdint>
@@ -11,23 +11,23 @@ namespace bspforge::boxes {
 using Box = trace::Bounds;
 
 // The input is past a limit. The text is for the user.
-struct Tangled : std::runtime_error {
+struct TooComplex : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
 // Bounds the time of a job whose cost can grow with the square of its input.
-class Patience {
+class WorkBudget {
  public:
   void spend(int64_t steps = 1) {
     if ((left_ -= steps) < 0) give_up();
   }
-  static void give_up() { throw Tangled("too many brushes overlap each other to work through"); }
+  static void give_up() { throw TooComplex("too many brushes overlap each other to work through"); }
 
  private:
   int64_t left_ = 1'000'000'000;
 };
 
-// Touching is no overlap.
+// Boxes that only touch do not overlap.
 inline bool overlap(const Box& a, const Box& b) {
   for (int axis = 0; axis < 3; ++axis) {
     if (a.low[axis] >= b.high[axis] || a.high[axis] <= b.low[axis]) return false;

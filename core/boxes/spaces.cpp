@@ -12,16 +12,17 @@ constexpr size_t kMostSpaces = 2'000'000;
 struct Column {
   Box box;
   int32_t ceiling;              // the lowest solid so far that is over all of it, or -1
-  std::vector<int32_t> covers;  // lower ones that may be over a part
+  std::vector<int32_t> covers;  // lower solids that may be over a part of it
 };
 
-class Surveyor {
+class SpaceFinder {
  public:
-  Surveyor(std::span<const Box> solids, double least, double most)
-      : solids_(solids), least_(least), most_(most), index_(solids, patience_) {}
+  SpaceFinder(std::span<const Box> solids, double least, double most)
+      : solids_(solids), least_(least), most_(most), index_(solids, work_budget_) {}
 
-  void survey(int32_t floor, Spaces& spaces) {
-    // It starts just under the top, to meet level tops too. Of those the first has the place.
+  void add_spaces_over(int32_t floor, Spaces& spaces) {
+    // The query starts just below the top, so that it also meets solids whose tops are at the same
+    // height. Where such tops overlap, the lowest-numbered solid gets the space.
     Box box = solids_[floor];
     const double top = box.high[2];
     box.low[2] = top - 0.5;
@@ -37,7 +38,7 @@ class Surveyor {
         continue;
       }
       if (spaces.boxes.size() == kMostSpaces) {
-        throw Tangled("the floors have more than 2,000,000 pieces, which is the limit");
+        throw TooComplex("the floors have more than 2,000,000 pieces, which is the limit");
       }
       column.box.low[2] = top;
       if (column.ceiling >= 0) column.box.high[2] = solids_[column.ceiling].low[2];
@@ -47,7 +48,8 @@ class Surveyor {
   }
 
  private:
-  // A large one leaves little to do. Chance keeps a row of ever larger ones from being peeled off.
+  // Prefers the cover with the largest area, which leaves the least work. A random factor avoids
+  // quadratic time on a row of ever larger covers.
   int32_t choose_pivot(const Column& column) const {
     std::pair<double, int32_t> best{-1, -1};
     for (const int32_t i : column.covers) {
@@ -61,7 +63,7 @@ class Surveyor {
 
   void divide(const Column& column, double top, std::vector<Column>& stack) {
     const auto among = [&](auto is_wanted) {
-      patience_.spend(column.covers.size());
+      work_budget_.spend(column.covers.size());
       std::vector<int32_t> wanted;
       std::copy_if(column.covers.begin(), column.covers.end(), back_inserter(wanted), is_wanted);
       return wanted;
@@ -85,16 +87,17 @@ class Surveyor {
 
   std::span<const Box> solids_;
   double least_, most_;
-  Patience patience_;
+  WorkBudget work_budget_;
   Index index_;
 };
 
 }  // namespace
 
 Spaces spaces_over(std::span<const Box> solids, double least, double most) {
-  Surveyor surveyor(solids, least, most);
+  SpaceFinder finder(solids, least, most);
   Spaces spaces;
-  for (size_t i = 0; i < solids.size(); ++i) surveyor.survey(static_cast<int32_t>(i), spaces);
+  for (size_t i = 0; i < solids.size(); ++i)
+    finder.add_spaces_over(static_cast<int32_t>(i), spaces);
   return spaces;
 }
 

@@ -14,7 +14,7 @@ struct Spaces {
 };
 
 // Disjoint boxes that stand on a solid and are at least `least` high. Each reaches up to the next
-// solid, or is `most` high and has none over it. Throws Tangled.
+// solid, or is `most` high and has none over it. Throws TooComplex.
 Spaces spaces_over(std::span<const Box> solids, double least, double most);
 
 }  // namespace bspforge::boxes

@@ -19,7 +19,7 @@ class Classifier {
         from_(to_vec(line.from)),
         delta_(to_vec(line.delta)),
         margin_(margin_of(line)),
-        fractional_(map.grain != kUnit) {}
+        fractional_(map.grid_step != kUnit) {}
 
   uint8_t reach(const Edge& edge) const {
     const double a = side(edge.a, edge), b = side(edge.b, edge);
@@ -49,7 +49,7 @@ class Classifier {
   const bool fractional_;
 };
 
-// What it guards is in front of its linedef.
+// The guarded area is in front of a guard's linedef.
 uint8_t guarded_side(const Edge& guard) { return guard.side & 1 ? kBack : kFront; }
 
 bool is_near(Vec p, Vec q) { return std::abs(p.x - q.x) < 1 && std::abs(p.y - q.y) < 1; }
@@ -64,18 +64,18 @@ std::vector<uint8_t> shaping_sides(const Map& map) {
 
 }  // namespace
 
-Soup::Soup(const Map& source) : Soup(source, shaping_sides(source)) {}
+EdgeSet::EdgeSet(const Map& source) : EdgeSet(source, shaping_sides(source)) {}
 
-Carrier::Carrier(const Line& along) : line(along) {
+SupportLine::SupportLine(const Line& along) : line(along) {
   const Vec from = to_vec(along.from), delta = to_vec(along.delta);
   nx = float(delta.y / length(along.delta));
   ny = float(-delta.x / length(along.delta));
   offset = float(double(nx) * from.x + double(ny) * from.y);
 }
 
-Soup::Soup(const Map& source, std::span<const uint8_t> sides) : map(source) {
+EdgeSet::EdgeSet(const Map& source, std::span<const uint8_t> sides) : map(source) {
   struct Entry {
-    Track track;
+    LineKey line_key;
     Side side;
   };
   std::vector<Entry> entries;
@@ -83,23 +83,25 @@ Soup::Soup(const Map& source, std::span<const uint8_t> sides) : map(source) {
   for (int32_t i = 0; i < map.linedef_count(); ++i) {
     if (!sides[i] || !map.linedefs[i].has_length()) continue;
     const Side side = 2 * i + !points_up(map.linedefs[i].line.delta);
-    entries.push_back({Track(map.line_of(side)), side});
+    entries.push_back({LineKey(map.line_of(side)), side});
   }
-  std::ranges::stable_sort(entries, {}, &Entry::track);  // guards come last in the map, and here
+  // Guards are last in the map, so they stay last on each line.
+  std::ranges::stable_sort(entries, {}, &Entry::line_key);
 
   edges.reserve(entries.size());
   for (size_t i = 0; i < entries.size(); ++i) {
     const Side side = entries[i].side;
     const Line line = map.line_of(side);
-    if (i == 0 || entries[i].track != entries[i - 1].track) {
-      carriers.emplace_back(line);
+    if (i == 0 || entries[i].line_key != entries[i - 1].line_key) {
+      supports.emplace_back(line);
     } else if (sides[side >> 1] != kGuard &&
                dot(line.delta, line.delta) >
-                   dot(carriers.back().line.delta, carriers.back().line.delta)) {
-      carriers.back() = Carrier(line);  // the engine's side test is finer for a longer partition
+                   dot(supports.back().line.delta, supports.back().line.delta)) {
+      // The engine's side test is finer for a longer partition.
+      supports.back() = SupportLine(line);
     }
     const uint8_t own = sides[side >> 1] & kBothSides, wanted = side & 1 ? swapped(own) : own;
-    edges.push_back({to_vec(line.from), to_vec(line.to()), side, uint32_t(carriers.size() - 1),
+    edges.push_back({to_vec(line.from), to_vec(line.to()), side, uint32_t(supports.size() - 1),
                      map.linedefs[side >> 1].precious, wanted, 0});
   }
 }
@@ -125,8 +127,8 @@ Division Divider::operator()(Edges edges, const Line& partition, int depth) {
       const int segs = count_sides(edge.sides);
       result.splits += segs;
       result.precious += std::max(segs, 1) * edge.precious;
-      if (!is_whole(at)) result.rough += segs;
-      if (is_near(at, edge.a) || is_near(at, edge.b)) result.crumbs += segs;
+      if (!is_whole(at)) result.fractional_splits += segs;
+      if (is_near(at, edge.a) || is_near(at, edge.b)) result.tiny_splits += segs;
     } else if (reach == 0) {
       const uint32_t forward = classifier.agrees(edge) ? kFront : kBack;
       f->settled = b->settled = 1;
@@ -144,11 +146,11 @@ Division Divider::operator()(Edges edges, const Line& partition, int depth) {
   return result;
 }
 
-std::optional<Line> fence_for(Edges edges, const Map& map) {
+std::optional<Line> guard_partition(Edges edges, const Map& map) {
   for (const Edge& guard : edges) {
     if (guard.sides || guard.settled) continue;
     const Line& line = map.linedefs[guard.side >> 1].line;
-    if (!map.linedefs[guard.side >> 1].fence) continue;
+    if (!map.linedefs[guard.side >> 1].may_partition) continue;
     const auto is_outside = [classifier = Classifier(line, map)](const Edge& edge) {
       const uint8_t reach = classifier.reach(edge);
       return edge.sides && (reach ? reach : classifier.faces(edge)) & kBack;

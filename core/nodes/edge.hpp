@@ -15,17 +15,18 @@ inline int count_sides(uint8_t sides) { return (sides + 1) >> 1; }
 // A piece of a linedef. It stands for the segs of both sides until a partition runs along it, which
 // saves a third of the work. Its ends are never rounded.
 struct Edge {
-  Vec a, b;   // in the direction of its carrier
+  Vec a, b;   // in the direction of its support line
   Side side;  // the side of the linedef that is on its right
-  uint32_t carrier : 28;
+  uint32_t support : 28;
   uint32_t precious : 1;
-  uint32_t sides
-      : 2;  // which of `side` (kFront) and its opposite (kBack) need segs; none in a guard
-  uint32_t settled : 1;  // it lies on a partition already, so its carrier divides nothing
+  // Which of `side` (kFront) and its opposite (kBack) need segs; none in a guard.
+  uint32_t sides : 2;
+  // It lies on an earlier partition, so its support line is no longer a candidate.
+  uint32_t settled : 1;
 };
 
-// How often the engine is likely to look beside an edge. Things stand where there is room, so a
-// long seg counts for more than a short one.
+// Estimates how often the engine looks up a point beside an edge. More things stand beside a long
+// seg than beside a short one, so it counts for more.
 inline int32_t traffic(const Edge& edge) {
   const double extent = std::abs(edge.b.x - edge.a.x) + std::abs(edge.b.y - edge.a.y);
   return count_sides(edge.sides) * int32_t(40 + std::min(extent, 96.0));
@@ -41,34 +42,34 @@ void for_each_seg(const Edge& edge, Visit visit) {
   if (edge.sides & kBack) visit(edge.side ^ 1, edge.b, edge.a);
 }
 
-// An infinite line that carries one or more linedefs. Each is one candidate partition.
-struct Carrier {
+// An infinite line on which one or more linedefs lie. Each is one candidate partition.
+struct SupportLine {
   Line line;
   float nx, ny, offset;  // its unit normal, and its distance from the origin along that
 
-  explicit Carrier(const Line& along);
+  explicit SupportLine(const Line& along);
 };
 
-// The input of a tree. Edges are sorted by carrier, and dividing them keeps that order.
-struct Soup {
+// The input of a tree. Edges are sorted by support line, and dividing them keeps that order.
+struct EdgeSet {
   const Map& map;
-  std::vector<Carrier> carriers;
+  std::vector<SupportLine> supports;
   std::vector<Edge> edges;
 
   // `sides` says for each linedef which of its sides take part.
-  Soup(const Map& source, std::span<const uint8_t> sides);
+  EdgeSet(const Map& source, std::span<const uint8_t> sides);
 
   // With the sides that shape the map's own tree.
-  explicit Soup(const Map& source);
+  explicit EdgeSet(const Map& source);
 };
 
 struct Division {
-  std::array<Edges, 2> halves;  // front and back
-  int64_t traffic = 0;          // of all the edges
-  int32_t splits = 0;           // segs added
-  int32_t rough = 0;            // those of them that start between whole coordinates
-  int32_t precious = 0;         // those of them on precious lines, and guards that were cut
-  int32_t crumbs = 0;           // those of them that leave a piece too short to store
+  std::array<Edges, 2> halves;    // front and back
+  int64_t traffic = 0;            // of all the edges
+  int32_t splits = 0;             // segs added
+  int32_t fractional_splits = 0;  // those of them that start between whole coordinates
+  int32_t precious = 0;           // those of them on precious lines, and guards that were cut
+  int32_t tiny_splits = 0;        // those of them that leave a piece too short to store
 };
 
 // Divides edges on the way down a tree, with one reused buffer for each depth.
@@ -84,8 +85,9 @@ class Divider {
   std::vector<std::vector<Edge>> buffers_;
 };
 
-// A fence with segs outside it. Unlike other partitions, it may have none inside.
-std::optional<Line> fence_for(Edges edges, const Map& map);
+// The line of a polyobject's guard that has segs outside it. Unlike other partitions, it may have
+// no seg on its inner side.
+std::optional<Line> guard_partition(Edges edges, const Map& map);
 
 bool is_cut(const Edge& edge, const Line& partition, const Map& map);
 

@@ -38,7 +38,9 @@ void for_each_floor(const Map& map, const Tree& tree, int32_t child, Polygon cel
 }
 
 void mark_closing_pieces(std::vector<Piece>& pieces, std::span<const Line> path) {
-  const auto is_dropped = [](const Piece& piece) { return piece.is_crumb() && !piece.hidden; };
+  const auto is_dropped = [](const Piece& piece) {
+    return piece.rounds_to_point() && !piece.hidden;
+  };
   if (std::ranges::none_of(pieces, is_dropped)) return;
   Polygon floor = cell_of(path);
   for (const Piece& piece : pieces) {

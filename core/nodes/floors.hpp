@@ -1,9 +1,11 @@
-// A subsector's floor as a renderer finds it without GL nodes: its cell, less what is behind its
-// segs. Where a seg is missing, the floor leaks out through the wall.
+// A subsector's floor as a renderer finds it without GL nodes: its cell (the region that the
+// partitions above it leave), less what is behind its segs. Where a seg is missing, the floor leaks
+// out through the wall.
 #pragma once
 
 #include <functional>
 
+#include "base/pool.hpp"
 #include "nodes/leaf.hpp"
 #include "nodes/polygon.hpp"
 #include "nodes/tree.hpp"

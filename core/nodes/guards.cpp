@@ -8,7 +8,8 @@
 namespace bspforge {
 namespace {
 
-// Clockwise, without points along its edges (Andrew, 1979).
+// The convex hull, clockwise and without collinear points, by the monotone chain method (Andrew,
+// 1979).
 std::vector<Point> hull_of(std::vector<Point> points) {
   std::ranges::sort(points);
   std::vector<Point> hull;
@@ -34,15 +35,15 @@ Point centre_of(std::span<const Point> points) {
 }
 
 // The corners of the face beside a side, if it is convex and has no island.
-std::vector<Point> convex_room(const Map& map, const Stars& stars, const LineIndex& index,
+std::vector<Point> convex_room(const Map& map, const HalfEdges& half_edges, const LineIndex& index,
                                Side first) {
   std::set<Side> walls;
   std::vector<Point> corners;
   Box box;
-  for (Side side = first; walls.insert(side).second; side = stars.next(side)) {
+  for (Side side = first; walls.insert(side).second; side = half_edges.next(side)) {
     const Line line = map.line_of(side);
-    const Point onward = map.line_of(stars.next(side)).delta;
-    if (cross(line.delta, onward) > 0 || stars.next(side) == (side ^ 1)) return {};
+    const Point onward = map.line_of(half_edges.next(side)).delta;
+    if (cross(line.delta, onward) > 0 || half_edges.next(side) == (side ^ 1)) return {};
     corners.push_back(line.from);
     box.add(line.from);
   }
@@ -60,17 +61,17 @@ std::vector<Point> convex_room(const Map& map, const Stars& stars, const LineInd
 
 void add_guards(Map& map, std::span<const std::vector<Point>> polyobjects) {
   if (polyobjects.empty()) return;
-  const Stars stars(map);
+  const HalfEdges half_edges(map);
   const LineIndex index(map);
   std::map<std::vector<Point>, int32_t> hulls;  // with their sectors
   for (const std::vector<Point>& points : polyobjects) {
     if (points.empty()) continue;
     const Side wall = side_to_the_west(map, index, centre_of(points));
     if (wall == kNone || map.sector_of(wall) == kNone) continue;
-    const std::vector<Point> room = convex_room(map, stars, index, wall);
+    const std::vector<Point> room = convex_room(map, half_edges, index, wall);
     hulls[hull_of(room.empty() ? points : room)] = map.sector_of(wall);
   }
-  const auto guard = [&](Point a, Point b, int32_t sector, bool fence) {
+  const auto guard = [&](Point a, Point b, int32_t sector, bool may_partition) {
     if (a == b) return;
     map.linedefs.push_back({.line = {a, b - a},
                             .vertex = {kNone, kNone},
@@ -79,13 +80,14 @@ void add_guards(Map& map, std::span<const std::vector<Point>> polyobjects) {
                             .collides = false,
                             .precious = true,
                             .guarded = sector,
-                            .fence = fence});
+                            .may_partition = may_partition});
   };
   for (const auto& [hull, sector] : hulls) {
     for (size_t i = 0; i < hull.size(); ++i) {
       const Point a = hull[i], b = hull[(i + 1) % hull.size()], c = hull[(i + 2) % hull.size()];
-      guard(a, b, sector, is_on_grain(a, map.grain) && is_on_grain(b, map.grain));
-      // A cut from corner to corner crosses no edge, but it does cross one of these.
+      guard(a, b, sector, is_on_grid(a, map.grid_step) && is_on_grid(b, map.grid_step));
+      // A cut from corner to corner crosses no edge of the hull, so a second guard joins the
+      // middles of neighbouring edges.
       guard(centre_of(std::array{a, b}), centre_of(std::array{b, c}), sector, false);
     }
   }

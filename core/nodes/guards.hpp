@@ -9,9 +9,10 @@
 
 namespace bspforge {
 
-// `polyobjects` has each one's vertices, where it rests. Appends guards to the map: around the
-// whole room if that is convex, since it was then drawn for the polyobject to move in, and else
-// around the polyobject.
+// Appends guards to the map: precious lines without sides, which the search avoids splitting. They
+// surround a polyobject's whole room if that is convex, since the mapper then drew the room for it
+// to move in, and otherwise the polyobject itself. `polyobjects` has the vertices of each one at
+// its starting place.
 void add_guards(Map& map, std::span<const std::vector<Point>> polyobjects);
 
 }  // namespace bspforge

@@ -7,7 +7,8 @@
 namespace bspforge {
 namespace {
 
-constexpr int32_t kClearance = 2;  // from every line: rounding moves a seg's end by less
+// A leak must be this far from every line; rounding moves a seg's end by less.
+constexpr int32_t kClearance = 2;
 
 double area_of(const Polygon& floor) {
   double twice = 0;
@@ -44,7 +45,7 @@ std::vector<Leak> find_leaks(const Map& map, const Tree& tree, const Pool& pool)
   std::vector<Leak> leaks;
   const auto examine = [&](int32_t subsector, const Polygon& floor) {
     const Side lead = tree.segs[tree.subsectors[subsector].first].side();
-    if (survey.faces.doubtful.at(lead) || area_of(floor) < 1) return;
+    if (survey.faces.ambiguous.at(lead) || area_of(floor) < 1) return;
     for (Vec point : trial_points(floor)) {
       const Point at = nearest(point);
       const int32_t found = locator.sector_at(at);
@@ -53,7 +54,7 @@ std::vector<Leak> find_leaks(const Map& map, const Tree& tree, const Pool& pool)
       if (!is_clear(map, index, {whole.x, whole.y, kClearance + 1})) continue;
       if (found != kNone) {
         const Side wall = side_to_the_west(map, index, at);
-        if (wall == kNone || survey.faces.doubtful[wall]) continue;
+        if (wall == kNone || survey.faces.ambiguous[wall]) continue;
       }
       leaks.push_back({subsector, found, whole});
       return;

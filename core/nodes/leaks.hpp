@@ -1,6 +1,7 @@
 // Finds the subsectors of any builder's tree whose floor runs out of their sector.
 #pragma once
 
+#include "base/pool.hpp"
 #include "nodes/tree.hpp"
 
 namespace bspforge {
@@ -11,7 +12,8 @@ struct Leak {
   Point at;      // in map units
 };
 
-// One for each such subsector. Those on a doubtful face have no certain shape, and are left out.
+// Returns one Leak for each such subsector. Subsectors on an ambiguous face (see Faces) have no
+// definite shape, and are left out.
 std::vector<Leak> find_leaks(const Map& map, const Tree& tree, const Pool& pool);
 
 }  // namespace bspforge

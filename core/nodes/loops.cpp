@@ -8,10 +8,10 @@
 namespace bspforge {
 namespace {
 
-// Grows strictly along a track, even for points that rounding has moved off it.
-int64_t position_on(const Track& track, Point p) {
+// A number that grows strictly along a line, even for points that rounding has moved off it.
+int64_t position_on(const LineKey& line_key, Point p) {
   const auto sign = [](int32_t v) { return int64_t{(v > 0) - (v < 0)}; };
-  return p.x * sign(track.direction.x) + p.y * sign(track.direction.y);
+  return p.x * sign(line_key.direction.x) + p.y * sign(line_key.direction.y);
 }
 
 uint64_t key_of(Point p) { return uint64_t(uint32_t(p.x)) << 32 | uint32_t(p.y); }
@@ -19,7 +19,8 @@ uint64_t key_of(Point p) { return uint64_t(uint32_t(p.x)) << 32 | uint32_t(p.y);
 }  // namespace
 
 Box Loops::add(const Polygon& floor, std::span<const Piece> pieces, const Piece& lead) {
-  // Both go round in the order of their directions, which is exact.
+  // The floor's edges and the pieces are merged in the order of their directions, which compare
+  // exactly.
   const auto earlier = [](const Line& a, const Line& b) {
     return compare_angles(a.delta, b.delta) > 0;
   };
@@ -58,8 +59,8 @@ bool Loops::may_have_partner(const Stretch& stretch) const {
   return stretch.from != stretch.to && (stretch.side == kNone || map_.is_drawn(stretch.side ^ 1));
 }
 
-// Where subsectors meet. Partners must have the same ends, so the stretches along one track are cut
-// at each other's.
+// Where subsectors meet. Partner segs must have the same ends, so collinear stretches are cut at
+// each other's ends.
 struct Loops::Seams {
   struct Range {
     uint32_t first = 0, last = 0;  // the joints at a stretch's ends; equal if it takes no part
@@ -67,14 +68,14 @@ struct Loops::Seams {
       return std::max<size_t>(1, std::max(first, last) - std::min(first, last));
     }
   };
-  std::vector<Point> joints;  // track by track, upward
+  std::vector<Point> joints;  // line by line, and upward along each
   std::vector<Range> ranges;  // for each stretch
 };
 
 Loops::Seams Loops::find_seams(const Pool& pool) const {
-  std::vector<std::pair<Track, uint32_t>> members;
+  std::vector<std::pair<LineKey, uint32_t>> members;
   for (uint32_t i = 0; i < stretches_.size(); ++i) {
-    if (may_have_partner(stretches_[i])) members.emplace_back(Track(stretches_[i].along), i);
+    if (may_have_partner(stretches_[i])) members.emplace_back(LineKey(stretches_[i].along), i);
   }
   std::ranges::sort(members);
 
@@ -95,7 +96,7 @@ Loops::Seams Loops::find_seams(const Pool& pool) const {
                                                {}, position) -
                       joints.begin());
     };
-    for (const auto& [track, i] : std::span(first, last)) {
+    for (const auto& [line_key, i] : std::span(first, last)) {
       seams.ranges[i] = {joint_at(stretches_[i].from), joint_at(stretches_[i].to)};
       seg_count += seams.ranges[i].seg_count();
     }
@@ -144,7 +145,8 @@ void Loops::finish(Tree& tree, const Pool& pool) const {
     tree.subsectors.push_back({int32_t(tree.segs.size()) - first, first});
   }
 
-  // Of equal spans, the last that runs up is followed by the first that runs down.
+  // Among the spans at one joint, sorting puts the last upward seg just before the first downward
+  // one. Those two are partners.
   std::ranges::sort(spans);
   for (size_t k = 1; k < spans.size(); ++k) {
     const auto [joint, linedef, down, seg] = spans[k];

@@ -1,6 +1,7 @@
 // GL nodes: each subsector is a closed loop of segs, and each seg knows the one beside it.
 #pragma once
 
+#include "base/pool.hpp"
 #include "nodes/leaf.hpp"
 #include "nodes/polygon.hpp"
 #include "nodes/tree.hpp"
@@ -11,15 +12,16 @@ class Loops {
  public:
   explicit Loops(const Map& map) : map_(map) {}
 
-  // Adds a subsector, with minisegs where its floor has none of the pieces, which are clockwise.
-  // Without any, `lead` gets a seg of no length to name the sector. Returns the loop's box.
+  // Adds a subsector and returns its box. The pieces must be clockwise; minisegs fill the rest of
+  // the floor's outline. If there are no pieces, `lead` gets a seg of zero length, which gives the
+  // subsector its sector.
   Box add(const Polygon& floor, std::span<const Piece> pieces, const Piece& lead);
 
   // Gives the tree its vertices, segs, partners and subsectors.
   void finish(Tree& tree, const Pool& pool) const;
 
  private:
-  // A seg, before the corners of the subsectors beside it cut it up.
+  // A seg before it is cut at the corners of the neighbouring subsectors.
   struct Stretch {
     Point from, to;
     Line along;

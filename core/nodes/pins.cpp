@@ -9,14 +9,15 @@ namespace {
 
 constexpr size_t kDeepestPin = 200;  // pins close together lie below each other
 
-constexpr size_t kMostWalls = 16;  // of a subsector, each of which takes four more segs
+// In the pinned subsector; each wall is copied into four more segs.
+constexpr size_t kMostWalls = 16;
 
 // A line that has the subsector's floor in front, and the point behind it.
-std::optional<Line> fence_at(const Map& map, bool closed, const Tree& tree, const Descent& descent,
-                             Point at) {
+std::optional<Line> separator_at(const Map& map, bool closed, const Tree& tree,
+                                 const Descent& descent, Point at) {
   std::vector<Line> bounds;
   for (Side side : drawn_sides(tree, descent.child, closed)) bounds.push_back(map.line_of(side));
-  // Nothing can end up on the wrong side in an earlier pin's subsector, which draws nothing.
+  // An earlier pin's subsector draws nothing, so any of its lines may serve as the separator.
   const std::span<const Tree::Seg> segs = tree.segs_of(descent.child);
   if (bounds.empty() && (!closed || segs.size() == 1)) {
     for (const Tree::Seg& seg : segs) bounds.push_back(map.line_of(seg.side()));
@@ -26,10 +27,11 @@ std::optional<Line> fence_at(const Map& map, bool closed, const Tree& tree, cons
     bounds.push_back(behind ? Line{line.from, -line.delta} : line);
   }
   bool to_the_west = false, to_the_south = false;
-  for (Line fence : bounds) {
-    if (fence.from == at) fence.from = fence.to();  // the side test errs there
-    if (is_behind(fence, at) && fits_16_bits(fence.from)) return fence;
-    if (fence.side(at) == 0) (fence.delta.x ? to_the_south : to_the_west) = true;
+  for (Line separator : bounds) {
+    // R_PointOnSide is wrong at a partition's start.
+    if (separator.from == at) separator.from = separator.to();
+    if (is_behind(separator, at) && fits_16_bits(separator.from)) return separator;
+    if (separator.side(at) == 0) (separator.delta.x ? to_the_south : to_the_west) = true;
   }
   // The floor holds the point only as its north-east corner.
   if (to_the_west && to_the_south) return Line{at, Point{1, -1} * kUnit};
@@ -41,8 +43,9 @@ std::optional<Line> fence_at(const Map& map, bool closed, const Tree& tree, cons
 bool is_behind(const Line& partition, Point p) {
   const auto [dx, dy] = partition.delta;
   if (const int64_t side = partition.side(p)) return side < 0;
-  // A point on it counts as south or west of a level or upright one. It is behind any other, but
-  // for a shortcut that goes wrong at the partition's start.
+  // A point on a horizontal or vertical partition counts as south or west of it. A point on any
+  // other is behind it, except at the partition's start, where the engine's shortcut by sign bits
+  // can say otherwise.
   if (dx == 0 || dy == 0) return dy > 0 || dx < 0;
   return !(p == partition.from && dx < 0 && dy > 0);
 }
@@ -64,20 +67,20 @@ Descent::Descent(const Tree& tree, Point at) : child(tree.root()) {
   }
 }
 
-void pin(const Map& map, bool closed, Point at, Side witness, Tree& tree) {
-  if (witness == kNone) return;
+void pin(const Map& map, bool closed, Point at, Side naming_side, Tree& tree) {
+  if (naming_side == kNone) return;
   const Descent descent(tree, at);
   if (descent.steps.empty() || descent.steps.size() > kDeepestPin) return;
-  if (!is_on_grain(at, kUnit) || !fits_16_bits(at + Point{kUnit, -kUnit})) return;
-  const std::optional<Line> fence = fence_at(map, closed, tree, descent, at);
-  if (!fence) return;
+  if (!is_on_grid(at, kUnit) || !fits_16_bits(at + Point{kUnit, -kUnit})) return;
+  const std::optional<Line> separator = separator_at(map, closed, tree, descent, at);
+  if (!separator) return;
 
-  // Whatever else is behind the fence keeps its sector, and is shut off by the same walls.
+  // Every other point behind the separator keeps its sector, and is enclosed by the same walls.
   std::vector<Tree::Seg> walls;
   for (const Tree::Seg& seg : tree.segs_of(descent.child)) {
     if (walls.empty() || (!closed && map.sector_of(seg.side() ^ 1) == kNone)) walls.push_back(seg);
   }
-  // Hexen would take a seg on a polyobject for a part of it.
+  // Hexen would treat a copy of a polyobject's seg as a part of that polyobject.
   const auto is_precious = [&](const Tree::Seg& seg) { return map.linedefs[seg.linedef].precious; };
   if (walls.size() > kMostWalls || std::ranges::any_of(walls, is_precious)) return;
 
@@ -88,7 +91,7 @@ void pin(const Map& map, bool closed, Point at, Side witness, Tree& tree) {
     return Tree::kSubsector | int32_t(tree.subsectors.size() - 1);
   };
 
-  const Line line = map.line_of(witness);
+  const Line line = map.line_of(naming_side);
   const Tree::Bounds added = bounds_of({line.from, line.from});
   for (const auto& [node, behind] : descent.steps) {
     Tree::Bounds& b = tree.nodes[node].bounds[behind];
@@ -99,17 +102,17 @@ void pin(const Map& map, bool closed, Point at, Side witness, Tree& tree) {
   const Tree::Bounds bounds = tree.nodes[parent].bounds[behind];
   const auto add_node = [&](const Line& partition, int32_t front, int32_t back) {
     tree.nodes.insert(tree.nodes.end() - 1,  // the root stays last
-                      {storable(partition, map.grain), {bounds, bounds}, {front, back}});
+                      {storable(partition, map.grid_step), {bounds, bounds}, {front, back}});
     return tree.root() - 1;
   };
   // Only the point itself is behind both diagonals both ways round.
-  int32_t child = add_subsector(
-      {{map.vertex_of(witness), 0, binary_angle(line.delta), witness >> 1, witness & 1, 0}});
+  int32_t child = add_subsector({{map.vertex_of(naming_side), 0, binary_angle(line.delta),
+                                  naming_side >> 1, naming_side & 1, 0}});
   for (Point way : {Point{1, 1}, Point{-1, -1}, Point{1, -1}, Point{-1, 1}}) {
     const Point from = way == Point{-1, 1} ? at - way * kUnit : at;
     child = add_node({from, way * kUnit}, add_subsector(walls), child);
   }
-  child = add_node(*fence, descent.child, child);
+  child = add_node(*separator, descent.child, child);
   tree.nodes[descent.steps.size() == 1 ? tree.root() : parent].children[behind] = child;
 }
 

@@ -5,7 +5,7 @@
 namespace bspforge {
 namespace {
 
-// This and the next work in map units.
+// snap_to_whole and shortened work in whole map units.
 Point snap_to_whole(const Line& line, Vec at) {
   const Point corner{int32_t(std::floor(at.x)), int32_t(std::floor(at.y))};
   Point best = corner;
@@ -41,21 +41,22 @@ Point shortened(Point delta) {
 
 }  // namespace
 
-Point snap(const Line& line, Vec at, int32_t grain) {
-  return grain == kUnit ? snap_to_whole(in_units(line), at) * kUnit : nearest(at);
+Point snap(const Line& line, Vec at, int32_t grid_step) {
+  return grid_step == kUnit ? snap_to_whole(in_units(line), at) * kUnit : nearest(at);
 }
 
-Line storable(const Line& partition, int32_t grain) {
+Line storable(const Line& partition, int32_t grid_step) {
   // A cut near the edge of the map, once turned round, may start past the range of coordinates.
   const auto is_in_range = [](int32_t v) { return v >= -32768 * kUnit && v < 32768 * kUnit; };
   const bool fits = is_in_range(partition.from.x) && is_in_range(partition.from.y);
   const Point from = to_fixed(fits ? partition.from : partition.to());
   Point delta = partition.delta;
-  if (grain == kUnit) {
+  if (grid_step == kUnit) {
     if (!fits_16_bits(delta)) delta = shortened(in_units(delta)) * kUnit;
     return {from, to_fixed(delta)};
   }
-  // Any multiple will do, and some engines' side tests drop a direction's fraction.
+  // Some engines' side tests drop the fraction of a direction, so it is scaled up until that hardly
+  // matters.
   while (length(delta) < 4096) delta = delta * 2;
   return {from, fits_16_bits(delta) ? to_fixed(delta) : delta};
 }

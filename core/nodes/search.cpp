@@ -19,7 +19,7 @@ constexpr int kDeepest = 500;
 
 // What the threads planning one tree share.
 struct Search {
-  const Soup& soup;
+  const EdgeSet& edge_set;
   const Strategy& strategy;
   const Context& context;
   std::atomic<int64_t> splits_left;
@@ -31,18 +31,18 @@ struct Search {
 };
 
 // Plans a small set on one thread: greedily first, then improving from the root down.
-class Solver {
+class SubtreePlanner {
  public:
-  explicit Solver(Search& search)
+  explicit SubtreePlanner(Search& search)
       : search_(search),
         strategy_(search.strategy),
-        chooser_(search.soup, search.strategy.taste, search.context),
-        divide_(search.soup.map) {}
+        ranker_(search.edge_set, search.strategy.weights, search.context),
+        divide_(search.edge_set.map) {}
 
   Plan solve(Edges edges, int depth) {
-    Draft draft;
-    greedy(edges, depth, kUnbounded, draft);
-    improve(edges, depth, draft.data());
+    CostedPlan steps;
+    greedy(edges, depth, kUnbounded, steps);
+    improve(edges, depth, steps.data());
     return std::move(plan_);
   }
 
@@ -53,41 +53,44 @@ class Solver {
     int64_t cost = 0;
     size_t size = 1;
   };
-  using Draft = std::vector<Step>;
+  using CostedPlan = std::vector<Step>;
 
   // Appends a greedy subtree and returns its cost. Gives up on reaching `bound`.
-  int64_t greedy(Edges edges, int depth, int64_t bound, Draft& draft) {
+  int64_t greedy(Edges edges, int depth, int64_t bound, CostedPlan& steps) {
     Line best;
-    if (chooser_.rank(edges, depth, {&best, 1})) return finish(edges, best, depth, bound, draft);
-    draft.emplace_back();
+    if (ranker_.rank(edges, depth, {&best, 1}))
+      return greedy_under(edges, best, depth, bound, steps);
+    steps.emplace_back();
     return 0;
   }
 
   // The same, under a given partition.
-  int64_t finish(Edges edges, const Line& partition, int depth, int64_t bound, Draft& draft) {
+  int64_t greedy_under(Edges edges, const Line& partition, int depth, int64_t bound,
+                       CostedPlan& steps) {
     const Division division = divide_(edges, partition, depth);
-    int64_t cost = strategy_.prices.of(division);
-    const size_t at = draft.size();
-    draft.emplace_back();
+    int64_t cost = strategy_.costs.of(division);
+    const size_t at = steps.size();
+    steps.emplace_back();
     for (Edges half : division.halves) {
-      if (cost < bound) cost += greedy(half, depth + 1, bound - cost, draft);
+      if (cost < bound) cost += greedy(half, depth + 1, bound - cost, steps);
     }
-    draft[at] = {partition, cost, draft.size() - at};
+    steps[at] = {partition, cost, steps.size() - at};
     return cost;
   }
 
-  // Returns a draft that beats the greedy one, or nothing.
-  Draft challenge(Edges edges, int depth, const Step& incumbent) {
+  // Finishes the best-ranked other partitions greedily. Returns the cheapest subtree if it beats
+  // the incumbent, or else an empty one.
+  CostedPlan try_alternatives(Edges edges, int depth, const Step& incumbent) {
     int64_t bound = incumbent.cost;
-    Draft best, trial;
+    CostedPlan best, trial;
     Line ranked[kMostRanked];
     const size_t found =
-        chooser_.rank(edges, depth, {ranked, std::min(strategy_.pilot_width, kMostRanked)},
-                      strategy_.pilot_pairs);
+        ranker_.rank(edges, depth, {ranked, std::min(strategy_.lookahead_width, kMostRanked)},
+                     strategy_.lookahead_pairs);
     for (size_t i = 0; i < found; ++i) {
       if (ranked[i] == incumbent.line) continue;
       trial.clear();
-      const int64_t cost = finish(edges, ranked[i], depth, bound, trial);
+      const int64_t cost = greedy_under(edges, ranked[i], depth, bound, trial);
       if (cost >= bound) continue;
       bound = cost;
       best.swap(trial);
@@ -97,9 +100,9 @@ class Solver {
 
   void improve(Edges edges, int depth, const Step* step) {
     search_.context.pool.throw_if_closed();
-    Draft better;
-    if (edges.size() <= strategy_.pilot_edges && !strategy_.prices.is_trivial(step->cost)) {
-      better = challenge(edges, depth, *step);
+    CostedPlan better;
+    if (edges.size() <= strategy_.lookahead_edges && !strategy_.costs.is_trivial(step->cost)) {
+      better = try_alternatives(edges, depth, *step);
       if (!better.empty()) step = better.data();
     }
     plan_.push_back(step->line);
@@ -112,21 +115,22 @@ class Solver {
 
   Search& search_;
   const Strategy& strategy_;
-  Chooser chooser_;
+  PartitionRanker ranker_;
   Divider divide_;
   Plan plan_;
 };
 
 Plan plan_set(Search& search, Edges edges, int depth) {
-  if (edges.size() <= std::max(kTaskEdges, search.strategy.pilot_edges)) {
-    return Solver(search).solve(edges, depth);
+  if (edges.size() <= std::max(kTaskEdges, search.strategy.lookahead_edges)) {
+    return SubtreePlanner(search).solve(edges, depth);
   }
   check_depth(depth, edges[0].a);
   Plan plan(1);
-  if (!Chooser(search.soup, search.strategy.taste, search.context).rank(edges, depth, plan)) {
+  if (!PartitionRanker(search.edge_set, search.strategy.weights, search.context)
+           .rank(edges, depth, plan)) {
     return plan;
   }
-  Divider divide(search.soup.map);
+  Divider divide(search.edge_set.map);
   const Division division = divide(edges, plan[0], 0);
   search.spend(division);
   Plan below[2];
@@ -138,12 +142,13 @@ Plan plan_set(Search& search, Edges edges, int depth) {
 
 }  // namespace
 
-int64_t price(Edges edges, const Line*& step, const Prices& prices, Divider& divide, int depth) {
+int64_t subtree_cost(Edges edges, const Line*& step, const TreeCosts& costs, Divider& divide,
+                     int depth) {
   const Line& partition = *step++;
   if (is_leaf(partition)) return 0;
   const Division division = divide(edges, partition, depth);
-  int64_t cost = prices.of(division);
-  for (Edges half : division.halves) cost += price(half, step, prices, divide, depth + 1);
+  int64_t cost = costs.of(division);
+  for (Edges half : division.halves) cost += subtree_cost(half, step, costs, divide, depth + 1);
   return cost;
 }
 
@@ -154,19 +159,21 @@ void check_depth(int depth, Vec at) {
          at);
 }
 
-Plan plan_tree(const Soup& soup, std::span<const Strategy> strategies, const Context& context) {
-  // Leaves hold both sides of a linedef apart, and split pieces: about 1.7 for each edge.
-  context.progress.expect(strategies.size() * soup.edges.size() * 17 / 10);
+Plan plan_tree(const EdgeSet& edge_set, std::span<const Strategy> strategies,
+               const Context& context) {
+  // Progress counts edges in leaves. With both sides of linedefs and split pieces, there are about
+  // 1.7 for each input edge.
+  context.progress.expect(strategies.size() * edge_set.edges.size() * 17 / 10);
   Plan best;
   int64_t lowest = kUnbounded;
   for (const Strategy& strategy : strategies) {
     // Real maps split about one seg in ten.
-    Search search{soup, strategy, context, 100'000 + 4 * int64_t(soup.edges.size())};
-    Plan plan = plan_set(search, soup.edges, 0);
+    Search search{edge_set, strategy, context, 100'000 + 4 * int64_t(edge_set.edges.size())};
+    Plan plan = plan_set(search, edge_set.edges, 0);
     if (strategies.size() == 1) return plan;
-    Divider divide(soup.map);
+    Divider divide(edge_set.map);
     const Line* step = plan.data();
-    const int64_t cost = price(soup.edges, step, strategies[0].prices, divide, 0);
+    const int64_t cost = subtree_cost(edge_set.edges, step, strategies[0].costs, divide, 0);
     if (cost >= lowest) continue;
     lowest = cost;
     best = std::move(plan);

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "nodes/chooser.hpp"
+#include "nodes/ranker.hpp"
 
 namespace bspforge {
 
@@ -18,16 +18,16 @@ inline const Line* end_of(const Line* step) {
   return step;
 }
 
-// Throws Unbuildable past a depth that any engine's stack, and ours, has room for.
+// Throws Unbuildable if a tree is so deep that recursion could overflow an engine's stack, or ours.
 void check_depth(int depth, Vec at);
 
 // What the parts of a finished tree cost.
-struct Prices {
+struct TreeCosts {
   int64_t split, subsector;
-  int64_t rough, crumb;  // on top of the split; see Division
-  int64_t visit;         // for each seg under each node, which stands for depth
+  int64_t fractional_split, tiny_split;  // added to `split` for such a split; see Division
+  int64_t visit;  // for each seg below each node, so it measures the tree's depth
 
-  // Up to three subsectors without a split leave next to nothing to gain.
+  // Whether a subtree is too cheap to be worth improving: at most three subsectors and no split.
   bool is_trivial(int64_t cost) const {
     return cost < 2 * subsector + std::min(split, 3 * subsector / 2);
   }
@@ -35,25 +35,27 @@ struct Prices {
   // One node, with the subsector that it adds.
   int64_t of(const Division& division) const {
     return (division.splits + int64_t{kPreciousSplits} * division.precious) * split +
-           division.rough * rough + division.crumbs * crumb + subsector +
-           division.traffic * visit / kUsualTraffic;
+           division.fractional_splits * fractional_split + division.tiny_splits * tiny_split +
+           subsector + division.traffic * visit / kUsualTraffic;
   }
 };
 
 // What the subtree that starts at `step` costs. Moves `step` past it.
-int64_t price(Edges edges, const Line*& step, const Prices& prices, Divider& divide, int depth);
+int64_t subtree_cost(Edges edges, const Line*& step, const TreeCosts& costs, Divider& divide,
+                     int depth);
 
 struct Strategy {
-  Taste taste;
-  Prices prices;
-  // A set of at most `pilot_edges` finishes its best `pilot_width` partitions greedily and keeps
-  // the one that ends cheapest: the pilot method (Duin and Voss, 1999).
-  size_t pilot_edges, pilot_width;
-  size_t pilot_pairs;  // lines through two vertices that compete for those places
+  PartitionWeights weights;
+  TreeCosts costs;
+  // A set of at most `lookahead_edges` finishes its best `lookahead_width` partitions greedily and
+  // keeps the one that ends cheapest: the pilot method (Duin and Voss, 1999).
+  size_t lookahead_edges, lookahead_width;
+  size_t lookahead_pairs;  // lines through two vertices that compete for those places
 };
 
-// Plans a tree with each strategy, and returns the cheapest by the first one's prices. Throws
-// Unbuildable if crossing lines multiply the segs beyond reason.
-Plan plan_tree(const Soup& soup, std::span<const Strategy> strategies, const Context& context);
+// Plans a tree with each strategy, and returns the cheapest by the first strategy's costs. Throws
+// Unbuildable if crossing lines cause far more splits than any real map has.
+Plan plan_tree(const EdgeSet& edge_set, std::span<const Strategy> strategies,
+               const Context& context);
 
 }  // namespace bspforge

@@ -10,8 +10,8 @@ Box Segs::add(std::span<const Piece> pieces) {
   for (const Piece& piece : pieces) {
     if (!piece.is_drawn() && &piece != &pieces[0]) continue;
     if (piece.closes) {
-      closers_.push_back(closer_for(piece));
-      for (Point step : closers_.back().steps) box.add(step);
+      closing_segs_.push_back(closing_seg_for(piece));
+      for (Point step : closing_segs_.back().steps) box.add(step);
     }
     tree_.segs.push_back({0, 0, 0, piece.side >> 1, piece.side & 1, 0});
     set_ends(tree_.segs.back(), piece.from, piece.to);
@@ -22,52 +22,53 @@ Box Segs::add(std::span<const Piece> pieces) {
   return box;
 }
 
-Segs::Closer Segs::closer_for(const Piece& piece) const {
+Segs::ClosingSeg Segs::closing_seg_for(const Piece& piece) const {
   const Line& line = piece.line;
   const auto extent = [](Point d) { return double(std::max(std::abs(d.x), std::abs(d.y))); };
   const auto stepped = [&](int way) {
-    const double gone =
-        extent(piece.from - line.from) + way * kUnit / (finish_.fractional ? 64 : 1);
-    const double share = std::clamp(gone / extent(line.delta), 0.0, 1.0);
+    const double travelled =
+        extent(piece.from - line.from) + way * kUnit / (output_.fractional ? 64 : 1);
+    const double share = std::clamp(travelled / extent(line.delta), 0.0, 1.0);
     const Vec from = to_vec(line.from), delta = to_vec(line.delta);
     return snap(line, {from.x + share * delta.x, from.y + share * delta.y},
-                finish_.fractional ? 1 : kUnit);
+                output_.fractional ? 1 : kUnit);
   };
   const int way = dot(nearest(piece.middle) - piece.from, line.delta) > 0 ? 1 : -1;
   return {tree_.segs.size(), piece.from, {stepped(way), stepped(-way)}};
 }
 
 void Segs::finish() {
-  if (closers_.empty()) return;
+  if (closing_segs_.empty()) return;
   std::unordered_map<Side, std::vector<size_t>> along;
-  for (const Closer& closer : closers_) along[tree_.segs[closer.seg].side()];
+  for (const ClosingSeg& closing : closing_segs_) along[tree_.segs[closing.seg].side()];
   for (size_t i = 0; i < tree_.segs.size(); ++i) {
     if (const auto entry = along.find(tree_.segs[i].side()); entry != along.end())
       entry->second.push_back(i);
   }
-  const auto take_step = [&](const Closer& closer, Point step) {
-    Tree::Seg& seg = tree_.segs[closer.seg];
+  const auto take_step = [&](const ClosingSeg& closing, Point step) {
+    Tree::Seg& seg = tree_.segs[closing.seg];
     const Point direction = map_.line_of(seg.side()).delta;
-    const int64_t ahead = dot(step - closer.at, direction);
+    const int64_t ahead = dot(step - closing.at, direction);
     for (size_t i : along[seg.side()]) {
       Tree::Seg& other = tree_.segs[i];
       const Point from = position(other, other.from), to = position(other, other.to);
-      if (ahead > 0 && from == closer.at && dot(to - step, direction) > 0) {
+      if (ahead > 0 && from == closing.at && dot(to - step, direction) > 0) {
         set_ends(other, step, to);
-        set_ends(seg, closer.at, step);
+        set_ends(seg, closing.at, step);
         return true;
       }
-      if (ahead < 0 && to == closer.at && dot(step - from, direction) > 0) {
+      if (ahead < 0 && to == closing.at && dot(step - from, direction) > 0) {
         set_ends(other, from, step);
-        set_ends(seg, step, closer.at);
+        set_ends(seg, step, closing.at);
         return true;
       }
     }
     return false;
   };
-  // If its neighbours have none to spare, it still closes the floor where linedefs do the clipping.
-  for (const Closer& closer : closers_) {
-    if (!take_step(closer, closer.steps[0])) take_step(closer, closer.steps[1]);
+  // If no neighbour is long enough, the seg keeps zero length. It still closes the floor in ports
+  // that clip floors by linedefs.
+  for (const ClosingSeg& closing : closing_segs_) {
+    if (!take_step(closing, closing.steps[0])) take_step(closing, closing.steps[1]);
   }
 }
 
@@ -75,17 +76,19 @@ void Segs::set_ends(Tree::Seg& seg, Point from, Point to) {
   const Line line = map_.line_of(seg.side());
   seg.from = vertex(seg.linedef, from);
   seg.to = vertex(seg.linedef, to);
-  seg.angle = binary_angle(finish_.own_angles && from != to ? to - from : line.delta);
+  seg.angle = binary_angle(output_.own_angles && from != to ? to - from : line.delta);
   seg.offset = int32_t(std::lround(length(from - line.from)));
 }
 
-// Linedefs share no added vertex: ports move those onto their linedef, and polyobjects carry them.
+// Two linedefs never share an added vertex, because ports move such a vertex onto its linedef, and
+// a polyobject moves its vertices with it.
 int32_t Segs::vertex(int32_t number, Point at) {
   const Linedef& linedef = map_.linedefs[number];
   if (at == linedef.line.from) return linedef.vertex[0];
   if (at == linedef.line.to()) return linedef.vertex[1];
-  const Point gone = at - linedef.line.from;
-  const uint64_t key = uint64_t(number) << 32 | (uint32_t(std::abs(gone.x)) + std::abs(gone.y));
+  const Point travelled = at - linedef.line.from;
+  const uint64_t key =
+      uint64_t(number) << 32 | (uint32_t(std::abs(travelled.x)) + std::abs(travelled.y));
   const auto [entry, added] =
       added_.try_emplace(key, map_.vertex_count + int32_t(tree_.vertices.size()));
   if (added) tree_.vertices.push_back(to_fixed(at));

@@ -1,17 +1,17 @@
-// The sectors of things that start where the lines do not settle it: on one, or in the void.
+// Decides the sector of a thing that starts exactly on a line, or in the void.
 #pragma once
 
-#include "nodes/tree.hpp"
+#include "nodes/emit.hpp"
 
 namespace bspforge {
 
-// An engine sends a point on a slanting partition to its back, so the floor that such a thing
-// starts on depends on which way the partition runs. This gives each the sector of the engine's
-// line test, by turning partitions round or, where two things disagree, by a pin. It lists those
-// that the test leaves open in `tree.undecided`.
-void place_things(const Soil& soil, Tree& tree);
+// An engine puts a point on a slanting partition behind it, so the sector of a thing there depends
+// on the partition's direction. This gives each such thing the sector that P_PointOnLineSide
+// implies, by reversing partitions or, where two things need opposite directions, by a pin (see
+// pins.hpp). Things for which that test gives no answer are listed in `tree.undecided`.
+void place_things(const EmitContext& emit_context, Tree& tree);
 
-// Gives some of those another sector.
+// Pins each of the given things into the given sector.
 void pin_things(const Map& map, bool closed, std::span<const Tree::Thing> things, Tree& tree);
 
 }  // namespace bspforge

@@ -1,13 +1,12 @@
-// Carries a plan out: the segs, subsectors and nodes as an engine reads them.
+// The segs, subsectors and nodes as an engine reads them.
 #pragma once
 
 #include <array>
 #include <span>
 #include <vector>
 
+#include "base/map.hpp"
 #include "base/rows.hpp"
-#include "nodes/search.hpp"
-#include "survey/homes.hpp"
 
 namespace bspforge {
 
@@ -16,8 +15,8 @@ namespace bspforge {
 struct Tree {
   static constexpr int32_t kSubsector = std::numeric_limits<int32_t>::min();
 
-  // In a closed tree a seg ends where the next begins, so `to` holds its partner instead. Either
-  // that or its linedef may be kNone, and it has no angle or offset.
+  // In a closed tree (GL nodes) a seg ends where the next begins, so `to` holds its partner seg
+  // instead. The partner and the linedef may each be kNone, and the angle and offset are unused.
   struct Seg {
     int32_t from, to, angle, linedef, back, offset;
 
@@ -70,34 +69,5 @@ inline Tree::Bounds bounds_of(const Box& box) {
   const Box b = in_units(box);
   return {std::min(b.high.y, 32767), b.low.y, b.low.x, std::min(b.high.x, 32767)};
 }
-
-// What the format that the tree is for can hold.
-struct Finish {
-  bool fractional;  // added vertices are not rounded to whole units
-  bool closed;      // GL nodes, which are fractional
-  bool own_angles;  // a seg's angle is that of its rounded ends
-};
-
-// What all the trees of one map grow from.
-struct Soil {
-  const Map& map;
-  Homes homes;
-  Finish finish;
-  std::vector<Side> witness;  // for each sector, one of its sides
-  Box bounds;
-
-  Soil(const Map& source, const Survey& survey, const Finish& wanted, const Pool& pool);
-};
-
-// For each step of a plan, the child that it became, if any.
-using Growth = std::vector<std::optional<int32_t>>;
-
-// The edges may be those of a subtree. The tree is empty if none of them gets a seg.
-Tree grow_tree(const Soil& soil, Edges edges, const Plan& plan, const Pool& pool,
-               Growth* growth = nullptr);
-
-// Of a whole map. Throws Unbuildable if it would be empty.
-Tree grow_tree(const Soup& soup, const Plan& plan, const Survey& survey, const Finish& finish,
-               const Pool& pool);
 
 }  // namespace bspforge

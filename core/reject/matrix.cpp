@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 
 namespace bspforge {
 namespace {
@@ -80,6 +81,16 @@ std::vector<uint8_t> Matrix::packed() const {
   }
   if (count) bytes.push_back(uint8_t(pending));
   return bytes;
+}
+
+std::optional<std::vector<uint8_t>> one_way_pairs(std::span<const uint8_t> bytes, size_t size) {
+  if (8 * bytes.size() < size * size) throw std::out_of_range("too few bits");
+  Matrix either_way = Matrix::unpack(bytes, size);
+  if (!either_way.mirror()) return std::nullopt;
+  Matrix pairs = Matrix::unpack(bytes, size);
+  pairs.subtract_from(either_way);
+  pairs.mirror();
+  return pairs.packed();
 }
 
 }  // namespace bspforge

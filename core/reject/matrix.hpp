@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,7 +14,7 @@ class Matrix {
   explicit Matrix(size_t size)
       : size_(size), stride_((size + 63) / 64), words_(64 * stride_ * stride_) {}
 
-  // From row after row without padding, low bit first.
+  // Reads bits packed as in the REJECT lump: row after row without padding, low bit first.
   static Matrix unpack(std::span<const uint8_t> bytes, size_t size);
 
   void set(size_t row, size_t column) { merge(word(row, column / 64), uint64_t{1} << column % 64); }
@@ -35,8 +36,8 @@ class Matrix {
  private:
   using Word = std::atomic<uint64_t>;
 
-  // Most bits are set many times over; looking first keeps the threads off each other's cache
-  // lines.
+  // Most bits are set many times over. Reading first avoids writes that would make threads contend
+  // for a cache line.
   static bool merge(Word& word, uint64_t bits) {
     if (!(bits & ~word.load(std::memory_order_relaxed))) return false;
     word.fetch_or(bits, std::memory_order_relaxed);
@@ -47,5 +48,9 @@ class Matrix {
   size_t size_, stride_;
   std::vector<Word> words_;  // with rows added up to a multiple of 64
 };
+
+// For a packed table of `size` rows: a table of the pairs where (a, b) differs from (b, a), or
+// nothing if it is symmetric.
+std::optional<std::vector<uint8_t>> one_way_pairs(std::span<const uint8_t> bytes, size_t size);
 
 }  // namespace bspforge

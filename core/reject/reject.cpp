@@ -6,7 +6,7 @@
 
 #include <optional>
 
-#include "reject/doubt.hpp"
+#include "reject/ambiguous.hpp"
 #include "reject/matrix.hpp"
 #include "reject/open_map.hpp"
 #include "reject/sight.hpp"
@@ -17,7 +17,8 @@ namespace {
 constexpr size_t kVerticesPerTask = 64;
 constexpr size_t kRounds = 64;  // of certain_sight, each with vertices from all over the map
 
-// The upward part of the directions anticlockwise from one to another, at most half a turn on.
+// The upward part of the directions that run anticlockwise from `from` to `to`. Nothing if those
+// are more than half a turn apart.
 std::optional<Arc> upward_arc(Point from, Point to) {
   const int64_t turn = cross(from, to);
   if (turn < 0 || (turn == 0 && dot(from, to) > 0)) return std::nullopt;
@@ -25,16 +26,16 @@ std::optional<Arc> upward_arc(Point from, Point to) {
   return Arc{points_up(from) ? bearing(to_vec(from)) : -1, to.y > 0 ? bearing(to_vec(to)) : 1};
 }
 
-class Sweeper {
+class VertexSweeper {
  public:
-  Sweeper(const Map& map, const Faces& faces, const SightTree& tree, bool shows_void,
-          Matrix& visible)
-      : map_(map), faces_(faces), eye_(tree), shows_void_(shows_void), visible_(visible) {}
+  VertexSweeper(const Map& map, const Faces& faces, const SightTree& tree, bool shows_void,
+                Matrix& visible)
+      : map_(map), faces_(faces), caster_(tree), shows_void_(shows_void), visible_(visible) {}
 
-  void sweep(std::span<const Side> star) {
-    at_ = map_.line_of(star[0]).from;
+  void sweep(std::span<const Side> outgoing) {
+    at_ = map_.line_of(outgoing[0]).from;
     spokes_.clear();
-    for (Side side : star) {
+    for (Side side : outgoing) {
       const Linedef& linedef = map_.linedefs[side >> 1];
       if (linedef.self_referencing() && !linedef.blocks_sight) continue;
       spokes_.push_back({side, map_.line_of(side).delta, linedef.blocks_sight});
@@ -48,6 +49,7 @@ class Sweeper {
   size_t work() const { return work_; }  // in sightings
 
  private:
+  // A side that leaves the vertex being swept.
   struct Spoke {
     Side side;
     Point direction;
@@ -96,7 +98,7 @@ class Sweeper {
   void see_from(int32_t sector, std::optional<Arc> arc, bool backward) {
     if (!arc) return;
     seen_.clear();
-    eye_.look(at_, *arc, backward, seen_);
+    caster_.look(at_, *arc, backward, seen_);
     work_ += seen_.size();
     for (const Sighting& sighting : seen_) visible_.set(sector, sighting.sector);
   }
@@ -105,7 +107,7 @@ class Sweeper {
   // turn, lines pass through it with both walls on their left.
   void sweep_wall_corner(size_t i) {
     const Side side = spokes_[i].side;
-    if (map_.sector_of(side) == kNone && !faces_.doubtful[side] && !shows_void_) return;
+    if (map_.sector_of(side) == kNone && !faces_.ambiguous[side] && !shows_void_) return;
     size_t before = i + spokes_.size() - 1;
     while (!spoke(before).blocks) --before;
     const Point ahead = spokes_[i].direction, behind = spoke(before).direction;
@@ -119,7 +121,7 @@ class Sweeper {
     events_.clear();
     for (bool backward : {false, true}) {
       seen_.clear();
-      eye_.look(at_, arc, backward, seen_);
+      caster_.look(at_, arc, backward, seen_);
       work_ += seen_.size();
       add_events(backward);
     }
@@ -128,7 +130,8 @@ class Sweeper {
     for (auto& list : active_) list.clear();
     for (const Event& event : events_) {
       std::vector<const Event*>& opposite = active_[!event.backward];
-      std::erase_if(opposite, [&](const Event* e) { return e->until <= event.bearing + kSliver; });
+      std::erase_if(opposite,
+                    [&](const Event* e) { return e->until <= event.bearing + kLeastArc; });
       for (const Event* other : opposite) visible_.set(event.sector, other->sector);
       active_[event.backward].push_back(&event);
     }
@@ -150,7 +153,7 @@ class Sweeper {
 
   const Map& map_;
   const Faces& faces_;
-  Eye eye_;
+  SightCaster caster_;
   bool shows_void_;
   Matrix& visible_;
   size_t work_ = 0;
@@ -163,15 +166,15 @@ class Sweeper {
 
 Matrix sweep_all(const OpenMap& open, const SightTree& tree, const Context& context) {
   const Map& map = open.map();
-  const Stars& stars = open.survey().stars;
-  context.progress.expect(stars.size());
+  const HalfEdges& half_edges = open.survey().half_edges;
+  context.progress.expect(half_edges.size());
   Matrix visible(map.sector_count);
   for (int32_t sector = 0; sector < map.sector_count; ++sector) visible.set(sector, sector);
-  context.pool.for_ranges(stars.size(), kVerticesPerTask, [&](size_t begin, size_t end) {
-    Sweeper sweeper(map, open.survey().faces, tree, open.shows_void(), visible);
-    for (size_t star = begin; star < end; ++star) {
+  context.pool.for_ranges(half_edges.size(), kVerticesPerTask, [&](size_t begin, size_t end) {
+    VertexSweeper sweeper(map, open.survey().faces, tree, open.shows_void(), visible);
+    for (size_t vertex = begin; vertex < end; ++vertex) {
       context.pool.throw_if_closed();
-      sweeper.sweep(stars[star]);
+      sweeper.sweep(half_edges[vertex]);
     }
     context.progress.advance(end - begin);
   });
@@ -183,29 +186,29 @@ Matrix sweep_all(const OpenMap& open, const SightTree& tree, const Context& cont
 
 CertainSight certain_sight(const Map& map, const Survey& survey, size_t most_work,
                            const Context& context) {
-  const Stars& stars = survey.stars;
+  const HalfEdges& half_edges = survey.half_edges;
   const SightTree tree(map, survey.faces, false, context);
-  // The corner of a tangled line may lie in the middle of a wall.
-  const auto tangled = [&](Side side) { return survey.faults.tangled[side >> 1]; };
+  // The end of an intersecting line may lie in the middle of a wall, so its vertices are skipped.
+  const auto intersecting = [&](Side side) { return survey.faults.intersecting[side >> 1]; };
   Matrix visible(map.sector_count);
   // Work is compared only between rounds, so that the result does not depend on the threads.
-  const size_t rounds = std::min(kRounds, stars.size());
+  const size_t rounds = std::min(kRounds, half_edges.size());
   std::atomic<size_t> work = 0;
   size_t round = 0;
   for (; round < rounds && work <= most_work; ++round) {
-    const size_t count = (stars.size() - round + rounds - 1) / rounds;
+    const size_t count = (half_edges.size() - round + rounds - 1) / rounds;
     context.pool.for_ranges(count, kVerticesPerTask, [&](size_t begin, size_t end) {
-      Sweeper sweeper(map, survey.faces, tree, false, visible);
+      VertexSweeper sweeper(map, survey.faces, tree, false, visible);
       for (size_t i = begin; i < end; ++i) {
         context.pool.throw_if_closed();
-        const auto star = stars[round + i * rounds];
-        if (std::ranges::none_of(star, tangled)) sweeper.sweep(star);
+        const auto outgoing = half_edges[round + i * rounds];
+        if (std::ranges::none_of(outgoing, intersecting)) sweeper.sweep(outgoing);
       }
       work += sweeper.work();
     });
   }
   visible.mirror();
-  Matrix pairs = doubtful_pairs(map, survey);
+  Matrix pairs = ambiguous_pairs(map, survey);
   pairs.subtract_from(visible);
   return {pairs.packed(), round == rounds};
 }
@@ -217,8 +220,9 @@ Reject build_reject(const Map& map, const Survey& survey, const SightRules& rule
                        context);
   Matrix visible = sweep_all(open, tree, context);
   Reject reject;
-  const auto bar = [&](const OpenMap& in, const SightTree& its_tree, const Matrix& without_rules) {
-    Matrix barred = visible_under_rules(in.map(), in.survey().stars, its_tree, rules, context);
+  const auto apply_rules = [&](const OpenMap& in, const SightTree& its_tree,
+                               const Matrix& without_rules) {
+    Matrix barred = visible_under_rules(in.map(), in.survey().half_edges, its_tree, rules, context);
     barred.subtract_from(without_rules);
     reject.barred = barred.packed();
   };
@@ -226,12 +230,13 @@ Reject build_reject(const Map& map, const Survey& survey, const SightRules& rule
     // Rules are followed from one sector into the next, which cannot be done across the void.
     const OpenMap inside(map, survey, false, context.pool);
     const SightTree inner_tree(inside.map(), inside.survey().faces, true, context);
-    Progress unseen;
-    bar(inside, inner_tree, sweep_all(inside, inner_tree, {context.pool, unseen, context.avx2}));
+    Progress ignored;
+    apply_rules(inside, inner_tree,
+                sweep_all(inside, inner_tree, {context.pool, ignored, context.avx2}));
   } else if (!rules.empty()) {
-    bar(open, tree, visible);
+    apply_rules(open, tree, visible);
   }
-  widen_doubtful(open.map(), open.survey(), visible);
+  widen_ambiguous(open.map(), open.survey(), visible);
   visible.invert();
   reject.hidden = visible.packed();
   return reject;

@@ -1,4 +1,4 @@
-// Which sectors no straight line joins.
+// Finds the pairs of sectors that no sight line joins.
 #pragma once
 
 #include <vector>
@@ -13,7 +13,7 @@ namespace bspforge {
 // b.
 struct Reject {
   std::vector<uint8_t> hidden;  // walls are in the way
-  std::vector<uint8_t> barred;  // only the rules are; empty without rules
+  std::vector<uint8_t> barred;  // only the SightRules hide them; empty without rules
 };
 
 Reject build_reject(const Map& map, const Survey& survey, const SightRules& rules,
@@ -21,10 +21,10 @@ Reject build_reject(const Map& map, const Survey& survey, const SightRules& rule
 
 struct CertainSight {
   std::vector<uint8_t> visible;  // a table of the same form
-  bool whole;                    // no corner was left out for want of work
+  bool complete;                 // the limit on work was not reached, so every vertex was examined
 };
 
-// The sectors that a line joins however an engine reads the map's mistakes.
+// The pairs of sectors that a sight line joins, however an engine interprets the map's faults.
 CertainSight certain_sight(const Map& map, const Survey& survey, size_t most_work,
                            const Context& context);
 

@@ -8,14 +8,14 @@ namespace bspforge {
 namespace {
 
 // The rules, arranged for look-up.
-struct Rulebook {
+struct RuleIndex {
   std::set<Side> closed;
   std::set<std::pair<int32_t, int32_t>> sequences;
   std::vector<bool> named;  // for each linedef: some rule is about it
   std::vector<bool> door;
   int32_t most_doors;
 
-  Rulebook(const Map& map, const SightRules& rules)
+  RuleIndex(const Map& map, const SightRules& rules)
       : closed(rules.closed.begin(), rules.closed.end()),
         sequences(rules.sequences.begin(), rules.sequences.end()),
         named(map.linedefs.size()),
@@ -27,20 +27,20 @@ struct Rulebook {
   }
 };
 
-class Tracer {
+class RuleTracer {
  public:
-  Tracer(const Map& map, const SightTree& tree, const Rulebook& rules, Matrix& visible)
-      : map_(map), eye_(tree), rules_(rules), visible_(visible) {}
+  RuleTracer(const Map& map, const SightTree& tree, const RuleIndex& rules, Matrix& visible)
+      : map_(map), caster_(tree), rules_(rules), visible_(visible) {}
 
-  void trace(std::span<const Side> star) {
+  void trace(std::span<const Side> outgoing) {
     bearings_ = {-1, 1};
     for (bool backward : {false, true}) {
       seen_[backward].clear();
-      eye_.look(map_.line_of(star[0]).from, {-1, 1}, backward, seen_[backward]);
+      caster_.look(map_.line_of(outgoing[0]).from, {-1, 1}, backward, seen_[backward]);
       for (const Sighting& s : seen_[backward])
         bearings_.insert(bearings_.end(), {s.arc.low, s.arc.high});
     }
-    for (Side side : star) bearings_.push_back(bearing(to_vec(upward(side))));
+    for (Side side : outgoing) bearings_.push_back(bearing(to_vec(upward(side))));
     std::ranges::sort(bearings_);
     bearings_.erase(std::unique(bearings_.begin(), bearings_.end()), bearings_.end());
 
@@ -50,7 +50,7 @@ class Tracer {
     for (auto s = seen_[true].rbegin(); s != seen_[true].rend(); ++s) cross(s->arc, s->exit ^ 1);
     // The spokes on its right: first those that point down, then those that point up.
     for (bool up : {false, true}) {
-      for (Side side : star) {
+      for (Side side : outgoing) {
         if (points_up(map_.line_of(side).delta) != up) continue;
         const double own = bearing(to_vec(upward(side)));
         cross(up ? Arc{own, 1} : Arc{-1, own}, side);
@@ -59,7 +59,7 @@ class Tracer {
     for (const Sighting& s : seen_[false]) cross(s.arc, s.exit);
 
     for (size_t i = 0; i + 1 < bearings_.size(); ++i) {
-      if (bearings_[i + 1] - bearings_[i] <= kSliver) continue;
+      if (bearings_[i + 1] - bearings_[i] <= kLeastArc) continue;
       std::vector<Side>& ray = rays_[i];
       std::erase_if(ray, [&](Side side) { return is_immaterial(side); });
       if (ray == previous_) continue;
@@ -77,11 +77,13 @@ class Tracer {
     return points_up(delta) ? delta : -delta;
   }
 
+  // Crossing it neither changes the sector nor blocks sight.
   bool is_immaterial(Side side) const {
     return map_.linedefs[side >> 1].self_referencing() && !map_.linedefs[side >> 1].blocks_sight;
   }
 
-  // All walls end a ray alike, so one stands for all and more rays are equal.
+  // Adds a crossing to each ray within the arc. Every wall ends a ray in the same way, so all are
+  // recorded as one; more rays are then equal, and can be skipped.
   void cross(Arc arc, Side exit) {
     size_t i = std::ranges::lower_bound(bearings_, arc.low) - bearings_.begin();
     for (; bearings_[i] < arc.high; ++i) {
@@ -117,8 +119,8 @@ class Tracer {
   }
 
   const Map& map_;
-  Eye eye_;
-  const Rulebook& rules_;
+  SightCaster caster_;
+  const RuleIndex& rules_;
   Matrix& visible_;
   std::array<std::vector<Sighting>, 2> seen_;
   std::vector<double> bearings_;
@@ -130,16 +132,16 @@ class Tracer {
 
 }  // namespace
 
-Matrix visible_under_rules(const Map& map, const Stars& stars, const SightTree& tree,
+Matrix visible_under_rules(const Map& map, const HalfEdges& half_edges, const SightTree& tree,
                            const SightRules& rules, const Context& context) {
-  const Rulebook rulebook(map, rules);
+  const RuleIndex rule_index(map, rules);
   Matrix visible(map.sector_count);
   for (int32_t sector = 0; sector < map.sector_count; ++sector) visible.set(sector, sector);
-  context.pool.for_ranges(stars.size(), 32, [&](size_t begin, size_t end) {
-    Tracer tracer(map, tree, rulebook, visible);
-    for (size_t star = begin; star < end; ++star) {
+  context.pool.for_ranges(half_edges.size(), 32, [&](size_t begin, size_t end) {
+    RuleTracer tracer(map, tree, rule_index, visible);
+    for (size_t vertex = begin; vertex < end; ++vertex) {
       context.pool.throw_if_closed();
-      tracer.trace(stars[star]);
+      tracer.trace(half_edges[vertex]);
     }
   });
   return visible;

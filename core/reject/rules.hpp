@@ -19,7 +19,7 @@ struct SightRules {
 };
 
 // Sets (a, b) where a line that obeys the rules leads from sector a to sector b.
-Matrix visible_under_rules(const Map& map, const Stars& stars, const SightTree& tree,
+Matrix visible_under_rules(const Map& map, const HalfEdges& half_edges, const SightTree& tree,
                            const SightRules& rules, const Context& context);
 
 }  // namespace bspforge

@@ -12,7 +12,7 @@ std::vector<uint8_t> sides_in_sight(const Map& map, const Faces& faces, bool wit
     const Linedef& linedef = map.linedefs[side >> 1];
     if (!linedef.has_sides() || (linedef.self_referencing() && !linedef.blocks_sight)) continue;
     // The back of a wall is otherwise met only where sight leaks into the void.
-    if (map.sector_of(side) != kNone || faces.doubtful[side] || with_backs)
+    if (map.sector_of(side) != kNone || faces.ambiguous[side] || with_backs)
       sides[side >> 1] |= 1 << (side & 1);
   }
   return sides;
@@ -22,7 +22,7 @@ std::vector<uint8_t> sides_in_sight(const Map& map, const Faces& faces, bool wit
 template <typename Arcs>
 auto first_past(Arcs& arcs, double low) {
   return std::partition_point(arcs.begin(), arcs.end(),
-                              [low](const Arc& arc) { return arc.high <= low + kSliver; });
+                              [low](const Arc& arc) { return arc.high <= low + kLeastArc; });
 }
 
 }  // namespace
@@ -71,25 +71,26 @@ struct SightTree::Builder {
 };
 
 SightTree::SightTree(const Map& map, const Faces& faces, bool with_backs, const Context& context) {
-  // Nobody stores this tree: it should be shallow and quick to make, whatever it splits.
+  // This tree is only used here, so it should be shallow and quick to make, and splits hardly
+  // matter.
   const Strategy strategy{{.candidates = 32,
                            .balance = 1,
-                           .level = 0,
-                           .peel = 0,
-                           .along = 0.1f,
-                           .detour = 0,
-                           .deep = 48},
+                           .depth = 0,
+                           .imbalance_bonus = 0,
+                           .collinear_bonus = 0.1f,
+                           .off_linedef_penalty = 0,
+                           .soft_depth_limit = 48},
                           {},
                           0,
                           1,
                           0};
-  const Soup soup(map, sides_in_sight(map, faces, with_backs));
-  Progress unseen;
-  const Plan plan = plan_tree(soup, {&strategy, 1}, {context.pool, unseen, context.avx2});
-  root_ = Builder{*this, map, context.pool, Divider(map), plan.begin()}.build(soup.edges, 0);
+  const EdgeSet edge_set(map, sides_in_sight(map, faces, with_backs));
+  Progress ignored;
+  const Plan plan = plan_tree(edge_set, {&strategy, 1}, {context.pool, ignored, context.avx2});
+  root_ = Builder{*this, map, context.pool, Divider(map), plan.begin()}.build(edge_set.edges, 0);
 }
 
-bool Eye::may_show(const SightTree::Branch& branch) const {
+bool SightCaster::may_show(const SightTree::Branch& branch) const {
   const Vec p = relative({branch.low_x, branch.low_y}),
             q = relative({branch.high_x, branch.high_y});
   const double top = std::max(p.y, q.y);
@@ -99,11 +100,11 @@ bool Eye::may_show(const SightTree::Branch& branch) const {
   const double low = bearing({right, right > 0 ? bottom : top});
   const double high = bearing({left, left < 0 ? bottom : top});
   const auto arc = first_past(open_, low);
-  return arc != open_.end() && arc->low + kSliver < high;
+  return arc != open_.end() && arc->low + kLeastArc < high;
 }
 
-void Eye::see(const SightTree::Seg& seg, std::vector<Sighting>& seen) {
-  // A ray leaves each sector through a seg that faces the eye, so those tell all.
+void SightCaster::see(const SightTree::Seg& seg, std::vector<Sighting>& seen) {
+  // A ray leaves each sector through a seg that faces its origin, so the other segs can be skipped.
   if (seg.line.side(at_) <= 0) return;
   const Vec left = relative(seg.from), right = relative(seg.to);
   if (left.y <= 0 && right.y <= 0) return;
@@ -111,7 +112,7 @@ void Eye::see(const SightTree::Seg& seg, std::vector<Sighting>& seen) {
 
   const auto first = first_past(open_, low);
   auto last = first;
-  for (; last != open_.end() && last->low + kSliver < high; ++last) {
+  for (; last != open_.end() && last->low + kLeastArc < high; ++last) {
     if (seg.sector == kNone) continue;
     seen.push_back({{std::max(low, last->low), std::min(high, last->high)}, seg.sector, seg.side});
   }
@@ -119,11 +120,11 @@ void Eye::see(const SightTree::Seg& seg, std::vector<Sighting>& seen) {
   const Arc before{first->low, low}, after{high, last[-1].high};
   auto at = open_.erase(first, last);
   for (const Arc& rest : {after, before}) {
-    if (rest.high - rest.low > kSliver) at = open_.insert(at, rest);
+    if (rest.high - rest.low > kLeastArc) at = open_.insert(at, rest);
   }
 }
 
-void Eye::look(Point from, Arc arc, bool backward, std::vector<Sighting>& seen) {
+void SightCaster::look(Point from, Arc arc, bool backward, std::vector<Sighting>& seen) {
   at_ = from;
   from_ = to_vec(from);
   turn_ = backward ? -1 : 1;

@@ -20,7 +20,7 @@ struct Arc {
 
 // Distinct bearings between whole points differ by 5e-11 or more. Less than this is rounding, or
 // between fractional points a gap far narrower than an engine can tell.
-inline constexpr double kSliver = 1e-12;
+inline constexpr double kLeastArc = 1e-12;
 
 struct Sighting {
   Arc arc;
@@ -30,11 +30,12 @@ struct Sighting {
 
 class SightTree {
  public:
-  // `with_backs` is for eyes that may look into the void, where they then see nothing.
+  // `with_backs` includes the backs of one-sided walls. They are needed where sight can pass into
+  // the void.
   SightTree(const Map& map, const Faces& faces, bool with_backs, const Context& context);
 
  private:
-  friend class Eye;
+  friend class SightCaster;
 
   struct Seg {
     Vec from, to;
@@ -58,10 +59,10 @@ class SightTree {
   Branch root_;
 };
 
-// One thread's view of a SightTree.
-class Eye {
+// Casts arcs of rays through a SightTree. Each thread needs its own.
+class SightCaster {
  public:
-  explicit Eye(const SightTree& tree) : tree_(tree) {}
+  explicit SightCaster(const SightTree& tree) : tree_(tree) {}
 
   // Lists each sector that rays within `arc` pass through, nearer ones first. `backward` turns the
   // rays half a turn and leaves their bearings as they are. Walls that end at the vertex itself
@@ -75,7 +76,7 @@ class Eye {
 
   const SightTree& tree_;
   Point at_;
-  Vec from_;  // the same
+  Vec from_;  // at_, in map units
   double turn_ = 1;
   std::vector<Arc> open_;  // in order
   std::vector<const SightTree::Branch*> pending_;

@@ -6,7 +6,7 @@
 
 #include <bit>
 
-#include "base/scramble.hpp"
+#include "base/splitmix.hpp"
 
 namespace bspforge {
 namespace {
@@ -20,29 +20,29 @@ uint64_t fingerprint(Edges edges) {
   };
   uint64_t sum = 0;
   for (const Edge& e : edges) {
-    sum += scramble(scramble(bits(e.a)) + bits(e.b) +
-                    scramble(e.side << 3 | e.sides << 1 | e.settled));
+    sum += splitmix64(splitmix64(bits(e.a)) + bits(e.b) +
+                      splitmix64(e.side << 3 | e.sides << 1 | e.settled));
   }
   return sum | 1;
 }
 
 class Deepener {
  public:
-  Deepener(const Soup& soup, const Attempt& attempt, const Context& context)
-      : map_(soup.map),
-        attempt_(attempt),
-        prices_(attempt.strategy.prices),
-        chooser_(soup, attempt.strategy.taste, context),
-        divide_(soup.map),
-        table_(std::clamp<size_t>(std::bit_ceil(size_t(attempt.work) / 16), 1 << 12, kMostSlots)),
-        work_(attempt.work) {}
+  Deepener(const EdgeSet& edge_set, const SearchSpec& spec, const Context& context)
+      : map_(edge_set.map),
+        spec_(spec),
+        costs_(spec.strategy.costs),
+        ranker_(edge_set, spec.strategy.weights, context),
+        divide_(edge_set.map),
+        table_(std::clamp<size_t>(std::bit_ceil(size_t(spec.work) / 16), 1 << 12, kMostSlots)),
+        work_(spec.work) {}
 
   Plan run(Edges edges, int depth, const Plan& start) {
     const Line* step = start.data();
-    learn(edges, depth, step);
+    store_plan(edges, depth, step);
     for (int level = 1; level <= kDeepestLevel && !spent_; ++level) solve(edges, depth, level);
     Plan plan;
-    recall(edges, depth, plan);
+    read_plan(edges, depth, plan);
     return plan;
   }
 
@@ -58,7 +58,7 @@ class Deepener {
     int64_t cost;
   };
 
-  // The set's slot: its own, or the free one where it belongs.
+  // The slot that holds this set, or the free slot where it would go.
   Entry& slot(uint64_t key) {
     size_t at = size_t(key >> 32);
     while (table_[at &= table_.size() - 1].key && table_[at].key != key) ++at;
@@ -83,37 +83,39 @@ class Deepener {
   }
 
   bool is_spent() {
-    return spent_ = spent_ || work_ <= 0 || used_ > kMostSlots / 8 * 5 || attempt_.stop();
+    return spent_ = spent_ || work_ <= 0 || used_ > kMostSlots / 8 * 5 || spec_.stop();
   }
 
-  int64_t learn(Edges edges, int depth, const Line*& step) {
+  // Stores every subtree of a plan in the table, and returns the plan's cost.
+  int64_t store_plan(Edges edges, int depth, const Line*& step) {
     Choice choice{*step++, 0};
     if (!is_leaf(choice.line)) {
       const Division division = divide_(edges, choice.line, depth);
-      choice.cost = prices_.of(division);
-      for (Edges half : division.halves) choice.cost += learn(half, depth + 1, step);
-    } else if (attempt_.leaf_cost) {
-      choice.cost = attempt_.leaf_cost(edges);
+      choice.cost = costs_.of(division);
+      for (Edges half : division.halves) choice.cost += store_plan(half, depth + 1, step);
+    } else if (spec_.leaf_cost) {
+      choice.cost = spec_.leaf_cost(edges);
     }
     store(fingerprint(edges), choice, 0);
     return choice.cost;
   }
 
-  void recall(Edges edges, int depth, Plan& plan) {
+  // Appends the best plan that the table holds for the edges.
+  void read_plan(Edges edges, int depth, Plan& plan) {
     Line line = slot(fingerprint(edges)).best;
-    // Checked, so that not even two sets with one fingerprint could make a wrong tree.
-    if ((is_leaf(line) || !separates(edges, line, map_)) &&
-        !chooser_.rank(edges, depth, {&line, 1}))
+    // The stored partition is checked, so that a collision of fingerprints cannot produce an
+    // invalid tree.
+    if ((is_leaf(line) || !separates(edges, line, map_)) && !ranker_.rank(edges, depth, {&line, 1}))
       line = {};
     plan.push_back(line);
     if (is_leaf(line)) return;
-    for (Edges half : divide_(edges, line, depth).halves) recall(half, depth + 1, plan);
+    for (Edges half : divide_(edges, line, depth).halves) read_plan(half, depth + 1, plan);
   }
 
   int64_t cost_under(Edges edges, const Line& partition, int depth, int level) {
     work_ -= int64_t(edges.size());
     const Division division = divide_(edges, partition, depth);
-    int64_t cost = prices_.of(division);
+    int64_t cost = costs_.of(division);
     for (Edges half : division.halves) cost += solve(half, depth + 1, level);
     return cost;
   }
@@ -122,16 +124,16 @@ class Deepener {
     const uint64_t key = fingerprint(edges);
     if (!slot(key).key) {
       Choice greedy{{}, 0};
-      if (chooser_.rank(edges, depth, {&greedy.line, 1}, attempt_.breadth.greedy_pairs,
-                        key ^ attempt_.seed)) {
+      if (ranker_.rank(edges, depth, {&greedy.line, 1}, spec_.breadth.greedy_pairs,
+                       key ^ spec_.seed)) {
         greedy.cost = cost_under(edges, greedy.line, depth, 0);
-      } else if (attempt_.leaf_cost) {
-        greedy.cost = attempt_.leaf_cost(edges);
+      } else if (spec_.leaf_cost) {
+        greedy.cost = spec_.leaf_cost(edges);
       }
       store(key, greedy, 0);
     }
     const Entry known = slot(key);
-    if (known.level >= level || prices_.is_trivial(known.cost) || is_spent()) return known.cost;
+    if (known.level >= level || costs_.is_trivial(known.cost) || is_spent()) return known.cost;
     if (!separates(edges, known.best, map_))
       return known.cost;  // another set with this fingerprint
     store(key, look_ahead(edges, depth, level, known), level);
@@ -139,10 +141,10 @@ class Deepener {
   }
 
   Choice look_ahead(Edges edges, int depth, int level, const Entry& known) {
-    const Breadth& breadth = attempt_.breadth;
+    const SearchBreadth& breadth = spec_.breadth;
     std::vector<Line> ranked(std::min(breadth.width, kMostRanked));
-    ranked.resize(chooser_.rank(edges, depth, ranked, breadth.pairs,
-                                scramble(known.key + attempt_.seed + level)));
+    ranked.resize(ranker_.rank(edges, depth, ranked, breadth.pairs,
+                               splitmix64(known.key + spec_.seed + level)));
     std::vector<Choice> choices{{known.best, cost_under(edges, known.best, depth, 0)}};
     for (const Line& line : ranked) {
       if (line != known.best && !is_spent())
@@ -158,9 +160,9 @@ class Deepener {
   }
 
   const Map& map_;
-  const Attempt& attempt_;
-  const Prices& prices_;
-  Chooser chooser_;
+  const SearchSpec& spec_;
+  const TreeCosts& costs_;
+  PartitionRanker ranker_;
   Divider divide_;
   std::vector<Entry> table_;
   size_t used_ = 0;
@@ -170,9 +172,9 @@ class Deepener {
 
 }  // namespace
 
-Plan deepen(const Soup& soup, Edges edges, int depth, const Plan& plan, const Attempt& attempt,
-            const Context& context) {
-  return Deepener(soup, attempt, context).run(edges, depth, plan);
+Plan deepen(const EdgeSet& edge_set, Edges edges, int depth, const Plan& plan,
+            const SearchSpec& spec, const Context& context) {
+  return Deepener(edge_set, spec, context).run(edges, depth, plan);
 }
 
 }  // namespace bspforge

@@ -7,23 +7,24 @@
 
 namespace bspforge {
 
-struct Breadth {
+// How many alternatives the search tries at each node.
+struct SearchBreadth {
   size_t width;         // partitions finished greedily at each node
   size_t pairs;         // lines through two vertices that compete for those places
-  size_t greedy_pairs;  // and that compete in the greedy finishes
+  size_t greedy_pairs;  // the same, within each greedy finish
 };
 
-struct Attempt {
+struct SearchSpec {
   Strategy strategy;
-  Breadth breadth;
+  SearchBreadth breadth;
   uint64_t seed;
   int64_t work;                                  // it ends after dividing about this many edges
-  std::function<bool()> stop;                    // or when this says so
-  std::function<int64_t(Edges)> leaf_cost = {};  // on top of the strategy's prices
+  std::function<bool()> stop;                    // or when this returns true
+  std::function<int64_t(Edges)> leaf_cost = {};  // added to the strategy's costs for each subsector
 };
 
 // Returns a plan that costs no more than `plan`.
-Plan deepen(const Soup& soup, Edges edges, int depth, const Plan& plan, const Attempt& attempt,
-            const Context& context);
+Plan deepen(const EdgeSet& edge_set, Edges edges, int depth, const Plan& plan,
+            const SearchSpec& spec, const Context& context);
 
 }  // namespace bspforge

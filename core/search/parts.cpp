@@ -18,11 +18,11 @@ void cut_up(Edges edges, const Line*& step, int depth, size_t most, Divider& div
 
 }  // namespace
 
-std::vector<Part> cut_up(const Soup& soup, const Plan& plan, size_t most) {
+std::vector<Part> cut_up(const EdgeSet& edge_set, const Plan& plan, size_t most) {
   std::vector<Part> parts;
-  Divider divide(soup.map);
+  Divider divide(edge_set.map);
   const Line* step = plan.data();
-  cut_up(soup.edges, step, 0, most, divide, parts);
+  cut_up(edge_set.edges, step, 0, most, divide, parts);
   return parts;
 }
 

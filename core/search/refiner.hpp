@@ -10,14 +10,15 @@ namespace bspforge {
 
 struct Round {
   Strategy strategy;
-  Breadth breadth;
-  size_t part_edges;      // subtrees of at most this size are searched, side by side
-  int64_t work_per_edge;  // see Attempt
+  SearchBreadth breadth;
+  size_t part_edges;      // subtrees of at most this size are searched, in parallel
+  int64_t work_per_edge;  // see SearchSpec
   uint64_t seed;
   bool split_free;  // first swap the plan for one without splits; do nothing if there is none
 };
 
-struct Shape {
+// What a plan's tree would have; visits / traffic is its mean depth.
+struct TreeStats {
   int64_t splits = 0, subsectors = 1;
   int64_t visits = 0;  // the traffic of each seg times its depth
   int64_t traffic = 0;
@@ -27,7 +28,7 @@ class Refiner : public std::enable_shared_from_this<Refiner> {
  public:
   Refiner(Map map, Plan plan);
 
-  // The round before must have ended.
+  // The previous round must have ended.
   void start(Pool& pool, const Round& round, bool avx2);
 
   // Whether the round has ended, after waiting at most so long. Throws what it threw.
@@ -38,15 +39,15 @@ class Refiner : public std::enable_shared_from_this<Refiner> {
 
   const Map& map() const { return map_; }
 
-  // These are for between rounds.
+  // Call these only while no round is running.
   const Plan& plan() const { return plan_; }
-  Shape shape() const;
+  TreeStats stats() const;
 
  private:
   void run(const Round& round, const Context& context);
 
   const Map map_;
-  const Soup soup_;
+  const EdgeSet edge_set_;
   Plan plan_;
   std::atomic<bool> halted_ = false;
   std::shared_future<void> round_;

@@ -8,6 +8,6 @@
 namespace bspforge {
 
 // Takes up to the cube of the number of edges at a node, so it is for small maps.
-std::optional<Plan> plan_without_splits(const Soup& soup, const Context& context);
+std::optional<Plan> plan_without_splits(const EdgeSet& edge_set, const Context& context);
 
 }  // namespace bspforge

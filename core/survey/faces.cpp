@@ -10,11 +10,11 @@ namespace {
 
 // What the outline of a face says about its sector.
 struct Claim {
-  int32_t sector = kNone;     // kNone if it says nothing, or several things
-  bool make_believe = false;  // the whole outline is self-referencing
-  bool agreed = true;         // its real sides all say the same
+  int32_t sector = kNone;             // kNone if it says nothing, or several things
+  bool all_self_referencing = false;  // the whole outline is self-referencing
+  bool agreed = true;  // its sides, except self-referencing ones, all name the same sector
 
-  bool is_real() const { return agreed && !make_believe; }
+  bool is_real() const { return agreed && !all_self_referencing; }
 };
 
 Claim claim_of(const Map& map, const std::vector<Side>& outline) {
@@ -24,13 +24,13 @@ Claim claim_of(const Map& map, const std::vector<Side>& outline) {
     const Linedef& linedef = map.linedefs[side >> 1];
     if (linedef.self_referencing()) {
       lengths[linedef.sector[0]] += length(linedef.line.delta);
-    } else if (claim.make_believe) {
+    } else if (claim.all_self_referencing) {
       claim = {map.sector_of(side), false};
     } else if (claim.sector != map.sector_of(side)) {
       return {.agreed = false};
     }
   }
-  if (claim.make_believe) {
+  if (claim.all_self_referencing) {
     const auto shorter = [](const auto& a, const auto& b) { return a.second < b.second; };
     claim.sector = std::max_element(lengths.begin(), lengths.end(), shorter)->first;
   }
@@ -47,7 +47,8 @@ double distance(Point p, const Line& line) {
   return std::abs(line.side(to_vec(p))) / length(line.delta);
 }
 
-// The one nearest to the middle of a side, on the same face. There must be one.
+// The real side (one that has a sector and is not self-referencing) nearest to the middle of
+// `side`, on the same face. There must be one.
 Side nearest_real_side(const Map& map, const LineIndex& index, const Faces& faces, Side side) {
   const Line line = map.line_of(side);
   const Point middle = line.from + Point{line.delta.x / 2, line.delta.y / 2};
@@ -90,20 +91,20 @@ Side side_to_the_west(const Map& map, const LineIndex& index, Point from) {
   return nearest;
 }
 
-Faces find_faces(const Map& map, const Stars& stars, const LineIndex& index, Faults& faults,
-                 const Pool& pool) {
+Faces find_faces(const Map& map, const HalfEdges& half_edges, const LineIndex& index,
+                 Faults& faults, const Pool& pool) {
   const Side outside = 2 * map.linedef_count();  // stands for the void around the whole map
   DisjointSets sets(outside + 1);
   std::vector<bool> walked(outside);
-  std::vector<std::pair<Side, Claim>> claims, shores;
+  std::vector<std::pair<Side, Claim>> claims, islands;
   std::vector<Side> loop;
-  for (Side first : stars.all()) {
+  for (Side first : half_edges.all()) {
     if (walked[first]) continue;
     pool.throw_if_closed();
     loop.clear();
     uint64_t area = 0;  // partial sums may wrap
     Point west = map.line_of(first).from;
-    for (Side side = first; !walked[side]; side = stars.next(side)) {
+    for (Side side = first; !walked[side]; side = half_edges.next(side)) {
       const Line line = map.line_of(side);
       walked[side] = true;
       loop.push_back(side);
@@ -113,8 +114,8 @@ Faces find_faces(const Map& map, const Stars& stars, const LineIndex& index, Fau
     }
     if (int64_t(area) > 0) {
       claims.emplace_back(first, claim_of(map, loop));
-    } else {  // the shore of an island: it belongs to the face around it
-      shores.emplace_back(first, claim_of(map, loop));
+    } else {  // the outside of an island, which belongs to the face around it
+      islands.emplace_back(first, claim_of(map, loop));
       const Side around = side_to_the_west(map, index, west);
       sets.join(first, around == kNone ? outside : around);
     }
@@ -122,18 +123,18 @@ Faces find_faces(const Map& map, const Stars& stars, const LineIndex& index, Fau
 
   std::vector<Claim> claim(outside + 1);
   for (const auto& [side, found] : claims) claim[sets.find(side)] = found;
-  std::vector<bool> knotted(outside + 1), mixed(outside + 1);
-  for (Side side : stars.all()) {
+  std::vector<bool> has_intersections(outside + 1), mixed(outside + 1);
+  for (Side side : half_edges.all()) {
     const Side face = sets.find(side);
     const int32_t expected = face == sets.find(outside) ? kNone : map.sector_of(face);
-    if (faults.tangled[side >> 1]) knotted[face] = true;
+    if (faults.intersecting[side >> 1]) has_intersections[face] = true;
     if (map.sector_of(side) != expected) mixed[face] = true;
   }
 
-  for (const auto& [side, shore] : shores) {
+  for (const auto& [side, island] : islands) {
     const Claim& around = claim[sets.find(side)];
-    if (knotted[sets.find(side)] || !shore.is_real() || !around.is_real() ||
-        shore.sector == around.sector)
+    if (has_intersections[sets.find(side)] || !island.is_real() || !around.is_real() ||
+        island.sector == around.sector)
       continue;
     faults.add({FaultKind::kMisplacedLoop, side >> 1, kNone, map.line_of(side).from});
   }
@@ -142,34 +143,49 @@ Faces find_faces(const Map& map, const Stars& stars, const LineIndex& index, Fau
               std::vector<bool>(outside), std::vector<int32_t>(outside)};
   for (Side side = 0; side < outside; ++side) {
     const Side face = faces.face[side] = sets.find(side);
-    const bool yields = claim[face].make_believe || map.linedefs[side >> 1].self_referencing();
-    const bool claimed = yields && !knotted[face] && claim[face].sector != kNone;
+    const bool takes_face_sector =
+        claim[face].all_self_referencing || map.linedefs[side >> 1].self_referencing();
+    const bool claimed =
+        takes_face_sector && !has_intersections[face] && claim[face].sector != kNone;
     faces.mixed[side] = mixed[face];
-    faces.knotted[side] = knotted[face];
-    faces.doubtful[side] = knotted[face] || mixed[face];
-    faces.home[side] = claimed ? claim[face].sector : map.sector_of(side);
+    faces.has_intersections[side] = has_intersections[face];
+    faces.ambiguous[side] = has_intersections[face] || mixed[face];
+    faces.floor_sector[side] = claimed ? claim[face].sector : map.sector_of(side);
   }
 
-  // A face that is open, or whose real sides disagree, has no one sector. A self-referencing line
-  // of a sector that is none of them must still not spread over it.
+  // A face that is open, or whose real sides disagree, has no single sector. A self-referencing
+  // line in it may name a sector that none of the real sides does. That sector must not spread over
+  // the face, so the line takes the sector of the nearest real side.
   std::set<std::pair<Side, int32_t>> named;  // such a face, and a sector that a real side gives it
   const auto is_unclaimed = [&](Side side) {
     return faces.mixed[side] && claim[faces.face[side]].sector == kNone;
   };
-  for (Side side : stars.all()) {
+  for (Side side : half_edges.all()) {
     if (is_unclaimed(side) && is_real(map, side))
       named.emplace(faces.face[side], map.sector_of(side));
   }
-  for (Side side : stars.all()) {
+  for (Side side : half_edges.all()) {
     if (!is_unclaimed(side) || !map.linedefs[side >> 1].self_referencing()) continue;
     const Side face = faces.face[side];
     const auto any = named.lower_bound({face, 0});
-    if (any == named.end() || any->first != face || named.contains({face, faces.home[side]}))
+    if (any == named.end() || any->first != face ||
+        named.contains({face, faces.floor_sector[side]}))
       continue;
     pool.throw_if_closed();
-    faces.home[side] = map.sector_of(nearest_real_side(map, index, faces, side));
+    faces.floor_sector[side] = map.sector_of(nearest_real_side(map, index, faces, side));
   }
   return faces;
+}
+
+std::vector<int32_t> linedefs_on_mixed_faces(const Map& map, const Faces& faces) {
+  const auto is_mixed = [&](Side side) {
+    return map.sector_of(side) != kNone && faces.mixed[side];
+  };
+  std::vector<int32_t> found;
+  for (int32_t i = 0; i < map.linedef_count(); ++i) {
+    if (is_mixed(2 * i) || is_mixed(2 * i + 1)) found.push_back(i);
+  }
+  return found;
 }
 
 }  // namespace bspforge

@@ -16,22 +16,25 @@ struct Faces {
   // The face's sidedefs disagree.
   std::vector<bool> mixed;
 
-  // Some of its lines are tangled.
-  std::vector<bool> knotted;
+  // Some of its lines meet others away from a shared end.
+  std::vector<bool> has_intersections;
 
-  // It is either, so which sector an engine finds in it depends on the tree.
-  std::vector<bool> doubtful;
+  // It is mixed or has intersections, so which sector an engine finds in it depends on the tree.
+  std::vector<bool> ambiguous;
 
-  // The sector that a thing in the face should stand in. On a knotted face that is only a guess;
-  // see Homes.
-  std::vector<int32_t> home;
+  // The sector that a thing in the face should stand in. On a face with intersections that is only
+  // a guess; see FloorSectors.
+  std::vector<int32_t> floor_sector;
 };
 
 // The side first met going west from just above a point, or kNone.
 Side side_to_the_west(const Map& map, const LineIndex& index, Point from);
 
 // Adds the misplaced loops to `faults`.
-Faces find_faces(const Map& map, const Stars& stars, const LineIndex& index, Faults& faults,
-                 const Pool& pool);
+Faces find_faces(const Map& map, const HalfEdges& half_edges, const LineIndex& index,
+                 Faults& faults, const Pool& pool);
+
+// The linedefs beside a face whose sidedefs disagree, as around a self-referencing sector.
+std::vector<int32_t> linedefs_on_mixed_faces(const Map& map, const Faces& faces);
 
 }  // namespace bspforge

@@ -6,8 +6,8 @@
 namespace bspforge {
 namespace {
 
-// A line with this many faults is not searched further, or a heap of lines would take quadratic
-// time.
+// A line with this many faults is not searched further. Otherwise many lines in one place would
+// take quadratic time.
 constexpr int kEnoughFaults = 8;
 
 std::optional<Fault> collinear_fault(const Line& a, const Line& b, int32_t i, int32_t j) {
@@ -54,25 +54,25 @@ void check_linedefs(const Map& map, const LineIndex& index, const Pool& pool, Fa
                    found += fault.has_value();
                    if (fault && j > i && !map.linedefs[j].is_bridge()) faults.add(*fault);
                  });
-    faults.tangled[i] = found > 0;
+    faults.intersecting[i] = found > 0;
   }
 }
 
-void check_vertices(const Map& map, const Stars& stars, Faults& faults) {
+void check_vertices(const Map& map, const HalfEdges& half_edges, Faults& faults) {
   // A closed outline leaves each vertex as often as it arrives.
   std::vector<int32_t> surplus(map.sector_count + 1);  // from kNone up
   std::vector<bool> reported(map.sector_count);
-  for (size_t star = 0; star < stars.size(); ++star) {
-    const Point at = map.line_of(stars[star][0]).from;
-    int32_t lowest = map.vertex_of(stars[star][0]), highest = lowest;
-    for (Side side : stars[star]) {
+  for (size_t vertex = 0; vertex < half_edges.size(); ++vertex) {
+    const Point at = map.line_of(half_edges[vertex][0]).from;
+    int32_t lowest = map.vertex_of(half_edges[vertex][0]), highest = lowest;
+    for (Side side : half_edges[vertex]) {
       lowest = std::min(lowest, map.vertex_of(side));
       highest = std::max(highest, map.vertex_of(side));
       ++surplus[map.sector_of(side) + 1];
       --surplus[map.sector_of(side ^ 1) + 1];
     }
     if (lowest != highest) faults.add({FaultKind::kDuplicateVertex, lowest, highest, at});
-    for (Side side : stars[star]) {
+    for (Side side : half_edges[vertex]) {
       for (int32_t sector : map.linedefs[side >> 1].sector) {
         if (sector == kNone || map.linedefs[side >> 1].self_referencing()) continue;
         if (std::exchange(surplus[sector + 1], 0) == 0 || reported[sector]) continue;
@@ -85,13 +85,13 @@ void check_vertices(const Map& map, const Stars& stars, Faults& faults) {
 
 }  // namespace
 
-Faults find_faults(const Map& map, const Stars& stars, const LineIndex& index, const Pool& pool,
-                   int64_t most_listed) {
+Faults find_faults(const Map& map, const HalfEdges& half_edges, const LineIndex& index,
+                   const Pool& pool, int64_t most_listed) {
   Faults faults;
   faults.most_listed = most_listed;
-  faults.tangled.resize(map.linedefs.size());
+  faults.intersecting.resize(map.linedefs.size());
   check_linedefs(map, index, pool, faults);
-  check_vertices(map, stars, faults);
+  check_vertices(map, half_edges, faults);
   return faults;
 }
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "base/pool.hpp"
+#include "survey/half_edges.hpp"
 #include "survey/line_index.hpp"
-#include "survey/stars.hpp"
 
 namespace bspforge {
 
@@ -32,7 +32,7 @@ struct Faults {
   int64_t most_listed = 0;  // of each kind
   std::vector<Fault> listed;
   std::array<int64_t, size_t(FaultKind::kCount)> counts{};
-  std::vector<bool> tangled;  // for each linedef: it meets another away from a shared end
+  std::vector<bool> intersecting;  // for each linedef: it meets another away from a shared end
 
   // Its position is listed in map units.
   void add(Fault fault) {
@@ -42,7 +42,7 @@ struct Faults {
   }
 };
 
-Faults find_faults(const Map& map, const Stars& stars, const LineIndex& index, const Pool& pool,
-                   int64_t most_listed);
+Faults find_faults(const Map& map, const HalfEdges& half_edges, const LineIndex& index,
+                   const Pool& pool, int64_t most_listed);
 
 }  // namespace bspforge

@@ -3,14 +3,16 @@
 #include <optional>
 
 #include "base/disjoint_sets.hpp"
-#include "survey/homes.hpp"
+#include "survey/floor_sectors.hpp"
 
 namespace bspforge {
 namespace {
 
-constexpr double kWidestGap = 1.0 / 3;  // which is the fourth side of a square
+// As a share of the lines' length: a square with one side missing.
+constexpr double kWidestGap = 1.0 / 3;
 
-// Each loose end is compared with each corner. A sector with more pairs is a heap, not an outline.
+// Each loose end is compared with each corner. A sector with more such pairs is unlikely to be an
+// outline, and is skipped.
 constexpr size_t kMostPairs = 1 << 18;
 
 // The lines that have one sector on a side, as chains that may branch.
@@ -40,7 +42,7 @@ class Outline {
   std::vector<Bridge> bridges() {
     std::vector<Gap> gaps = candidates();
     if (gaps.empty()) return {};
-    join_tangled();
+    join_intersecting();
     std::ranges::sort(gaps);
     std::vector<Gap> taken;
     for (const Gap& gap : gaps) {
@@ -52,13 +54,13 @@ class Outline {
       from.bridged = to.bridged = true;
       Chain& chain = join(gap.from, gap.to);
       chain.gaps += width;
-      chain.mended = chain.closed;
+      chain.closed_by_bridge = chain.closed;
       taken.push_back(gap);
     }
     std::vector<Bridge> found;
     for (const Gap& gap : taken) {
       const Chain& chain = chain_of(gap.from);
-      if (!chain.mended) continue;
+      if (!chain.closed_by_bridge) continue;
       found.push_back(
           {corners_[gap.from].sides[0], corners_[gap.to].sides[0], chain.has_real_line});
     }
@@ -74,8 +76,8 @@ class Outline {
   struct Chain {
     double length = 0, gaps = 0;
     bool has_real_line = false;
-    bool closed = false;  // it encloses something, so any loose end is a spur
-    bool mended = false;  // by a bridge
+    bool closed = false;            // it encloses an area, so its loose ends are not gaps
+    bool closed_by_bridge = false;  // a bridge made it closed
   };
   struct Gap {
     double share;  // its width, over the length of the lines that it would close or join
@@ -123,10 +125,10 @@ class Outline {
         const auto [side, before] = walk.back();
         walk.pop_back();
         const int32_t to = corner_of(side ^ 1);
-        const double gone = before + length(map_.line_of(side).delta);
-        own = std::min(own, {width(to) / gone, from, to});
+        const double travelled = before + length(map_.line_of(side).delta);
+        own = std::min(own, {width(to) / travelled, from, to});
         for (Side onward : corners_[to].sides) {
-          if (onward != (side ^ 1)) walk.emplace_back(onward, gone);
+          if (onward != (side ^ 1)) walk.emplace_back(onward, travelled);
         }
       }
       if (own.share <= kWidestGap) gaps.push_back(own);
@@ -144,7 +146,7 @@ class Outline {
   }
 
   // Lines that meet without a vertex close an outline just as well.
-  void join_tangled() {
+  void join_intersecting() {
     Map open;
     std::vector<int32_t> starts;
     for (int32_t i = 0; i < std::ssize(corners_); ++i) {
@@ -199,17 +201,17 @@ std::vector<std::vector<Side>> sides_of_open_sectors(const Map& map) {
 }  // namespace
 
 void bridge_gaps(Map& map) {
-  std::optional<Homes> homes;  // of the map as it is drawn
+  std::optional<FloorSectors> floor_sectors;  // of the map as it is drawn
   for (std::vector<Side>& sides : sides_of_open_sectors(map)) {
     for (const auto& [from, to, by_real_line] : Outline(map, std::move(sides)).bridges()) {
       const Point a = map.line_of(from).from, b = map.line_of(to).from;
       const int32_t sector = map.sector_of(from);
-      if (!homes) {
+      if (!floor_sectors) {
         const Pool this_thread(0);
-        homes.emplace(map, Survey(map, this_thread), this_thread);
+        floor_sectors.emplace(map, Survey(map, this_thread), this_thread);
       }
       // Lines that only trigger or block something lie inside the sector that they name.
-      if (!by_real_line && homes->of(from, to_vec(a)) == sector) continue;
+      if (!by_real_line && floor_sectors->of(from, to_vec(a)) == sector) continue;
       map.linedefs.push_back({.line = {a, b - a},
                               .vertex = {map.vertex_of(from), map.vertex_of(to)},
                               .sector = {sector, sector},

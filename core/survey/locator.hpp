@@ -1,4 +1,4 @@
-// Which sector the lines around a point say that it is in, whatever a tree says.
+// Finds the sector at a point from the linedefs around it, without a tree.
 #pragma once
 
 #include <array>
@@ -11,7 +11,8 @@ class Locator {
  public:
   explicit Locator(const Map& map);
 
-  // kNone in the void. A wall may be missing, so that takes the word of both west and east.
+  // kNone in the void. A wall may be missing, so a point is in the void only if the nearest lines
+  // to the west and to the east both say so.
   int32_t sector_at(Point at) const;
 
  private:

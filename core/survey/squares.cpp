@@ -55,7 +55,8 @@ std::vector<int32_t> certain_sectors(const Map& map, std::span<const Square> squ
       if (in_units(centre) != Point{square.x, square.y}) continue;
       if (!is_clear(map, index, square)) continue;
       const Side side = side_to_the_west(map, index, centre);
-      if (side != kNone && !survey.faces.doubtful[side]) sectors[i] = survey.faces.home[side];
+      if (side != kNone && !survey.faces.ambiguous[side])
+        sectors[i] = survey.faces.floor_sector[side];
     }
   });
   return sectors;

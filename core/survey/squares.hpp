@@ -1,4 +1,4 @@
-// What lies in and around upright squares, such as things' bodies.
+// What lies in and around axis-aligned squares, such as things' bodies.
 #pragma once
 
 #include <span>
@@ -19,7 +19,7 @@ bool is_clear(const Map& map, const LineIndex& index, const Square& square);  //
 std::vector<int32_t> lines_through(const Map& map, std::span<const Square> squares,
                                    std::span<const uint8_t> wanted, const Pool& pool);
 
-// For each square, the sector that holds all of it; kNone in the void or on a doubtful face.
+// For each square, the sector that holds all of it; kNone in the void or on an ambiguous face.
 std::vector<int32_t> certain_sectors(const Map& map, std::span<const Square> squares, Pool& pool);
 
 }  // namespace bspforge

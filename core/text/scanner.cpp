@@ -13,7 +13,7 @@ namespace {
 
 char lowered(char c) { return c >= 'A' && c <= 'Z' ? char(c | 0x20) : c; }
 
-bool spells(std::string_view word, std::string_view name) {
+bool equals_ignoring_case(std::string_view word, std::string_view name) {
   return std::equal(word.begin(), word.end(), name.begin(), name.end(),
                     [](char a, char b) { return lowered(a) == b; });
 }
@@ -25,15 +25,15 @@ bool is_name(std::string_view word) {
          });
 }
 
-// The size of the list if the name is not in it.
+// Returns list.size() if no entry has that name.
 template <typename Named>
 size_t index_of(const std::vector<Named>& list, std::string_view word) {
   size_t i = 0;
-  while (i < list.size() && !spells(word, list[i].name)) ++i;
+  while (i < list.size() && !equals_ignoring_case(word, list[i].name)) ++i;
   return i;
 }
 
-// Editors on Windows add it.
+// Editors on Windows start a file with a UTF-8 byte order mark.
 std::string_view without_bom(std::string_view text) {
   return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
@@ -53,12 +53,12 @@ struct Assignment {
 class Scanner {
  public:
   Scanner(std::string_view text, const std::vector<Block>& schema, size_t most_records,
-          size_t most_lapses, Scan& scan)
+          size_t most_warnings, Scan& scan)
       : text_(text),
         lexer_(without_bom(text)),
         schema_(schema),
-        most_(most_records),
-        most_lapses_(most_lapses),
+        most_records_(most_records),
+        most_warnings_(most_warnings),
         scan_(scan) {}
 
   void run() {
@@ -105,8 +105,8 @@ class Scanner {
     throw Fault{kind, span(subject), span(found), 0, 0, 0};
   }
 
-  void note(const Fault& lapse) {
-    if (scan_.lapses.size() < most_lapses_) scan_.lapses.push_back(lapse);
+  void note(const Fault& warning) {
+    if (scan_.warnings.size() < most_warnings_) scan_.warnings.push_back(warning);
   }
 
   void note(FaultKind kind, std::string_view found) {
@@ -140,7 +140,8 @@ class Scanner {
     if (!is_name(token.text)) note(FaultKind::kOddName, token.text);
   }
 
-  // That of an unknown key between blocks. Anything more before its semicolon is stray.
+  // Skips the value of an unknown key between blocks. Any further tokens before the semicolon are
+  // later reported as stray.
   void skip_value() {
     const Token value = next();
     if (value.text == "-" || value.text == "+") next();
@@ -192,7 +193,8 @@ class Scanner {
     const std::vector<Key>& keys = schema_[block].keys;
     Rows& rows = scan_.blocks[block];
     const size_t record = rows.spans.size(), row = rows.words.size();
-    if (record == most_) throw Fault{FaultKind::kTooMany, span(whole), {}, block, record, 0};
+    if (record == most_records_)
+      throw Fault{FaultKind::kTooMany, span(whole), {}, block, record, 0};
     size_t width = 0;
     for (const Key& key : keys) width = std::max(width, key.word + 1);
     rows.words.resize(row + width);
@@ -214,7 +216,8 @@ class Scanner {
     }
   }
 
-  // Stores the nearest that it can, and says what was wrong.
+  // Stores the nearest value that fits, and returns what was wrong with the written one, if
+  // anything.
   std::optional<FaultKind> store(const Key& key, const Assignment& assignment, int32_t& word) {
     const std::string_view value = assignment.value;
     if (key.kind == ValueKind::kString) {
@@ -224,8 +227,8 @@ class Scanner {
       return {};
     }
     if (key.kind == ValueKind::kFlag) {
-      if (spells(assignment.written, "false")) return {};
-      if (!spells(assignment.written, "true")) return FaultKind::kWrongType;
+      if (equals_ignoring_case(assignment.written, "false")) return {};
+      if (!equals_ignoring_case(assignment.written, "true")) return FaultKind::kWrongType;
       word |= key.value;
       return {};
     }
@@ -249,7 +252,7 @@ class Scanner {
   const std::string_view text_;
   Lexer lexer_;
   const std::vector<Block>& schema_;
-  const size_t most_, most_lapses_;
+  const size_t most_records_, most_warnings_;
   Scan& scan_;
   std::vector<Assignment> assigned_;  // for each key of the block being read
   std::unordered_map<std::string_view, int32_t> numbers_;
@@ -258,12 +261,12 @@ class Scanner {
 }  // namespace
 
 Scan scan(std::string_view text, const std::vector<Block>& schema, size_t most_records,
-          size_t most_lapses) {
+          size_t most_warnings) {
   if (text.size() > INT32_MAX) throw std::length_error("too much text");
   Scan result;
   result.blocks.resize(schema.size());
   try {
-    Scanner(text, schema, most_records, most_lapses, result).run();
+    Scanner(text, schema, most_records, most_warnings, result).run();
   } catch (const Fault& fault) {
     result.fault = fault;
   }

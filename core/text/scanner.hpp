@@ -16,8 +16,9 @@ enum class ValueKind {
   kString,  // an index into Scan::strings
 };
 
-// How much a key is needed. A lenient one is rounded down and clamped, or else keeps its default.
-// For the others a wrong type is a lapse, and so is the absence of a required one.
+// How strictly a key is checked. A lenient key's value is rounded down and clamped, or ignored if
+// it has the wrong type. For the others a wrong type gives a warning, and so does the absence of a
+// required key.
 enum class Need { kLenient, kChecked, kRequired };
 
 struct Key {
@@ -68,12 +69,13 @@ struct Rows {
 struct Scan {
   std::vector<Rows> blocks;               // in the schema's order
   std::vector<std::string_view> strings;  // distinct, within the text, with their escapes
-  std::vector<Fault> lapses;              // the first faults that ZDoom or ZDBSP reads past
-  std::optional<Fault> fault;             // one that they do not; the rest is then incomplete
+  std::vector<Fault> warnings;            // the first faults that ZDoom or ZDBSP reads past
+  // A fault that stops those programs; the other fields are then incomplete.
+  std::optional<Fault> fault;
 };
 
 // Unknown keys and blocks are skipped, and a key's last assignment wins.
 Scan scan(std::string_view text, const std::vector<Block>& schema, size_t most_records,
-          size_t most_lapses);
+          size_t most_warnings);
 
 }  // namespace bspforge::text

@@ -5,7 +5,7 @@
 namespace bspforge::trace {
 namespace {
 
-constexpr double kFar = 1e9;  // the bound of a solid that has no plane on that side
+constexpr double kNoBound = 1e9;  // the bound of a solid that has no plane on that side
 constexpr Vector kAxes[] = {{0, 0, 1}, {1, 0, 0}, {0, 1, 0}};
 
 Vector read(const float* numbers) { return {numbers[0], numbers[1], numbers[2]}; }
@@ -47,7 +47,7 @@ std::span<const Collider::Plane> Collider::planes_of(size_t solid) const {
 
 std::optional<Bounds> Collider::bounds_of(size_t solid) const {
   if (planes_of(solid).empty()) return {};
-  Bounds bounds{{-kFar, -kFar, -kFar}, {kFar, kFar, kFar}};
+  Bounds bounds{{-kNoBound, -kNoBound, -kNoBound}, {kNoBound, kNoBound, kNoBound}};
   for (const auto& [normal, distance] : planes_of(solid)) {
     if (!is_finite(normal) || !std::isfinite(distance)) return {};
     for (int axis = 0; axis < 3; ++axis) {
@@ -60,7 +60,7 @@ std::optional<Bounds> Collider::bounds_of(size_t solid) const {
 }
 
 // If a box and a triangle are apart, then one of thirteen axes separates them.
-bool Collider::reaches(Passage& passage, const Triangle& triangle) {
+bool Collider::reaches(ConvexTrace& sweep, const Triangle& triangle) {
   const auto& [a, b, c] = triangle;
   const auto overlaps_on = [&](const Vector& direction) {
     const double length = std::sqrt(dot(direction, direction));
@@ -68,7 +68,7 @@ bool Collider::reaches(Passage& passage, const Triangle& triangle) {
     const Vector axis = scaled(direction, 1 / length);
     const auto [low, high] =
         std::minmax({dot(axis, triangle[0]), dot(axis, triangle[1]), dot(axis, triangle[2])});
-    return passage.reaches(axis, high) && passage.reaches(scaled(axis, -1), -low);
+    return sweep.reaches(axis, high) && sweep.reaches(scaled(axis, -1), -low);
   };
   if (!overlaps_on(cross(minus(b, a), minus(c, a)))) return false;
   for (const Vector& axis : kAxes) {
@@ -89,15 +89,15 @@ void Collider::each_hit(const Move& move, Visit visit) const {
     swept.high[axis] += move.half[axis] + kSkin;
   }
   hierarchy_.each_meeting(swept, [&](size_t shape) {
-    Passage passage(move);
+    ConvexTrace sweep(move);
     if (shape < solid_count_) {
       for (const Plane& plane : planes_of(shape)) {
-        if (!passage.reaches(plane.normal, plane.distance)) return;
+        if (!sweep.reaches(plane.normal, plane.distance)) return;
       }
-    } else if (!reaches(passage, triangles_[shape - solid_count_])) {
+    } else if (!reaches(sweep, triangles_[shape - solid_count_])) {
       return;
     }
-    if (passage.hits()) visit(shape, passage);
+    if (sweep.hits()) visit(shape, sweep);
   });
 }
 
@@ -105,8 +105,8 @@ std::optional<Collider::Hit> Collider::trace(const Vector& start, const Vector& 
                                              const Vector& half) const {
   if (!is_finite(start) || !is_finite(end) || !is_finite(half)) return Hit{};
   std::optional<Hit> first;
-  each_hit({start, end, half}, [&](size_t, const Passage& passage) {
-    const Hit hit{passage.fraction(), passage.normal()};
+  each_hit({start, end, half}, [&](size_t, const ConvexTrace& sweep) {
+    const Hit hit{sweep.fraction(), sweep.normal()};
     if (!first || hit.first < first->first || hit == Hit{}) first = hit;
   });
   return first;
@@ -115,8 +115,9 @@ std::optional<Collider::Hit> Collider::trace(const Vector& start, const Vector& 
 std::optional<size_t> Collider::touched(const Vector& centre, const Vector& half) const {
   if (!is_finite(centre) || !is_finite(half)) return {};
   std::optional<size_t> first;
-  each_hit({centre, centre, half},
-           [&](size_t shape, const Passage&) { first = std::min(shape, first.value_or(shape)); });
+  each_hit({centre, centre, half}, [&](size_t shape, const ConvexTrace&) {
+    first = std::min(shape, first.value_or(shape));
+  });
   return first;
 }
 

@@ -1,4 +1,4 @@
-// Traces an upright box against convex solids and two-sided triangles.
+// Traces an axis-aligned box against convex solids and two-sided triangles.
 #pragma once
 
 #include <cstdint>
@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "trace/convex_trace.hpp"
 #include "trace/hierarchy.hpp"
-#include "trace/passage.hpp"
 
 namespace bspforge::trace {
 
@@ -16,7 +16,8 @@ class Collider {
  public:
   using Hit = std::pair<double, Vector>;  // the fraction of the move that is free, and a normal
 
-  // The arrays of a Solids (src/bspforge/_scene/model.py). What is not finite is left out.
+  // `planes` has four numbers for each plane, and `triangles` nine for each triangle. Solid i has
+  // the planes from starts[i] up to starts[i + 1]. Shapes that are not finite are left out.
   Collider(std::span<const float> planes, std::span<const int32_t> starts,
            std::span<const float> triangles);
 
@@ -35,7 +36,7 @@ class Collider {
 
   std::span<const Plane> planes_of(size_t solid) const;
   std::optional<Bounds> bounds_of(size_t solid) const;
-  static bool reaches(Passage& passage, const Triangle& triangle);
+  static bool reaches(ConvexTrace& sweep, const Triangle& triangle);
   template <typename Visit>
   void each_hit(const Move& move, Visit visit) const;
 

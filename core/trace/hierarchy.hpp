@@ -17,12 +17,13 @@ class Hierarchy {
 
   Hierarchy() = default;
   explicit Hierarchy(std::vector<Item> items) {
-    if (!items.empty()) grow(items.data(), items.data() + items.size());
+    if (!items.empty()) build(items.data(), items.data() + items.size());
   }
 
   const Bounds* bounds() const { return nodes_.empty() ? nullptr : &nodes_[0].item.bounds; }
 
-  // Stops at the first item that is wanted. Returns how many nodes it looked at.
+  // Calls is_wanted(id) for the items that meet `bounds`, until it returns true. Returns the number
+  // of nodes visited.
   template <typename Test>
   size_t search(const Bounds& bounds, Test is_wanted) const {
     size_t steps = 0;
@@ -46,7 +47,7 @@ class Hierarchy {
     size_t after;  // the first node past its descendants
   };
 
-  void grow(Item* first, Item* last) {
+  void build(Item* first, Item* last) {
     const size_t index = nodes_.size();
     nodes_.push_back({*first, 0});
     if (last - first > 1) {
@@ -61,8 +62,8 @@ class Hierarchy {
       std::nth_element(first, middle, last, [axis](const Item& a, const Item& b) {
         return a.bounds.low[axis] < b.bounds.low[axis];
       });
-      grow(first, middle);
-      grow(middle, last);
+      build(first, middle);
+      build(middle, last);
     }
     nodes_[index].after = nodes_.size();
   }

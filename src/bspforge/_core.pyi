@@ -1,318 +1,389 @@
-"""The C++ core (core/module.cpp). Columns are as lumps store them; results are rows of int32."""
+# Generated from core/python/ by tools/make_stub.py. Do not edit.
+# ruff: noqa
+# fmt: off
+"""The C++ core: the loops that are too slow in Python."""
 
-from array import array
+import array
 from collections.abc import Sequence
-from typing import TypeAlias, final
+from typing import Annotated
 
-import numpy as np
+import numpy
 from numpy.typing import NDArray
 
-class UnbuildableError(Exception): ...
 
-def has_avx2() -> bool: ...
-def one_way_pairs(bits: bytes | memoryview, size: int) -> bytes | None:
-    """A table like REJECT of where (a, b) differs from (b, a); None if it nowhere does."""
+class UnbuildableError(Exception):
+    pass
 
-@final
-class Map: ...
+class Map:
+    """A map's linedefs, with every reference followed."""
 
-def make_map(
-    *,
-    x: array[int],
-    y: array[int],
-    start: array[int],
-    end: array[int],
-    front: array[int],
-    back: array[int],
-    traits: bytes | bytearray,
-    sector: array[int],
-    mixable: bytes | bytearray,
-    polyobjects: Sequence[Sequence[tuple[int, int]]],
-    thing_x: array[int],
-    thing_y: array[int],
-) -> Map: ...
+def make_map(*, x: array.array[int], y: array.array[int], start: array.array[int], end: array.array[int], front: array.array[int], back: array.array[int], traits: bytes | bytearray, sector: array.array[int], mixable: bytes | bytearray, polyobjects: Sequence[Sequence[tuple[int, int]]], thing_x: array.array[int], thing_y: array.array[int]) -> Map:
+    """Takes columns as lumps store them; see core/make_map.hpp."""
 
-@final
-class Taste:
-    def __init__(
-        self,
-        candidates: int,
-        balance: float,
-        level: float,
-        peel: float,
-        along: float,
-        detour: float,
-        deep: int,
-    ) -> None: ...
+class PartitionWeights:
+    """How partitions are ranked; see core/nodes/ranker.hpp."""
 
-@final
-class Prices:
-    def __init__(self, split: int, subsector: int, rough: int, crumb: int, visit: int) -> None: ...
+    def __init__(self, candidates: int, balance: float, depth: float, imbalance_bonus: float, collinear_bonus: float, off_linedef_penalty: float, soft_depth_limit: int) -> None: ...
 
-@final
+class TreeCosts:
+    """How finished subtrees are compared; see core/nodes/search.hpp."""
+
+    def __init__(self, split: int, subsector: int, fractional_split: int, tiny_split: int, visit: int) -> None: ...
+
 class Strategy:
-    def __init__(
-        self, taste: Taste, prices: Prices, pilot_edges: int, pilot_width: int, pilot_pairs: int
-    ) -> None: ...
+    """One way to plan a tree; see core/nodes/search.hpp."""
 
-@final
-class Shifts:
-    def __init__(self, west: Sequence[int], south: Sequence[int]) -> None: ...
+    def __init__(self, weights: PartitionWeights, costs: TreeCosts, lookahead_edges: int, lookahead_width: int, lookahead_pairs: int) -> None: ...
 
-@final
-class BlockmapRecipe:
-    def __init__(
-        self,
-        shifts: Shifts,
-        zero_first: bool,
-        zero_last: bool,
-        share_equal: bool,
-        share_subsets: bool,
-        squeeze: Shifts,
-        reach: int,
-    ) -> None: ...
+class NodeOutput:
+    """What the node format can hold; see core/nodes/emit.hpp."""
 
-@final
-class SightRules:
-    def __init__(
-        self,
-        closed: Sequence[int],
-        sequences: Sequence[tuple[int, int]],
-        doors: Sequence[int],
-        most_doors: int,
-    ) -> None: ...
-
-@final
-class Finish:
     def __init__(self, fractional: bool, closed: bool, own_angles: bool) -> None: ...
 
-@final
-class Recipe:
-    def __init__(
-        self,
-        strategies: Sequence[Strategy],
-        finish: Finish,
-        blockmap: BlockmapRecipe | None,
-        reject: SightRules | None,
-        distance: int | None,
-    ) -> None: ...
+class Shifts:
+    """Offsets of the blockmap's origin, of which every pair is tried."""
 
-@final
-class Built:
-    vertices: bytes
-    segs: bytes
-    subsectors: bytes
-    nodes: bytes
-    cut_guards: bytes
-    undecided_things: bytes
-    blockmap: bytes
-    reject: bytes
-    barred: bytes
-    far_apart: bytes
-    faults: bytes
-    added_vertex_count: int
-    seg_count: int
-    subsector_count: int
-    nodes_seconds: float
-    blockmap_seconds: float
-    reject_seconds: float
+    def __init__(self, west: Sequence[int], south: Sequence[int]) -> None: ...
 
-def pin_things(map: Map, built: Built, closed: bool, things: bytes) -> Built:
-    """The tree alone, with each row of x, y and sector found in that sector."""
+class BlockmapSpec:
+    """See core/blockmap/blockmap.hpp."""
 
-@final
+    def __init__(self, shifts: Shifts, zero_first: bool, zero_last: bool, share_equal: bool, share_subsets: bool, fallback_shifts: Shifts, offset_limit: int) -> None: ...
+
+class SightRules:
+    """RMB's options on what sight crosses; see core/reject/rules.hpp."""
+
+    def __init__(self, closed: Sequence[int], sequences: Sequence[tuple[int, int]], doors: Sequence[int], most_doors: int) -> None: ...
+
+class JobSpec:
+    """What to build. A stage whose argument is empty or None is skipped."""
+
+    def __init__(self, strategies: Sequence[Strategy], output: NodeOutput, blockmap: BlockmapSpec | None, reject: SightRules | None, distance: int | None) -> None: ...
+
+class JobResult:
+    """
+    Records are rows of int32 (core/nodes/tree.hpp). Tables of sectors are as in REJECT.
+    """
+
+    @property
+    def vertices(self) -> bytes: ...
+
+    @property
+    def segs(self) -> bytes: ...
+
+    @property
+    def subsectors(self) -> bytes: ...
+
+    @property
+    def nodes(self) -> bytes: ...
+
+    @property
+    def cut_guards(self) -> bytes: ...
+
+    @property
+    def undecided_things(self) -> bytes: ...
+
+    @property
+    def blockmap(self) -> bytes: ...
+
+    @property
+    def reject(self) -> bytes: ...
+
+    @property
+    def barred(self) -> bytes: ...
+
+    @property
+    def far_apart(self) -> bytes: ...
+
+    @property
+    def faults(self) -> bytes: ...
+
+    @property
+    def added_vertex_count(self) -> int: ...
+
+    @property
+    def seg_count(self) -> int: ...
+
+    @property
+    def subsector_count(self) -> int: ...
+
+    @property
+    def nodes_seconds(self) -> float: ...
+
+    @property
+    def blockmap_seconds(self) -> float: ...
+
+    @property
+    def reject_seconds(self) -> float: ...
+
+def pin_things(map: Map, built: JobResult, closed: bool, things: bytes) -> JobResult:
+    """
+    A copy of the tree alone, in which each row of x, y and sector is found in that sector.
+    """
+
+def has_avx2() -> bool: ...
+
 class Job:
-    def wait(self, seconds: float) -> bool: ...
-    def progress(self) -> float: ...
-    def result(self) -> Built: ...
+    """One map being built."""
 
-@final
-class Breadth:
+    def wait(self, seconds: float) -> bool:
+        """Whether the work has ended, after waiting at most so long."""
+
+    def progress(self) -> float: ...
+
+    def result(self) -> JobResult: ...
+
+class Pool:
+    """The worker threads."""
+
+    def __init__(self, threads: int) -> None: ...
+
+    def start(self, map: Map, spec: JobSpec, avx2: bool) -> Job: ...
+
+    def close(self) -> None:
+        """Cancels all work and joins the threads."""
+
+class SearchBreadth:
+    """See core/search/deepening.hpp."""
+
     def __init__(self, width: int, pairs: int, greedy_pairs: int) -> None: ...
 
-@final
 class Round:
-    def __init__(
-        self,
-        strategy: Strategy,
-        breadth: Breadth,
-        part_edges: int,
-        work_per_edge: int,
-        seed: int,
-        split_free: bool,
-    ) -> None: ...
+    """One round of search; see core/search/refiner.hpp."""
 
-@final
-class Shape:
-    splits: int
-    subsectors: int
-    visits: int
-    traffic: int
+    def __init__(self, strategy: Strategy, breadth: SearchBreadth, part_edges: int, work_per_edge: int, seed: int, split_free: bool) -> None: ...
 
-@final
+class TreeStats:
+    """Of a plan's tree. Its mean depth is visits / traffic."""
+
+    @property
+    def splits(self) -> int: ...
+
+    @property
+    def subsectors(self) -> int: ...
+
+    @property
+    def visits(self) -> int: ...
+
+    @property
+    def traffic(self) -> int: ...
+
 class Refiner:
-    def wait(self, seconds: float) -> bool: ...
-    def halt(self) -> None: ...
-    def shape(self) -> Shape: ...
+    """Holds a map's best plan, and improves it a round at a time."""
 
-def make_refiner(map: Map, built: Built) -> Refiner: ...
+    def wait(self, seconds: float) -> bool:
+        """Whether the work has ended, after waiting at most so long."""
 
-@final
-class Pool:
-    def __init__(self, threads: int) -> None: ...
-    def start(self, map: Map, recipe: Recipe, avx2: bool) -> Job: ...
-    def doubtful_linedefs(self, map: Map) -> list[int]: ...
-    def refine(self, refiner: Refiner, round: Round, avx2: bool) -> None: ...
-    def regrow(self, refiner: Refiner, finish: Finish) -> Job: ...
-    def close(self) -> None: ...
+    def start(self, pool: Pool, round: Round, avx2: bool) -> None: ...
 
-@final
-class TextKey:
-    def __init__(self, name: str, kind: int, need: int, word: int, value: int) -> None: ...
+    def halt(self) -> None:
+        """Ends the round soon, keeping what it has found."""
 
-@final
-class TextBlock:
-    def __init__(self, name: str, keys: Sequence[TextKey]) -> None: ...
+    def stats(self) -> TreeStats: ...
 
-@final
-class TextFault:
-    kind: int
-    subject: tuple[int, int]
-    found: tuple[int, int]
-    block: int
-    record: int
-    key: int
+    def emit(self, pool: Pool, output: NodeOutput) -> Job:
+        """Starts a job that turns the plan into a tree."""
 
-def scan_text(
-    text: bytes | memoryview, schema: Sequence[TextBlock], most_records: int, most_lapses: int
-) -> tuple[list[tuple[bytes, bytes]], list[bytes], list[TextFault], TextFault | None]:
-    """Each kind of block's rows and spans, the strings and the lapses; or a fault."""
+def make_refiner(map: Map, built: JobResult) -> Refiner: ...
 
-# core/survey/bind.cpp
+class BytesTask:
+    """Work whose result is packed rows."""
 
-@final
-class Answer:
-    def wait(self, seconds: float) -> bool: ...
+    def wait(self, seconds: float) -> bool:
+        """Whether the work has ended, after waiting at most so long."""
+
     def result(self) -> bytes: ...
 
-def list_faults(pool: Pool, map: Map, most: int) -> Answer:
-    """As in Built, with at most so many of a kind."""
+def list_faults(pool: Pool, map: Map, most: int) -> BytesTask:
+    """Rows as in JobResult.faults, with at most `most` of each kind."""
 
-def certain_sight(pool: Pool, map: Map, most_work: int) -> Answer:
-    """A table of the sectors that a line joins beyond doubt, then a byte: whether it is whole."""
+def certain_sight(pool: Pool, map: Map, most_work: int) -> BytesTask:
+    """
+    A table of the sectors that certainly see each other, then a byte: 1 if it is complete.
+    """
 
-def certain_sectors(pool: Pool, map: Map, squares: bytes) -> Answer:
-    """For each row of x, y and radius, the sector that holds it all beyond doubt, or -1."""
+def certain_sectors(pool: Pool, map: Map, squares: bytes) -> BytesTask:
+    """
+    For each row of x, y and radius, the sector that certainly holds that square, or -1.
+    """
 
-def find_leaks(pool: Pool, map: Map, segs: bytes, subsectors: bytes, nodes: bytes) -> Answer:
-    """Rows of a subsector, the sector that its floor leaks into or -1, and x and y there."""
+def find_leaks(pool: Pool, map: Map, segs: bytes, subsectors: bytes, nodes: bytes) -> BytesTask:
+    """
+    Rows of a subsector, the sector that its floor leaks into or -1, and x and y there.
+    """
 
-def lines_through(pool: Pool, map: Map, squares: bytes, wanted: bytes) -> Answer:
-    """For each row of x, y and radius, a wanted linedef that passes through it, or -1."""
+def lines_through(pool: Pool, map: Map, squares: bytes, wanted: bytes) -> BytesTask:
+    """
+    For each row of x, y and radius, a wanted linedef that crosses that square, or -1.
+    """
 
-# core/views/bind.cpp
-
-# x, y, eye, angle in 256ths of a turn, whether doors are open, and the four counts
-ViewRow: TypeAlias = tuple[int, int, int, int, int, list[int]]
+def linedefs_on_mixed_faces(pool: Pool, map: Map) -> list[int]:
+    """
+    The linedefs beside a face whose sidedefs disagree, as around a self-referencing sector.
+    """
 
 def sectors_at(map: Map, points: Sequence[tuple[int, int]]) -> list[int]:
-    """By the lines around each point, whatever the tree says; -1 in the void."""
+    """
+    Each point's sector according to the linedefs around it, or -1 in the void.
+    """
 
-@final
-class Surfaces: ...
+def one_way_pairs(bits: bytes | memoryview, size: int) -> bytes | None:
+    """
+    A table like REJECT of where (a, b) differs from (b, a), or None if it is symmetric.
+    """
 
-def make_surfaces(
-    map: Map,
-    vertices: bytes,
-    faces: bytes,
-    shut: bytes,
-    open: bytes,
-    eye: int,
-    height: int,
-    stored_drawsegs: int,
-) -> Surfaces: ...
+class TextKey:
+    """A key of a block; see core/text/scanner.hpp."""
 
-@final
-class Scene: ...
+    def __init__(self, name: str, kind: int, need: int, word: int, value: int) -> None: ...
 
-def make_scene(surfaces: Surfaces, segs: bytes, subsectors: bytes, nodes: bytes) -> Scene: ...
-def look(surfaces: Surfaces, scene: Scene, x: int, y: int, angle: int, open: bool) -> ViewRow: ...
+class TextBlock:
+    """A kind of block, with the keys to read from it."""
 
-@final
+    def __init__(self, name: str, keys: Sequence[TextKey]) -> None: ...
+
+class TextFault:
+    """`subject` and `found` are ranges of bytes in the text."""
+
+    @property
+    def kind(self) -> int: ...
+
+    @property
+    def subject(self) -> tuple[int, int]: ...
+
+    @property
+    def found(self) -> tuple[int, int]: ...
+
+    @property
+    def block(self) -> int: ...
+
+    @property
+    def record(self) -> int: ...
+
+    @property
+    def key(self) -> int: ...
+
+def scan_text(text: bytes | memoryview, schema: Sequence[TextBlock], most_records: int, most_warnings: int) -> tuple[list[tuple[bytes, bytes]], list[bytes], list[TextFault], TextFault | None]:
+    """
+    Each kind of block's rows and spans, the strings, the warnings, and any fatal fault.
+    """
+
+class Surfaces:
+    """What the renderer knows of a map, apart from its tree."""
+
+def make_surfaces(map: Map, vertices: bytes, sidedefs: bytes, shut: bytes, open: bytes, eye: int, height: int, stored_drawsegs: int) -> Surfaces:
+    """Takes rows of int32; see core/render_limits/surfaces.hpp."""
+
+class RenderTree:
+    """A tree as the renderer walks it."""
+
+def make_render_tree(surfaces: Surfaces, segs: bytes, subsectors: bytes, nodes: bytes) -> RenderTree: ...
+
+def look(surfaces: Surfaces, tree: RenderTree, x: int, y: int, angle: int, open: bool) -> tuple[int, int, int, int, int, list[int]]:
+    """
+    One view: x, y, eye height, angle in 256ths, whether doors are open, and the four counts.
+    """
+
 class Sweep:
-    grid: tuple[int, int, int, int]
-    heat: bytes
-    views: int
-    overflowing: int
-    worst: list[list[ViewRow]]
+    """The counts of views from all over a map."""
 
-@final
-class Sweeping:
-    def wait(self, seconds: float) -> bool: ...
+    @property
+    def grid(self) -> tuple[int, int, int, int]:
+        """The origin's x and y, and the numbers of columns and rows."""
+
+    @property
+    def heat(self) -> bytes:
+        """Each cell's four highest counts, as uint16."""
+
+    @property
+    def views(self) -> int: ...
+
+    @property
+    def overflowing(self) -> int: ...
+
+    @property
+    def worst(self) -> list[list[tuple[int, int, int, int, int, list[int]]]]:
+        """For each count, the worst views, in the form that `look` returns."""
+
+class SweepTask:
+    """A sweep in progress."""
+
+    def wait(self, seconds: float) -> bool:
+        """Whether the work has ended, after waiting at most so long."""
+
     def progress(self) -> float: ...
+
     def result(self) -> Sweep: ...
 
-def start_sweep(
-    pool: Pool, surfaces: Surfaces, scene: Scene, step: int, limits: Sequence[int]
-) -> Sweeping: ...
+def start_sweep(pool: Pool, surfaces: Surfaces, tree: RenderTree, step: int, limits: Sequence[int]) -> SweepTask: ...
 
-# core/relief/bind.cpp
+class OverflowStats:
+    """Totals over the views near a limit or a peak."""
 
-@final
-class Standing:
-    strain: float
-    views: int
-    overflowing: int
-    peaks: list[int]
+    @property
+    def score(self) -> float: ...
 
-@final
-class Relieving:
-    def wait(self, seconds: float) -> bool: ...
-    def result(self) -> Standing: ...
+    @property
+    def views(self) -> int: ...
 
-@final
-class Reliever:
-    def start(
-        self,
-        pool: Pool,
-        strategy: Strategy,
-        part_edges: int,
-        glimpses: int,
-        width: int,
-        work_per_edge: int,
-        seed: int,
-        avx2: bool,
-    ) -> Relieving: ...
-    def halt(self) -> None: ...
-    def refiner(self) -> Refiner: ...
+    @property
+    def overflowing(self) -> int: ...
 
-def make_reliever(
-    surfaces: Surfaces, refiner: Refiner, own_angles: bool, step: int, limits: Sequence[int]
-) -> Reliever: ...
+    @property
+    def peaks(self) -> list[int]: ...
 
-@final
+class OverflowTask:
+    """A round of an OverflowSearch."""
+
+    def wait(self, seconds: float) -> bool:
+        """Whether the work has ended, after waiting at most so long."""
+
+    def result(self) -> OverflowStats: ...
+
+class OverflowSearch:
+    """Holds the plan whose views overflow least."""
+
+    def start(self, pool: Pool, strategy: Strategy, part_edges: int, snapshots: int, width: int, work_per_edge: int, seed: int, avx2: bool) -> OverflowTask:
+        """Starts a round; see core/overflow/search.hpp."""
+
+    def halt(self) -> None:
+        """Ends the round soon, keeping what it has found."""
+
+    def refiner(self) -> Refiner:
+        """A Refiner with a copy of the plan."""
+
+def make_overflow_search(surfaces: Surfaces, refiner: Refiner, own_angles: bool, step: int, limits: Sequence[int]) -> OverflowSearch: ...
+
 class Collider:
-    def trace(
-        self, start: Sequence[float], end: Sequence[float], half: Sequence[float]
-    ) -> tuple[float, list[float]] | None: ...
-    def touched(self, centre: Sequence[float], half: Sequence[float]) -> int | None: ...
-    def bottom(self) -> float | None: ...
+    """Convex solids and triangles. `half` is half a box's size."""
 
-def make_collider(
-    planes: NDArray[np.float32], starts: NDArray[np.int32], triangles: NDArray[np.float32]
-) -> Collider: ...
+    def trace(self, start: Sequence[float], end: Sequence[float], half: Sequence[float]) -> tuple[float, list[float]] | None:
+        """The free fraction of a move and the normal of what stops it, or None."""
 
-class TangledError(Exception): ...
+    def touched(self, centre: Sequence[float], half: Sequence[float]) -> int | None:
+        """
+        The first shape that a box touches. Triangles are numbered after solids.
+        """
 
-def carve_boxes(
-    brushes: NDArray[np.float64],
-    operations: NDArray[np.int8],
-    drawn: NDArray[np.bool_],
-    budget: int,
-) -> tuple[NDArray[np.float64], NDArray[np.int32], NDArray[np.int32]]: ...
-def spaces_over_boxes(
-    solids: NDArray[np.float64], least: float, most: float
-) -> tuple[NDArray[np.float64], NDArray[np.int32]]: ...
-def overlapping_boxes(
-    first: NDArray[np.float64], second: NDArray[np.float64], most: int
-) -> NDArray[np.int32]: ...
+    def bottom(self) -> float | None:
+        """The lowest z of any shape."""
+
+def make_collider(planes: Annotated[NDArray[numpy.float32], dict(shape=(None, 4), order='C', device='cpu', writable=False)], starts: Annotated[NDArray[numpy.int32], dict(shape=(None,), order='C', device='cpu', writable=False)], triangles: Annotated[NDArray[numpy.float32], dict(shape=(None, 3, 3), order='C', device='cpu', writable=False)]) -> Collider: ...
+
+class TooComplexError(Exception):
+    pass
+
+def carve_boxes(brushes: Annotated[NDArray[numpy.float64], dict(shape=(None, 6), order='C', device='cpu', writable=False)], operations: Annotated[NDArray[numpy.int8], dict(shape=(None,), order='C', device='cpu', writable=False)], drawn: Annotated[NDArray[numpy.bool_], dict(shape=(None,), order='C', device='cpu', writable=False)], budget: int) -> tuple[Annotated[NDArray[numpy.float64], dict(writable=False)], Annotated[NDArray[numpy.int32], dict(writable=False)], Annotated[NDArray[numpy.int32], dict(writable=False)]]:
+    """
+    The boxes left, the brush of each, and what each brush did; see core/boxes/carve.hpp.
+    """
+
+def spaces_over_boxes(solids: Annotated[NDArray[numpy.float64], dict(shape=(None, 6), order='C', device='cpu', writable=False)], least: float, most: float) -> tuple[Annotated[NDArray[numpy.float64], dict(writable=False)], Annotated[NDArray[numpy.int32], dict(writable=False)]]:
+    """
+    The free boxes that stand on solids, and the solids under and over each, or -1.
+    """
+
+def overlapping_boxes(first: Annotated[NDArray[numpy.float64], dict(shape=(None, 6), order='C', device='cpu', writable=False)], second: Annotated[NDArray[numpy.float64], dict(shape=(None, 6), order='C', device='cpu', writable=False)], most: int) -> Annotated[NDArray[numpy.int32], dict(writable=False)]:
+    """
+    Pairs of indices of boxes that overlap, with at most `most` for each box of `first`.
+    """

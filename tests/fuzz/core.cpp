@@ -1,9 +1,7 @@
-// Builds arbitrary maps with every stage, and checks that the tree is well formed. From the root:
+// Builds arbitrary maps with every stage, and checks that the tree is well formed.
+// After compiling as CMakeLists.txt in this folder says:
 //
-//   clang++ -std=c++20 -O1 -g -Icore -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all \
-//     -fsanitize=fuzzer,address,undefined,float-cast-overflow tests/fuzz/core.cpp \
-//     $(find core -name '*.cpp' | grep -vE 'avx2|module|bind') -o build/fuzz-core
-//   build/fuzz-core -max_len=400 -timeout=20 -max_total_time=600
+//   build/fuzz/fuzz-core -max_len=400 -timeout=20 -max_total_time=600
 #include <fuzzer/FuzzedDataProvider.h>
 
 #include <cstdlib>
@@ -24,10 +22,10 @@ void require(bool holds) {
 }
 
 // Near a corner of the range or near the origin, so that lines meet, overlap and graze.
-Point read_point(FuzzedDataProvider& input, int32_t grain, int32_t step) {
+Point read_point(FuzzedDataProvider& input, int32_t grid_step, int32_t step) {
   const auto coordinate = [&] {
     const int64_t byte = input.ConsumeIntegral<int8_t>();
-    const int64_t nudge = grain == 1 ? byte & 3 : 0;
+    const int64_t nudge = grid_step == 1 ? byte & 3 : 0;
     return int32_t(
         std::clamp<int64_t>((byte >> 2) * step * kUnit + nudge, -32768 * kUnit, 32767 * kUnit));
   };
@@ -36,17 +34,17 @@ Point read_point(FuzzedDataProvider& input, int32_t grain, int32_t step) {
 
 Map read_map(FuzzedDataProvider& input) {
   Map map{{}, 0, kSectors, std::vector<bool>(kSectors, input.ConsumeBool())};
-  map.grain = input.PickValueInArray({kUnit, 1});
+  map.grid_step = input.PickValueInArray({kUnit, 1});
   const int32_t step = input.PickValueInArray({1, 7, 64, 1100});
   std::vector<std::vector<Point>> polyobjects(input.ConsumeIntegralInRange(0, 2));
   for (std::vector<Point>& points : polyobjects) {
-    for (int i = 0; i < 4; ++i) points.push_back(read_point(input, map.grain, step));
+    for (int i = 0; i < 4; ++i) points.push_back(read_point(input, map.grid_step, step));
   }
   Point at;
   while (input.remaining_bytes()) {
     const uint8_t bits = input.ConsumeIntegral<uint8_t>();
-    const Point from = bits & 1 ? at : read_point(input, map.grain, step);
-    at = read_point(input, map.grain, step);
+    const Point from = bits & 1 ? at : read_point(input, map.grid_step, step);
+    at = read_point(input, map.grid_step, step);
     const auto sector = [&] { return input.ConsumeIntegralInRange(kNone, kSectors - 1); };
     Linedef linedef{
         {from, at - from}, {map.vertex_count, map.vertex_count + 1}, {sector(), sector()}, false};
@@ -86,23 +84,23 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   FuzzedDataProvider input(data, size);
   const uint8_t bits = input.ConsumeIntegral<uint8_t>();
   const Map map = read_map(input);
-  const bool whole = map.grain == kUnit, closed = bits & 1 || !whole;
+  const bool whole = map.grid_step == kUnit, closed = bits & 1 || !whole;
   const Strategy strategy{
       {16, 0.4f, 0, 2, 0.1f, 1, 8}, {400, 1000, 80, 800, 4}, size_t(bits & 2 ? 20 : 0), 3, 8};
-  Recipe recipe{{strategy}, {closed || bits & 4, closed, false}, {}, SightRules{}, 300};
-  if (bits & 8) recipe.reject->doors = {1};
+  JobSpec spec{{strategy}, {closed || bits & 4, closed, false}, {}, SightRules{}, 300};
+  if (bits & 8) spec.reject->doors = {1};
   if (whole && bits & 16)
-    recipe.blockmap = {{{0}, {5}}, true, false, true, bool(bits & 32), {{3}, {9}}, 32'768};
+    spec.blockmap = {{{0}, {5}}, true, false, true, bool(bits & 32), {{3}, {9}}, 32'768};
   try {
-    const std::shared_ptr<Job> job = Job::start(pool, map, recipe, false);
+    const std::shared_ptr<Job> job = Job::start(pool, map, spec, false);
     check(map, job->result().tree, closed);
     if (bits < 192) return 0;
     const auto refiner = std::make_shared<Refiner>(map, job->result().plan);
     refiner->start(pool, {strategy, {3, 8, 4}, 50, 20, 1, false}, false);
     refiner->wait(60);
-    const auto regrown =
-        Job::start(pool, map, {{}, recipe.finish, {}, {}, {}, refiner->plan()}, false);
-    check(map, regrown->result().tree, closed);
+    const auto emitted =
+        Job::start(pool, map, {{}, spec.output, {}, {}, {}, refiner->plan()}, false);
+    check(map, emitted->result().tree, closed);
   } catch (const Unbuildable&) {
   }
   return 0;

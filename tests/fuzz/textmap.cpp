@@ -1,10 +1,7 @@
-// libFuzzer's entry to the TEXTMAP scanner. From the project's root:
+// Scans arbitrary text as a TEXTMAP, and checks that the result stays within the text.
+// After compiling as CMakeLists.txt in this folder says:
 //
-//   mkdir -p build/corpus
-//   clang++ -std=c++20 -O1 -g -Icore -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all \
-//     -fsanitize=fuzzer,address,undefined,float-cast-overflow \
-//     tests/fuzz/textmap.cpp core/text/scanner.cpp core/text/number.cpp -o build/fuzz-textmap
-//   build/fuzz-textmap -dict=tests/fuzz/textmap.dict -max_len=1024 -max_total_time=180 build/corpus
+//   build/fuzz/fuzz-textmap -dict=tests/fuzz/textmap.dict -max_len=1024 -max_total_time=180
 #include <cstdlib>
 
 #include "text/scanner.hpp"
@@ -50,7 +47,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       require(rows.words[kWidth * i + 3] < int32_t(result.strings.size()));
     }
   }
-  for (const Fault& lapse : result.lapses) require(inside(lapse.subject) && inside(lapse.found));
+  for (const Fault& warning : result.warnings)
+    require(inside(warning.subject) && inside(warning.found));
   for (const auto string : result.strings)
     require(string.data() + string.size() < text.data() + size);
   return 0;

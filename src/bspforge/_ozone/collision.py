@@ -32,7 +32,7 @@ def _grains(boxes: ArrayLike) -> Reals:
 def _within_limits() -> Iterator[None]:
     try:
         yield
-    except _core.TangledError as error:
+    except _core.TooComplexError as error:
         raise BspforgeError(str(error)) from None
 
 

@@ -1,4 +1,4 @@
-"""A level's rows for core/views/surfaces.hpp."""
+"""A level's rows for core/render_limits/surfaces.hpp."""
 
 from array import array
 from collections.abc import Collection, Hashable, Mapping
@@ -77,7 +77,7 @@ def make_surfaces(
         vertices=array(
             "i", (value << 16 for value in array("h", bytes(level.vertices.data)))
         ).tobytes(),
-        faces=_faces(level, game),
+        sidedefs=_faces(level, game),
         shut=_sectors(level, game, shut_heights(level), reachable, planes),
         open=_sectors(level, game, open_heights(level), reachable, planes),
         eye=game.eye,

@@ -30,13 +30,13 @@ class Deepening:
         self.build, self._options, self._pool = build, build.tree.options, pool
         self._goal = "segs" if build.tree.thrifty else options.goal
         self._refiner = self._running = build.tree.refiner()
-        self.shape = self._first = self._refiner.shape()
+        self.shape = self._first = self._refiner.stats()
         self.rounds = Rounds(options.time, _PATIENCE)
         self._gain = 0.0  # for each unit of work, lately
         # Whether to look for a tree without splits, and later whether to keep to such trees.
         self._split_free = self._goal in ("balanced", "segs") and build.weight <= _SMALL_MAP
 
-    def _score(self, shape: _core.Shape) -> float:
+    def _score(self, shape: _core.TreeStats) -> float:
         return weights.score(
             self._goal, shape.splits, shape.subsectors, shape.visits / shape.traffic
         )
@@ -61,12 +61,14 @@ class Deepening:
             self._options, self._goal, attempt=self.rounds.count % 3, split_free=self._split_free
         )
         pairs = weights.GOALS[self._goal].pairs
-        breadth = _core.Breadth(self._options.width, pairs=6 * pairs, greedy_pairs=2 * pairs // 3)
+        breadth = _core.SearchBreadth(
+            self._options.width, pairs=6 * pairs, greedy_pairs=2 * pairs // 3
+        )
         size = _round_size(self.rounds.count)[0]
         work = _core.Round(
             strategy, breadth, size, self._work(), self.rounds.count, trying_split_free
         )
-        self._pool.refine(self._running, work, use_avx2())
+        self._running.start(self._pool, work, use_avx2())
 
     def halt(self) -> None:
         self._running.halt()
@@ -75,7 +77,7 @@ class Deepening:
         return self._running.wait(seconds)
 
     def take_stock(self) -> None:
-        shape = self._running.shape()
+        shape = self._running.stats()
         if self._running is not self._refiner:
             self._split_free = shape.splits == 0 and self._score(shape) <= self._score(self._first)
             if not self._split_free:

@@ -91,7 +91,7 @@ class FormatPolicy:
         text = f"{reason}, so its nodes are in {form.title} format, which {form.readers} read"
         self._prepared.note("node-format", text)
 
-    def overflow(self, tree: _core.Built) -> str | None:
+    def overflow(self, tree: _core.JobResult) -> str | None:
         """Why the tree does not fit. There are no more subsectors or nodes than segs."""
         if self.format is VANILLA:
             vertices = len(self._level.vertices) + tree.added_vertex_count
@@ -101,11 +101,11 @@ class FormatPolicy:
         longest = max(memoryview(tree.subsectors).cast("I")[::2])
         return _past(UNSIGNED_RECORDS, "a subsector holds", segs=longest)
 
-    def settle(self, tree: _core.Built) -> bool:
+    def settle(self, tree: _core.JobResult) -> bool:
         """Whether the tree fits; if not, `format` is now one that will."""
         reason = self.overflow(tree)
         self._leave(reason)
         return not reason
 
-    def finish(self, seg_angles: str) -> _core.Finish:
-        return _core.Finish(self.format.extended, self.format.closed, seg_angles == "seg")
+    def finish(self, seg_angles: str) -> _core.NodeOutput:
+        return _core.NodeOutput(self.format.extended, self.format.closed, seg_angles == "seg")

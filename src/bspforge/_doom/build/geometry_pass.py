@@ -32,7 +32,7 @@ def run_geometry_pass(prepared: PreparedMap, options: BuildOptions, pool: _core.
     if with_blockmap and options.prune_blockmap:
         from bspforge._doom.build.effects.trimming import prune_blockmap
 
-        prune_blockmap(prepared, pool.doubtful_linedefs(prepared.core_map()))
+        prune_blockmap(prepared, _core.linedefs_on_mixed_faces(pool, prepared.core_map()))
     if with_blockmap and options.merge_lines != "none":
         from bspforge._doom.build.effects.merging import merge_lines
 

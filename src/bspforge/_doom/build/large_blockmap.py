@@ -44,16 +44,16 @@ class LargeBlockmap:
 
     @cached_property
     def _doubtful(self) -> list[int]:
-        return self._pool.doubtful_linedefs(self._prepared.core_map())
+        return _core.linedefs_on_mixed_faces(self._pool, self._prepared.core_map())
 
-    def _pruned(self, finish: _core.Finish) -> bytes:
+    def _pruned(self, finish: _core.NodeOutput) -> bytes:
         """Empty if that is too big as well; the prepared is then as it was."""
         prepared = self._prepared
         traits, applied = bytes(prepared.traits), dict(prepared.applied)
         if prune_blockmap(prepared, self._doubtful):
             blockmap = recipe.blockmap_recipe(changed(self._options, big_blockmap=False))
             job = self._pool.start(
-                prepared.core_map(), _core.Recipe([], finish, blockmap, None, None), use_avx2()
+                prepared.core_map(), _core.JobSpec([], finish, blockmap, None, None), use_avx2()
             )
             while not job.wait(_POLL_SECONDS):
                 pass
@@ -91,7 +91,7 @@ class LargeBlockmap:
         )
 
     def choose(
-        self, whole: bytes, readers: str | None, finish: _core.Finish, *, vanilla_nodes: bool
+        self, whole: bytes, readers: str | None, finish: _core.NodeOutput, *, vanilla_nodes: bool
     ) -> bytes:
         """`whole` is the lump with every line, which only `readers` can use; it may be empty."""
         note, options, stored = self._prepared.note, self._options, self._stored

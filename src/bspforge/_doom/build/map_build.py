@@ -57,7 +57,7 @@ class MapBuild:
             empty=storage.empties_reject(entry),
         )
         self.tree = TreeBuild(prepared, options, storage, pool)
-        wanted = _core.Recipe(
+        wanted = _core.JobSpec(
             recipe.strategies(self.tree.options),
             self.tree.finish(),
             blockmap=None if entry.format.is_text else recipe.blockmap_recipe(options),
@@ -98,7 +98,7 @@ class MapBuild:
         if self._options.format not in ("auto", kept.name):
             self.prepared.note("node-format", f"the kept nodes are in {kept.title} format")
 
-    def _new_lumps(self, built: _core.Built, old: dict[str, Buffer]) -> dict[str, bytes | None]:
+    def _new_lumps(self, built: _core.JobResult, old: dict[str, Buffer]) -> dict[str, bytes | None]:
         options, is_text = self._options, self.entry.format.is_text
         lumps: dict[str, bytes | None] = {}
         if not is_text:  # engines count on every lump being there, even where a stage is off

@@ -24,13 +24,13 @@ class Relief:
         game = game_of(level, options.game)
         limits = {**game.limits, **(options.limits or {})}
         surfaces = make_surfaces(level, build.prepared.core_map(), game, limits, everywhere=False)
-        self._reliever = _core.make_reliever(
+        self._reliever = _core.make_overflow_search(
             surfaces, first, options.seg_angles == "seg", step_for(level, _STEP), in_order(limits)
         )
-        self._round: _core.Relieving | None = None
-        self.shape = first.shape()
+        self._round: _core.OverflowTask | None = None
+        self.shape = first.stats()
         self.rounds = Rounds(options.time, _PATIENCE)
-        self._standing: _core.Standing | None = None  # after the last round
+        self._standing: _core.OverflowStats | None = None  # after the last round
 
     @property
     def overflowing(self) -> int:
@@ -50,7 +50,7 @@ class Relief:
             self._pool,
             weights.strategy(self._options, goal, attempt=self.rounds.count % 3),
             part_edges=size,
-            glimpses=_GLIMPSES,
+            snapshots=_GLIMPSES,
             width=self._options.width,
             work_per_edge=_WORK_PER_EDGE,
             seed=self.rounds.count,
@@ -66,10 +66,10 @@ class Relief:
     def take_stock(self) -> None:
         if self._round is None:
             return
-        strain = self._standing.strain if self._standing else 0
+        strain = self._standing.score if self._standing else 0
         self._standing = self._round.result()
-        self.rounds.add(has_gained=self._standing.strain != strain)
-        self.shape = self._reliever.refiner().shape()
+        self.rounds.add(has_gained=self._standing.score != strain)
+        self.shape = self._reliever.refiner().stats()
 
     def hand_over(self, seconds: float) -> None:
         if self._standing and self.overflowing:

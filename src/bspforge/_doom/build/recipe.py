@@ -32,16 +32,16 @@ def _shifts(origin: "Origin", *, fast: bool = False) -> tuple[Sequence[int], Seq
             return [west], [south]
 
 
-def blockmap_recipe(options: BuildOptions) -> _core.BlockmapRecipe | None:
+def blockmap_recipe(options: BuildOptions) -> _core.BlockmapSpec | None:
     if options.blockmap == "keep":
         return None
     origin = options.blockmap_origin
-    return _core.BlockmapRecipe(
+    return _core.BlockmapSpec(
         _core.Shifts(*_shifts(origin, fast=options.effort == "fast")),
         zero_first=options.blockmap_zero == "first",
         zero_last=options.blockmap_zero == "last",
         share_equal=options.blockmap_sharing != "none",
         share_subsets=options.blockmap_sharing == "subsets",
-        squeeze=_core.Shifts(*_shifts("all" if origin == "auto" else origin)),
-        reach=2**31 if options.big_blockmap else VANILLA_RECORDS,
+        fallback_shifts=_core.Shifts(*_shifts("all" if origin == "auto" else origin)),
+        offset_limit=2**31 if options.big_blockmap else VANILLA_RECORDS,
     )

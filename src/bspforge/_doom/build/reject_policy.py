@@ -107,7 +107,7 @@ class RejectPolicy:
             return self.rmb.sight_rules()
         return _core.SightRules([], [], [], 0) if self._needs_sight() else None
 
-    def change(self, built: _core.Built) -> dict[str, bytes | None]:
+    def change(self, built: _core.JobResult) -> dict[str, bytes | None]:
         hidden = b"" if self._has_portals else built.reject
         if self._one_way and self._one_way & ~int.from_bytes(hidden, "little"):
             self._keep_effects()

@@ -48,13 +48,13 @@ class TreeBuild:
         self.map = prepared.core_map()
         self.thrifty = False
         self.seconds = 0.0
-        self._found: list[_core.Built] = []
+        self._found: list[_core.JobResult] = []
         self._regrown: tuple[_core.Job, str] | None = None
 
-    def finish(self) -> _core.Finish:
+    def finish(self) -> _core.NodeOutput:
         return self._policy.finish(self.options.seg_angles)
 
-    def take(self, tree: _core.Built) -> _core.Job | None:
+    def take(self, tree: _core.JobResult) -> _core.Job | None:
         """Note a finished tree, and start a second try if it is too big and need not be."""
         self._found.append(tree)
         if self.thrifty or self._policy.format is not VANILLA or not self._policy.overflow(tree):
@@ -63,7 +63,7 @@ class TreeBuild:
             return None
         self.thrifty = True
         strategies = recipe.strategies(self.options, thrifty=True)
-        wanted = _core.Recipe(strategies, self.finish(), None, None, None)
+        wanted = _core.JobSpec(strategies, self.finish(), None, None, None)
         return self._pool.start(self.map, wanted, use_avx2())
 
     def refiner(self) -> _core.Refiner:
@@ -71,10 +71,10 @@ class TreeBuild:
         return _core.make_refiner(self.map, self._found[-1])
 
     def regrow(self, refiner: _core.Refiner, goal: str, seconds: float) -> None:
-        self._regrown = self._pool.regrow(refiner, self.finish()), goal
+        self._regrown = refiner.emit(self._pool, self.finish()), goal
         self.seconds += seconds
 
-    def _best(self) -> _core.Built:
+    def _best(self) -> _core.JobResult:
         """Rounding and hidden sides change the counts a little, so they are compared once more."""
         if not self._regrown:
             return self._found[-1]
@@ -83,20 +83,22 @@ class TreeBuild:
         fitting = [tree for tree in trees if not self._policy.overflow(tree)] or trees
         return min(fitting, key=lambda tree: score(goal, tree.seg_count, tree.subsector_count, 0))
 
-    def _final(self) -> _core.Built:
+    def _final(self) -> _core.JobResult:
         tree = self._best()
         self.seconds += sum(later.nodes_seconds for later in self._found[1:])
         if not self._policy.settle(tree):
             source = self._found[0] if self.thrifty else tree  # thrift has bought nothing
             refiner = _core.make_refiner(self.map, source)
-            return self._pool.regrow(refiner, self.finish()).result()
+            return refiner.emit(self._pool, self.finish()).result()
         if self.thrifty:
             self._prepared.note(
                 "deep-tree", "only a tree built for the fewest segs fits vanilla's limit"
             )
         return tree
 
-    def _with_old_sectors(self, tree: _core.Built, old: Mapping[str, Buffer]) -> _core.Built:
+    def _with_old_sectors(
+        self, tree: _core.JobResult, old: Mapping[str, Buffer]
+    ) -> _core.JobResult:
         if not (pins := old_sectors(tree.undecided_things, self._prepared.level, old)):
             return tree
         pinned = _core.pin_things(self.map, tree, self._policy.format.closed, pins)

@@ -1,4 +1,4 @@
-"""What each goal asks of the search. core/nodes/chooser.hpp and search.hpp explain the weights."""
+"""What each goal asks of the search. core/nodes/ranker.hpp and search.hpp explain the weights."""
 
 from bspforge import _core
 from bspforge._base.record import Record
@@ -60,11 +60,13 @@ def strategy(
     fast = options.effort == "fast"
     rough, crumb = (0, 0) if options.ignore_rounding else (w.split // 5, 2 * w.split)
     return _core.Strategy(
-        _core.Taste(96 if fast else 256, balance, w.level, w.peel, w.along, w.detour, deep),
-        _core.Prices(_FORBIDDING if split_free else w.split, w.subsector, rough, crumb, w.visit),
-        pilot_edges=0 if fast else options.lookahead,
-        pilot_width=4,
-        pilot_pairs=w.pairs,
+        _core.PartitionWeights(
+            96 if fast else 256, balance, w.level, w.peel, w.along, w.detour, deep
+        ),
+        _core.TreeCosts(_FORBIDDING if split_free else w.split, w.subsector, rough, crumb, w.visit),
+        lookahead_edges=0 if fast else options.lookahead,
+        lookahead_width=4,
+        lookahead_pairs=w.pairs,
     )
 
 

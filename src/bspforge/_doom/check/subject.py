@@ -19,7 +19,7 @@ MOST_FINDINGS = 1000  # of each kind in a map
 POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
 
 
-def awaited(answer: _core.Answer) -> bytes:
+def awaited(answer: _core.BytesTask) -> bytes:
     while not answer.wait(POLL_SECONDS):
         pass
     return answer.result()

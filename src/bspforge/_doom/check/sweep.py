@@ -24,7 +24,7 @@ _CONSEQUENCES = {
 }
 
 
-def _view(row: "_core.ViewRow") -> View:
+def _view(row: tuple[int, int, int, int, int, list[int]]) -> View:
     x, y, eye, angle, doors, counts = row
     used = dict(zip(VIEW_LIMITS, counts, strict=True))
     return View(
@@ -47,7 +47,7 @@ class ViewSweep:
             self._limits,
             everywhere=options.everywhere,
         )
-        scene = _core.make_scene(surfaces, *stored.core_rows())
+        scene = _core.make_render_tree(surfaces, *stored.core_rows())
         self.task = _core.start_sweep(
             subject.pool, surfaces, scene, self._step, in_order(self._limits)
         )

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from bspforge._base.record import Record
 from bspforge._doom.map.model import Map
 
-# What the renderer runs out of, in the order of Counts in core/views/renderer.hpp.
+# What the renderer runs out of, in the order of Counts in core/render_limits/renderer.hpp.
 VIEW_LIMITS = ("visplanes", "drawsegs", "solid_segs", "openings")
 
 

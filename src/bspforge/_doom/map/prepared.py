@@ -8,7 +8,7 @@ from bspforge._base.findings import Fault, warning
 from bspforge._doom.games.limits import UNSIGNED_RECORDS
 from bspforge._doom.map.model import TWO_SIDED, Map
 
-# What is asked of a linedef; the same as Trait in core/module.cpp.
+# What is asked of a linedef; the same as Trait in core/make_map.hpp.
 SEE_THROUGH = 1  # with only one side: in some engine
 NO_FRONT_SEG = 2
 NO_BACK_SEG = 4

@@ -24,8 +24,8 @@ def find_sight(subject: Subject) -> tuple[str, Buffer]:
         return "the map has linked portals", b""
     prepared = PreparedMap(subject.level)
     mark_doubtful_walls(prepared)
-    finish = _core.Finish(fractional=False, closed=False, own_angles=False)
-    recipe = _core.Recipe([], finish, None, _core.SightRules([], [], [], 0), None)
+    finish = _core.NodeOutput(fractional=False, closed=False, own_angles=False)
+    recipe = _core.JobSpec([], finish, None, _core.SightRules([], [], [], 0), None)
     job = subject.pool.start(prepared.core_map(), recipe, use_avx2())
     while not job.wait(_POLL_SECONDS):
         pass

@@ -1,0 +1,15 @@
+// Where a player can stand.
+#pragma once
+
+#include "render_limits/renderer.hpp"
+
+namespace bspforge::render_limits {
+
+// The height of the eye of a player who starts at a point.
+Fixed eye_at(const Surfaces& surfaces, const RenderTree& render_tree, Position at, Doors doors);
+
+// The same, or nothing if a player cannot reach that sector or has no room at that point.
+std::optional<Fixed> standing_eye_at(const Surfaces& surfaces, const RenderTree& render_tree,
+                                     Position at, Doors doors);
+
+}  // namespace bspforge::render_limits
