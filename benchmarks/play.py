@@ -20,7 +20,7 @@ EXPORT_SECONDS, TIC_MS, FRAME_MS = 3, 2, 8
 # The page's own loop is paused. The player runs in a wide circle, firing. A frame's time includes
 # one whole tic and its fog, which at 60 frames a second is the worse of the two kinds of frame.
 MEASURE = """async ({ tics, frames, particles }) => {
-  const { wakeAll } = await import("game/sim/cast.js");
+  const { wakeAll } = await import("game/sim/monsters.js");
   const { IDLE } = await import("game/sim/world.js");
   const { world, view } = window.game;
   const { body } = world.player;

@@ -14,7 +14,8 @@ EAST, WEST = 0, 180
 MONSTERS = [number for number, kind in DOOM_THINGS.items() if kind.monster]
 
 TOOLS = """
-const { create, hurt, wakeAll } = await load("cast");
+const { create } = await load("cast"), { hurt } = await load("wounds");
+const { wakeAll } = await load("monsters");
 const { inventory } = world.player, { kinds } = world.rules.cast;
 const all = (type) => world.things.filter((thing) => thing.kind === kinds[type]);
 const it = world.things[1];

@@ -1,7 +1,7 @@
 // Paints what seldom changes: walls, floors, steady light, and the edges between heights.
 
+import { STEP } from "../sim/collision.js";
 import { IMPASSABLE, opening } from "../sim/level.js";
-import { STEP } from "../sim/movement.js";
 import { alongLine, cached, overlap, pathOf, stroke } from "./canvas.js";
 import { WALL, darkness } from "./paints.js";
 

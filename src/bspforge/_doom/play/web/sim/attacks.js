@@ -1,10 +1,10 @@
 // The ways in which players and monsters do harm.
 
 import { FARTHEST, bearing, distance, trace } from "./aim.js";
-import { create, mindOf } from "./cast.js";
-import { enter } from "./mind.js";
+import { create } from "./cast.js";
+import { fitAt } from "./collision.js";
+import { enter, mindOf } from "./mind.js";
 import { launch } from "./missiles.js";
-import { fitAt } from "./movement.js";
 import { canSee } from "./sight.js";
 import { shoot } from "./specials.js";
 import { hurt, roll } from "./wounds.js";

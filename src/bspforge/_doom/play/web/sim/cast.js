@@ -1,18 +1,7 @@
-// Everything that lives in the world. What each kind is and does comes from cast_rules.py.
+// The kinds of things, and creating them. What each kind is and does comes from cast_rules.py.
 
-import { attack, burst } from "./attacks.js";
-import { Mind, animate, enter } from "./mind.js";
-import { fly } from "./missiles.js";
-import { live, wake } from "./monsters.js";
-import { drift, fitAt } from "./movement.js";
-import { afterDeath } from "./wounds.js";
+import { Mind, enter, mindOf } from "./mind.js";
 
-export { Inventory } from "./inventory.js";
-export { Mind } from "./mind.js";
-export { tickPlayer } from "./weapons.js";
-export { hurt } from "./wounds.js";
-
-/** @typedef {import("./world.js").Thing} Thing */
 /** @typedef {import("./world.js").World} World */
 
 /** The first number times one throw of a die with the second for its sides. @typedef {[number, number]} Dice */
@@ -89,7 +78,6 @@ export { hurt } from "./wounds.js";
 
 const AMBUSH = 8;
 const MULTIPLAYER = 16;
-const MOST_MONSTERS_TO_BREED = 60;
 
 /** @param {World} world */
 export function playerKind({ rules: { cast } }) {
@@ -112,11 +100,6 @@ export function create(world, kind, x, y, angle = 0) {
   return thing;
 }
 
-/** @param {Thing} thing */
-export function mindOf(thing) {
-  return (thing.mind ??= new Mind(thing, 0));
-}
-
 /** @param {World} world */
 export function castThings(world) {
   for (const { x, y, angle, type, flags } of world.map.things) {
@@ -128,46 +111,4 @@ export function castThings(world) {
     // Torches should not flicker in step.
     if (mind.tics) mind.tics = 1 + world.random(mind.tics);
   }
-}
-
-/** Sets every monster on the player. @param {World} world */
-export function wakeAll(world) {
-  for (const thing of world.things) if (thing.monster) wake(thing, world.player.body);
-}
-
-/** @param {World} world @param {string[]} brood */
-function breed(world, brood) {
-  const spots = world.things.filter((thing) => thing.kind.role === "spot");
-  const alive = world.things.filter((thing) => thing.monster && thing.health > 0);
-  if (!spots.length || alive.length >= MOST_MONSTERS_TO_BREED) return;
-  const { x, y } = spots[world.random(spots.length)];
-  const born = create(world, world.rules.cast.kinds[brood[world.random(brood.length)]], x, y);
-  if (fitAt(world, born, x, y).thing) {
-    world.tally.monsters--;
-    return world.remove(born);
-  }
-  wake(born, world.player.body);
-  world.happenings.push({ kind: "teleport", x, y });
-}
-
-/** One tic of anything but the player. @param {World} world @param {Thing} thing */
-export function think(world, thing) {
-  const { kind } = thing;
-  const mind = mindOf(thing);
-  if (thing.monster && thing.health > 0) return live(world, thing, mind);
-  const event = animate(thing, mind);
-  if (thing.missile) return fly(world, thing, mind);
-  if (kind.role === "effect") {
-    if (event === "strike") burst(world, thing);
-    else if (event === "end") world.remove(thing);
-    return;
-  }
-  if (thing.vx || thing.vy || thing.z > thing.floorZ) drift(world, thing);
-  if (!event) return;
-  if (kind.brood && event === "strike") breed(world, kind.brood);
-  else if (mind.state === "pain") enter(thing, "idle");
-  else if (mind.state !== "death") return;
-  else if (event === "strike") attack(world, thing, kind.last_act ?? {}, null);
-  else if (event === "rest") afterDeath(world, thing);
-  else world.remove(thing);
 }

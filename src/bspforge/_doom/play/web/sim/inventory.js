@@ -1,6 +1,7 @@
 // What the player carries, and picking things up.
 
-import { mindOf, skillOf } from "./cast.js";
+import { skillOf } from "./cast.js";
+import { mindOf } from "./mind.js";
 
 /** @typedef {import("./weapons.js").Weapon} Weapon */
 /** @typedef {import("./world.js").World} World */

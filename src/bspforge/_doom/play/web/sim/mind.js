@@ -42,7 +42,7 @@ export function showStep(thing, mind, step) {
 
 /** @param {Thing} thing @param {string} state */
 export function enter(thing, state) {
-  const mind = (thing.mind ??= new Mind(thing, 0));
+  const mind = mindOf(thing);
   mind.state = state;
   mind.steps = thing.kind.states[state];
   showStep(thing, mind, 0);
@@ -61,4 +61,9 @@ export function animate(thing, mind) {
   if (!mind.fresh) return null;
   mind.fresh = false;
   return mind.steps[mind.step].strikes ? "strike" : mind.tics ? null : "rest";
+}
+
+/** @param {Thing} thing */
+export function mindOf(thing) {
+  return (thing.mind ??= new Mind(thing, 0));
 }

@@ -1,7 +1,8 @@
 // Fireballs, rockets and plasma in flight.
 
 import { FARTHEST, bearing, distance, muzzle, trace, turnTo } from "./aim.js";
-import { create, mindOf, skillOf } from "./cast.js";
+import { create, skillOf } from "./cast.js";
+import { mindOf } from "./mind.js";
 import { tryMove } from "./movement.js";
 import { become, hurt, roll } from "./wounds.js";
 

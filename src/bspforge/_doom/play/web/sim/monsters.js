@@ -2,9 +2,9 @@
 
 import { FARTHEST, bearing, distance, turnTo } from "./aim.js";
 import { attack, stray } from "./attacks.js";
-import { mindOf, skillOf } from "./cast.js";
+import { skillOf } from "./cast.js";
 import { BLOCKS_SOUND, opening } from "./level.js";
-import { animate, enter, showStep } from "./mind.js";
+import { animate, enter, mindOf, showStep } from "./mind.js";
 import { drift, tryMove } from "./movement.js";
 import { canSee } from "./sight.js";
 import { chooseHeading, chooseStroll, faceHeading, hover, stroll, walk } from "./walking.js";
@@ -28,6 +28,11 @@ export function wake(thing, target) {
   mind.target = target;
   mind.paces = 0;
   mind.patience = REACTION_PACES;
+}
+
+/** Sets every monster on the player. @param {World} world */
+export function wakeAll(world) {
+  for (const thing of world.things) if (thing.monster) wake(thing, world.player.body);
 }
 
 /** It spreads through open lines, and dies at the second that blocks sound. @param {World} world @param {Thing} maker */

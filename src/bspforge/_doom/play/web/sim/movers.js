@@ -1,7 +1,7 @@
 // Floors and ceilings on the move, and what they do to the things between them.
 
-import { hurt } from "./cast.js";
-import { fitAt } from "./movement.js";
+import { fitAt } from "./collision.js";
+import { hurt } from "./wounds.js";
 
 /** @typedef {import("./level.js").Sector} Sector */
 /** @typedef {import("./world.js").World} World */

@@ -1,10 +1,12 @@
 // The player's body under a command.
 
-import { Inventory, playerKind, tickPlayer } from "./cast.js";
+import { playerKind } from "./cast.js";
+import { Inventory } from "./inventory.js";
 import { isBehind, opening } from "./level.js";
 import { drift } from "./movement.js";
 import { standIn } from "./sector-effects.js";
 import { use } from "./specials.js";
+import { tickPlayer } from "./weapons.js";
 
 const WALK = 25 / 32;
 const REACH = 64;

@@ -1,8 +1,8 @@
 // What a sector's own special does: lights, timed doors, harm and secrets.
 
-import { hurt } from "./cast.js";
 import { neighbours } from "./level.js";
 import { ACTIONS } from "./sector-actions.js";
+import { hurt } from "./wounds.js";
 
 /** @typedef {import("./level.js").Sector} Sector */
 /** @typedef {import("./world.js").World} World */

@@ -1,9 +1,9 @@
 // Who may set a line's special off, and on which sectors it acts.
 
-import { hurt } from "./cast.js";
 import { SECRET, neighbours } from "./level.js";
 import { ACTIONS } from "./sector-actions.js";
 import { Light } from "./sector-effects.js";
+import { hurt } from "./wounds.js";
 
 /** @typedef {import("./level.js").Line} Line */
 /** @typedef {import("./world.js").Thing} Thing */

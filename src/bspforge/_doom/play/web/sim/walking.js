@@ -1,7 +1,8 @@
 // How monsters get about: in eight directions, with no plan beyond the next few paces.
 
 import { distance } from "./aim.js";
-import { fitAt, tryMove } from "./movement.js";
+import { fitAt } from "./collision.js";
+import { tryMove } from "./movement.js";
 import { use } from "./specials.js";
 
 /** @typedef {import("./mind.js").Mind} Mind */

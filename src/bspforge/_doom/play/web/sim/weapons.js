@@ -2,8 +2,7 @@
 
 import { FARTHEST, bearing, distance, trace, turnTo } from "./aim.js";
 import { attack } from "./attacks.js";
-import { mindOf } from "./cast.js";
-import { animate, enter } from "./mind.js";
+import { animate, enter, mindOf } from "./mind.js";
 import { makeNoise } from "./monsters.js";
 import { canSee } from "./sight.js";
 

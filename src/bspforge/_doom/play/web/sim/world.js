@@ -1,11 +1,12 @@
 // The whole game, a tic at a time. The same seed and commands give the same game; nothing in this
 // folder touches a browser.
 
-import { castThings, think } from "./cast.js";
+import { castThings } from "./cast.js";
+import { fitAt } from "./collision.js";
 import { Grid, Level } from "./level.js";
-import { fitAt } from "./movement.js";
 import { Player } from "./player.js";
 import { startSectors } from "./sector-effects.js";
+import { think } from "./thinking.js";
 
 export const TICS_PER_SECOND = 35;
 const WIDEST_RADIUS = 128;
@@ -66,7 +67,7 @@ export class Thing {
     this.removed = false;
     /** @type {Thing | null} */
     this.shooter = null;
-    /** What cast.js remembers of it. @type {import("./cast.js").Mind | null} */
+    /** Its state, frame and target. @type {import("./mind.js").Mind | null} */
     this.mind = null;
   }
 }

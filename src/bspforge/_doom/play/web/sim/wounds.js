@@ -1,9 +1,8 @@
 // Damage, pain and death.
 
 import { bearing } from "./aim.js";
-import { create, mindOf, skillOf } from "./cast.js";
-import { enter } from "./mind.js";
-import { bossDied } from "./specials.js";
+import { create, skillOf } from "./cast.js";
+import { enter, mindOf } from "./mind.js";
 
 /** @typedef {import("./world.js").Thing} Thing */
 /** @typedef {import("./world.js").World} World */
@@ -42,19 +41,6 @@ function kill(world, victim, source) {
   if (victim === world.player.body) world.say("You died");
   if (kind.drops)
     mindOf(create(world, world.rules.cast.kinds[kind.drops], victim.x, victim.y)).dropped = true;
-}
-
-/** When the last of a kind lies still, the map may change. @param {World} world @param {Thing} thing */
-export function afterDeath(world, { kind }) {
-  const { bosses, kinds } = world.rules.cast;
-  const name = world.map.name.toUpperCase();
-  const boss = bosses.find((rule) => kinds[rule.kind] === kind && (rule.map ?? name) === name);
-  if (!boss || world.player.body.health <= 0) return;
-  // Any one target that ends the map is enough.
-  const needsAll = boss.deed !== "exit" || kind.role === "monster";
-  if (needsAll && world.things.some((other) => other.kind === kind && other.health > 0)) return;
-  if (boss.deed === "exit") world.exit = "exit";
-  else bossDied(world, boss.tag, boss.deed);
 }
 
 /**

@@ -1,7 +1,7 @@
 // Putting the player back where they stood before the map was saved.
 
+import { fitAt } from "../sim/collision.js";
 import { crossing } from "../sim/level.js";
-import { fitAt } from "../sim/movement.js";
 
 /** @typedef {import("../sim/world.js").World} World */
 
