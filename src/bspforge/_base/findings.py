@@ -63,7 +63,7 @@ class Fault(Record):
     boxes: tuple[tuple[float, ...], ...] = ()
 
     def _sentence(self) -> str:
-        return f"{self.text} at {self.position}" if self.position else self.text
+        return f"{self.text} at {self.position}" if self.position and not self.file else self.text
 
     def notice(self) -> Notice:
         """For the report of a build or an export, whose message has to say everything."""

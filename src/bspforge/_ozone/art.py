@@ -5,8 +5,9 @@ from functools import cache
 from PIL import Image
 
 from bspforge._base.errors import BspforgeError
+from bspforge._base.findings import Fault
 from bspforge._ozone.assets import Assets
-from bspforge._ozone.fault import Fault, quoted
+from bspforge._ozone.faults import make_fault, quoted
 from bspforge._scene.images import DAMAGE, MAX_SIDE, MAX_TOTAL_PIXELS, open_image
 
 _FORMATS = "PNG", "JPEG", "BMP", "GIF", "DDS", "TGA"
@@ -67,5 +68,5 @@ class Art:
 
     def _refuse(self, name: str, reason: str) -> str | None:
         text = f"{quoted(name)} cannot be shown: {reason}"
-        self.faults[name] = Fault("damaged-asset", text, "Save the image again.")
+        self.faults[name] = make_fault("damaged-asset", text, "Save the image again.")
         return None

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from bspforge._base import files
 from bspforge._base.errors import BspforgeError
+from bspforge._base.findings import Fault
 from bspforge._ozone.definitions import Definition, read_definition
-from bspforge._ozone.fault import Fault, quoted
+from bspforge._ozone.faults import make_fault, quoted
 from bspforge._ozone.statement import Statement, reading_of
 from bspforge._ozone.world import World, packed_files
 from bspforge._scene.images import MAX_FILE_BYTES
@@ -68,14 +69,16 @@ class Assets:
         if found := self.find(name):
             real = "/".join(pathlib.Path(found.path).parts[-len(re.split(r"[/\\]", name)) :])
             text = f"{quoted(name)} differs from its file in letter case, so it fails on Linux"
-            return None if found.is_exact else Fault("asset-case", text, f"Write {quoted(real)}.")
+            return (
+                None if found.is_exact else make_fault("asset-case", text, f"Write {quoted(real)}.")
+            )
         if _ABSOLUTE.match(name):
             remedy = "Write a path from the world's folder, or one that starts with GameData/."
         elif name.startswith("GameData") and not self.root:
             remedy = "Keep the world in GameData/Worlds, from where such paths are found."
         else:
             remedy = "Add the file, or correct the path."
-        return Fault("missing-asset", f"the file {quoted(name)} is missing", remedy)
+        return make_fault("missing-asset", f"the file {quoted(name)} is missing", remedy)
 
     def names_in(self, folder: str, ending: str) -> list[str]:
         """Of the files in a folder, as `find` takes them, sorted as the engine sorts."""
@@ -117,7 +120,9 @@ class Assets:
                 except BspforgeError as error:
                     yield (
                         found.path,
-                        Fault("bad-script", str(error), "Correct it; until then it is left out."),
+                        make_fault(
+                            "bad-script", str(error), "Correct it; until then it is left out."
+                        ),
                     )
 
     def _list(self, folder: str) -> dict[str, list[str]]:

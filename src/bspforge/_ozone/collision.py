@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from bspforge import _core
 from bspforge._base.errors import BspforgeError
-from bspforge._ozone.fault import Fault
+from bspforge._base.findings import Fault
+from bspforge._ozone.faults import make_fault
 from bspforge._ozone.shapes import Numbers, Reals, bounds_of
 from bspforge._ozone.statement import Statement
 from bspforge._ozone.surface import Flag, is_drawn
@@ -95,4 +96,4 @@ class Collision:
                 f"this sub would add more than {BUDGET:,} collision boxes, so it leaves "
                 f"{self.skipped[number]:,} solids whole"
             )
-            yield number, Fault("carve-budget", text, "Split it into several smaller subs.")
+            yield number, make_fault("carve-budget", text, "Split it into several smaller subs.")

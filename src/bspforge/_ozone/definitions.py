@@ -5,7 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from bspforge._base.errors import BspforgeError
-from bspforge._ozone.fault import Fault, quoted
+from bspforge._base.findings import Fault
+from bspforge._ozone.faults import quoted
 from bspforge._ozone.schema import Value
 from bspforge._ozone.values import parse_value
 

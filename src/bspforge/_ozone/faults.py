@@ -1,24 +1,37 @@
-"""Something wrong on a line, and what to do about it."""
+"""Making the Faults of a world, and the wording that they share."""
 
 import difflib
 from functools import lru_cache
-from typing import NamedTuple
 
 from bspforge._base.errors import printable
-from bspforge._base.findings import Notice
+from bspforge._base.findings import Fault
+from bspforge._base.record import changed
 
 _LONGEST_QUOTE = 120
 
+# The kinds that fail the engine's own worldcheck tool, or make the engine lose what was written.
+# Every other kind is a warning.
+_ERRORS = {
+    "asset-case",
+    "bad-script",
+    "bad-value",
+    "damaged-asset",
+    "missing-asset",
+    "no-start",
+    "start-in-solid",
+    "tiny-mesh",
+    "too-few-numbers",
+    "unnamed-zone",
+}
 
-class Fault(NamedTuple):
-    kind: str
-    text: str
-    remedy: str
 
-    def notice(self, path: str, line: int | None = None) -> Notice:
-        place = f"{printable(path)}:{line}" if line else printable(path)
-        message = f"{place}: {self.text}. {self.remedy}"
-        return Notice(kind=self.kind, message=message)
+def make_fault(kind: str, text: str, remedy: str) -> Fault:
+    severity = "error" if kind in _ERRORS else "warning"
+    return Fault(kind=kind, text=text, severity=severity, remedy=remedy)
+
+
+def in_file(fault: Fault, path: str, line: int | None = None) -> Fault:
+    return changed(fault, file=path, line=line)
 
 
 def quoted(text: str) -> str:

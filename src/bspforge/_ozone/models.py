@@ -9,8 +9,9 @@ import numpy as np
 from PIL import Image
 
 from bspforge._base.errors import BspforgeError
+from bspforge._base.findings import Fault
 from bspforge._ozone.assets import Assets
-from bspforge._ozone.fault import Fault, quoted
+from bspforge._ozone.faults import make_fault, quoted
 from bspforge._ozone.schema import MAX_NUMBER
 from bspforge._ozone.shapes import Mesh, Reals, position, triangle_normals, turning, unit
 from bspforge._ozone.statement import Statement
@@ -85,7 +86,7 @@ class Models:
             parts, reason = [], "it is damaged"
         if not parts:
             text = f"{quoted(name)} cannot be shown: {reason or 'it has no triangle'}"
-            self.faults[name] = Fault("damaged-asset", text, "Export the model again.")
+            self.faults[name] = make_fault("damaged-asset", text, "Export the model again.")
         return parts
 
     def _extent(self, name: str) -> Reals | None:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from bspforge._ozone.fault import Fault, quoted, suggestion
+from bspforge._base.findings import Fault
+from bspforge._ozone.faults import make_fault, quoted, suggestion
 from bspforge._ozone.schema import FACES, LIGHTS, OPERATORS, OTHERS, SHAPES, Form, Value
 from bspforge._ozone.values import NUMBER, parse_value, spell
 
@@ -77,7 +78,7 @@ def _store(reading: Reading, form: Form, face: str, name: str, text: str, start:
         return
     value, fault = parse_value(name, text, like)
     if isinstance(value, str) and " " in value and not reading.operator:
-        fault = fault or Fault(
+        fault = fault or make_fault(
             "bad-value", f"{name} has a space, which only a brush's keys may", "Rename it."
         )
     reading.spans[key] = start, start + len(text)
@@ -96,7 +97,7 @@ def _take_key(reading: Reading, form: Form, token: Token) -> bool:
         reading.inherited.setdefault(face, dict(reading.values))
     if face_key(face, name) in reading.keyed:
         said = f"{face_key(face, name)} is given twice, and the last one counts"
-        reading.faults.append(Fault("repeated-key", said, "Remove one."))
+        reading.faults.append(make_fault("repeated-key", said, "Remove one."))
     reading.keyed.add(face_key(face, name))
     _store(reading, form, face, name, text, token.end() - len(text))
     return True
@@ -132,13 +133,13 @@ def _stray(reading: Reading, form: Form, token: Token, later: list[Token]) -> Fa
     )
     if not reading.operator:
         lost = f", so {quoted(' '.join(each[0] for each in later))} is lost" * bool(later)
-        return Fault("stray-word", f"the line stops at {quoted(token[0])}{lost}", remedy)
+        return make_fault("stray-word", f"the line stops at {quoted(token[0])}{lost}", remedy)
     if equals:
-        return Fault("unknown-key", f"{quoted(token[0])} is ignored", remedy)
+        return make_fault("unknown-key", f"{quoted(token[0])} is ignored", remedy)
     if reading.placed < len(form.places) and later and NUMBER.match(later[0][0]):
         text = f"{quoted(word)} is no number, so {quoted(later[0][0])} becomes"
-        return Fault("bad-value", f"{text} {form.places[reading.placed]}, and so on", remedy)
-    return Fault("stray-word", f"{quoted(word)} is ignored", remedy)
+        return make_fault("bad-value", f"{text} {form.places[reading.placed]}, and so on", remedy)
+    return make_fault("stray-word", f"{quoted(word)} is ignored", remedy)
 
 
 def _take_all(reading: Reading, form: Form, tokens: list[Token], quiet: bool) -> None:
@@ -156,7 +157,7 @@ def _take_all(reading: Reading, form: Form, tokens: list[Token], quiet: bool) ->
 
 
 def _lost(kind: str, text: str, remedy: str) -> Reading:
-    return Reading(faults=[Fault(kind, f"{text}, so the line is lost", remedy)])
+    return Reading(faults=[make_fault(kind, f"{text}, so the line is lost", remedy)])
 
 
 def _read(tokens: list[Token], quiet: bool = False) -> Reading:
@@ -214,6 +215,6 @@ def read_line(text: str) -> Reading:
             reading.comment = tokens[count].start()
             remedy = "Put it on a line of its own, as `bspforge export` does."
             reading.faults.append(
-                Fault("comment-read", f"the engine reads this comment as {taken}", remedy)
+                make_fault("comment-read", f"the engine reads this comment as {taken}", remedy)
             )
     return reading

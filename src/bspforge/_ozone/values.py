@@ -5,7 +5,8 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from bspforge._ozone.fault import Fault, quoted
+from bspforge._base.findings import Fault
+from bspforge._ozone.faults import make_fault, quoted
 from bspforge._ozone.schema import MAX_NUMBER, RANGES, Value
 
 # What C++'s stof takes from the start of a word, but for hexadecimal.
@@ -26,13 +27,15 @@ def _number(name: str, text: str, is_whole: bool) -> tuple[float | None, Fault |
     if not found or not low <= (number := float(found[0])) <= high:
         remedy = _REMEDIES.get(name) or f"Write a number from {low:,} to {high:,}."
         said = f"cannot be {quoted(text)}" if text else "has no value"
-        return None, Fault("bad-value", f"{name} {said}, so it keeps its default", remedy)
+        return None, make_fault("bad-value", f"{name} {said}, so it keeps its default", remedy)
     value = int(number) if is_whole else number
     if found.end() == len(text) and value == number:
         return value, None
     kind = "a whole number" if is_whole else "a number alone, with a point for decimals"
     remedy = _REMEDIES.get(name) or f"Write {kind}."
-    return value, Fault("bad-value", f"{name} is {quoted(text)}, which is read as {value}", remedy)
+    return value, make_fault(
+        "bad-value", f"{name} is {quoted(text)}, which is read as {value}", remedy
+    )
 
 
 def _numbers(name: str, text: str, most: int) -> tuple[Value | None, Fault | None]:
@@ -40,7 +43,7 @@ def _numbers(name: str, text: str, most: int) -> tuple[Value | None, Fault | Non
     if len(parts) <= most and not any(fault for _, fault in parts):
         return tuple(value or 0.0 for value, _ in parts) + (0.0,) * (most - len(parts)), None
     remedy = f"Write {most} numbers with commas and no spaces between them."
-    return None, Fault(
+    return None, make_fault(
         "bad-value", f"{name} cannot be {quoted(text)}, so it keeps its default", remedy
     )
 
@@ -56,7 +59,7 @@ def parse_value(name: str, text: str, like: Value) -> tuple[Value | None, Fault 
     if len(text) > 1 and text.endswith('"'):
         return text[1:-1], None
     said = f"{name} has an open quote, which takes the rest of the line"
-    return text[1:], Fault("bad-value", said, "Close the quote.")
+    return text[1:], make_fault("bad-value", said, "Close the quote.")
 
 
 def coerced(value: Any, like: Value) -> Value | None:

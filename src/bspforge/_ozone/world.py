@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from bspforge._base import files
 from bspforge._base.errors import BspforgeError, located, printable
-from bspforge._base.findings import Notice
+from bspforge._base.findings import Fault, Notice
 from bspforge._base.outputs import Kind, Outputs
 from bspforge._ozone import package
-from bspforge._ozone.fault import Fault
+from bspforge._ozone.faults import in_file, make_fault
 from bspforge._ozone.reading import UNREADABLE
 from bspforge._ozone.statement import Statement, reading_of
 
@@ -22,8 +22,12 @@ MAX_WORDS = 2_000_000
 
 _MARK = "\ufeff"
 _RESAVE = "`bspforge export` writes the file as the engine needs it."
-_MARKED = Fault("encoding", "the engine loses this line to the byte-order mark before it", _RESAVE)
-_UNENDED = Fault("encoding", "the engine does not end a line at a carriage return alone", _RESAVE)
+_MARKED = make_fault(
+    "encoding", "the engine loses this line to the byte-order mark before it", _RESAVE
+)
+_UNENDED = make_fault(
+    "encoding", "the engine does not end a line at a carriage return alone", _RESAVE
+)
 
 
 class World:
@@ -59,7 +63,7 @@ class World:
     def notices(self) -> tuple[Notice, ...]:
         """What cannot be read as it is written, with file and line."""
         path = self.path or "World.ozone"
-        return tuple(fault.notice(path, line.line) for line, fault in faults_of(self))
+        return tuple(in_file(fault, path, line.line).notice() for line, fault in faults_of(self))
 
     @property
     def text(self) -> str:

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 
 from bspforge._base.errors import BspforgeError
 from bspforge._base.files import MAX_TEXT_BYTES, decode_text, split_lines
-from bspforge._base.findings import Finding
+from bspforge._base.findings import Fault
 from bspforge._ozone.art import Art
 from bspforge._ozone.assets import paths_in
-from bspforge._ozone.check.subject import Subject, file_finding
-from bspforge._ozone.fault import Fault, quoted
+from bspforge._ozone.check.subject import Subject
+from bspforge._ozone.faults import in_file, make_fault, quoted
 from bspforge._ozone.statement import Statement
 
 _GAME_PATH = re.compile(r"""GameData[/\\][^\s"']*\.\w+""")
 
 
-def _named_files(subject: Subject) -> Iterator[Finding]:
+def _named_files(subject: Subject) -> Iterator[Fault]:
     assets, art = subject.assets, Art(subject.assets)
     users: dict[tuple[str, bool], list[Statement]] = defaultdict(list)
     for statement in subject.statements:
@@ -24,44 +24,46 @@ def _named_files(subject: Subject) -> Iterator[Finding]:
             users[named].append(statement)
     for (name, is_image), statements in users.items():
         if fault := assets.lack(name) or (is_image and art.inspect(name)):
-            yield subject.shared_finding(statements, fault)
+            yield subject.locate_first(statements, fault)
     for fault in filter(None, map(art.inspect, assets.tileset)):
-        yield file_finding(subject.path, None, fault)
+        yield in_file(fault, subject.path)
 
 
-def _scripts(subject: Subject) -> Iterator[Finding]:
+def _scripts(subject: Subject) -> Iterator[Fault]:
     for path, script in subject.assets.scripts.items():
         if isinstance(script, Fault):
-            yield file_finding(path, None, script)
+            yield in_file(script, path)
             continue
         first_lines = dict(sorted(script.paths, reverse=True))
         lacks = [(line, subject.assets.lack(name)) for name, line in first_lines.items()]
-        yield from (file_finding(path, line, f) for line, f in script.faults + lacks if f)
+        yield from (in_file(f, path, line) for line, f in script.faults + lacks if f)
 
 
-def _configs(subject: Subject) -> Iterator[Finding]:
+def _configs(subject: Subject) -> Iterator[Fault]:
     assets = subject.assets
     for path, _ in filter(None, map(assets.find, assets.names_in("", ".cfg"))):
         try:
             lines = split_lines(decode_text(assets.read(path, MAX_TEXT_BYTES)))
         except BspforgeError as error:
-            yield file_finding(path, None, Fault("bad-script", str(error), "Save it as UTF-8."))
+            yield in_file(make_fault("bad-script", str(error), "Save it as UTF-8."), path)
             continue
         for number, line in enumerate(lines, 1):
             names = _GAME_PATH.findall(re.split("#|//|;", line)[0])
-            yield from (file_finding(path, number, f) for f in map(assets.lack, names) if f)
+            yield from (in_file(f, path, number) for f in map(assets.lack, names) if f)
 
 
-def _portals(subject: Subject) -> Iterator[Finding]:
+def _portals(subject: Subject) -> Iterator[Fault]:
     assets = subject.assets
     for portal in subject.all("portal") if assets.root else ():
         if not assets.find(f"GameData/Worlds/{portal['world']}/World.ozone"):
             text = (
                 f"this portal leads to {quoted(portal['world'])}, which is not in GameData/Worlds"
             )
-            yield subject.finding(portal, Fault("unknown-world", text, "Name the world's folder."))
+            yield subject.locate(
+                portal, make_fault("unknown-world", text, "Name the world's folder.")
+            )
 
 
-def asset_faults(subject: Subject) -> Iterator[Finding]:
+def asset_faults(subject: Subject) -> Iterator[Fault]:
     for check in _named_files, _scripts, _configs, _portals:
         yield from check(subject)

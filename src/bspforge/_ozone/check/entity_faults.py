@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator, Mapping
 
-from bspforge._base.findings import Finding
+from bspforge._base.findings import Fault
 from bspforge._ozone.check.subject import Subject, figure
 from bspforge._ozone.definitions import Definition
 from bspforge._ozone.entities import LIGHT_CHOICES, Zone, light_settings, weather_of
-from bspforge._ozone.fault import Fault, quoted, suggestion
+from bspforge._ozone.faults import make_fault, quoted, suggestion
 from bspforge._ozone.schema import ENVIRONMENT, WEATHERS, ZONE_TYPES
 from bspforge._ozone.shapes import position
 from bspforge._ozone.statement import Statement, reading_of
@@ -19,24 +19,28 @@ def _light(light: Statement, definitions: Mapping[str, Definition]) -> Iterator[
     if light["type"] == "directional":
         if math.hypot(*position(light)) < 1:
             text = "this sun is at the origin that it shines toward, so it has no direction"
-            yield Fault("aimless-light", text, "Put it far out and high, such as at 30 20 100.")
+            yield make_fault(
+                "aimless-light", text, "Put it far out and high, such as at 30 20 100."
+            )
         elif light["z"] <= 0:
             text = "this sun is not above the ground, so floors stay dark: x y z is its source"
-            yield Fault("sun-below", text, f"Make z {figure(-light['z'] or 100)}.")
+            yield make_fault("sun-below", text, f"Make z {figure(-light['z'] or 100)}.")
     brightest = max(light[part] for part in "rgb")
     if light["intensity"] <= 0 or not brightest:
         text = f"this light {'is black' if light['intensity'] > 0 else 'has no intensity'}"
-        yield Fault("dark-light", text, "Give it a colour, then an intensity: 255 240 220 1.")
+        yield make_fault("dark-light", text, "Give it a colour, then an intensity: 255 240 220 1.")
     elif brightest <= 1:
         text = "a light's colour goes from 0 to 255, so this one is nearly black"
-        yield Fault("colour-range", text, "Multiply r, g and b by 255.")
+        yield make_fault("colour-range", text, "Multiply r, g and b by 255.")
     if light["type"] == "spot" and position(light) == (light["tx"], light["ty"], light["tz"]):
-        yield Fault("aimless-light", "this spot aims at itself", "Make tx ty tz a point to light.")
+        yield make_fault(
+            "aimless-light", "this spot aims at itself", "Make tx ty tz a point to light."
+        )
     settings = light_settings(light, definitions)
     for key in LIGHT_CHOICES:
         if key in light and settings[key] != light[key]:
             text = f"the definition {quoted(light['name'])} overrides this {key}, which has no key"
-            yield Fault("overridden", text, f"Write {key}={light[key]}.")
+            yield make_fault("overridden", text, f"Write {key}={light[key]}.")
 
 
 def _zone(zone: Zone, first: Statement) -> Iterator[Fault]:
@@ -46,74 +50,74 @@ def _zone(zone: Zone, first: Statement) -> Iterator[Fault]:
         remedy = "Add name=, and give its .ozls entity the same name."
         if any(fault.kind == "stray-word" for fault in reading_of(line).faults):
             remedy = "Put name= before the word at which the line stops."
-        yield Fault("unnamed-zone", text, remedy)
+        yield make_fault("unnamed-zone", text, remedy)
     elif first is not line:
         text = f"the zone on line {first.line} is also {quoted(zone.name)}, so they share a script"
-        yield Fault("repeated-name", text, "Rename one, unless that is meant.")
+        yield make_fault("repeated-name", text, "Rename one, unless that is meant.")
     if line["type"].lower() not in ZONE_TYPES:
         text = f"{quoted(line['type'])} is no type of zone, so this one is water"
         remedy = suggestion(line["type"], ZONE_TYPES, "Write water, ladder, sky, reverb or sound.")
-        yield Fault("unknown-type", text, remedy)
+        yield make_fault("unknown-type", text, remedy)
     if ENVIRONMENT[0] in line and ENVIRONMENT[-1] not in line:
         text = "the numbers for fog and ambient light are ignored unless all ten are there"
-        yield Fault("partial-fog", text, f"They are: {' '.join(ENVIRONMENT)}.")
+        yield make_fault("partial-fog", text, f"They are: {' '.join(ENVIRONMENT)}.")
     if zone.type == "sound" and zone.definition and zone.definition.has_hooks:
         text = f"a sound zone runs no script, so the actions of {quoted(zone.name)} never happen"
-        yield Fault("inert-script", text, "Give them to a reverb zone in the same place.")
+        yield make_fault("inert-script", text, "Give them to a reverb zone in the same place.")
 
 
 def _other(statement: Statement) -> Iterator[Fault]:
     match statement.kind:
         case "pickup" if "respawn" in reading_of(statement).keyed:
             remedy = f"Write {figure(statement['respawn'])} alone, after z."
-            yield Fault("ignored-key", "the engine does not read respawn=", remedy)
+            yield make_fault("ignored-key", "the engine does not read respawn=", remedy)
         case "Mesh.Static" | "Mesh.Skeletal" if "wind" in statement and not statement["wind"]:
-            yield Fault("ignored-key", "wind=0 turns the wind on", "Leave the key out.")
+            yield make_fault("ignored-key", "wind=0 turns the wind on", "Leave the key out.")
         case "ParticleEmitter" if "spread" in statement and 0 < statement["spread"] < 1:
             text = f"spread is in degrees, so {figure(statement['spread'])} gives a thin line"
-            yield Fault("narrow-spread", text, "Write half of the cone's angle, such as 12.")
+            yield make_fault("narrow-spread", text, "Write half of the cone's angle, such as 12.")
         case "levelinfo" if statement["sideSky"] not in ("", statement["sky"]):
             text = "the sky's cap and sides are different images, so a seam shows where they meet"
-            yield Fault("sky-seam", text, "Use one image that repeats sideways for both.")
+            yield make_fault("sky-seam", text, "Use one image that repeats sideways for both.")
         case "emitter" if statement["type"] not in ("sound", "music"):
             text = f"{quoted(statement['type'])} is no type of emitter, so this one is a sound"
-            yield Fault("unknown-type", text, "Write sound or music.")
+            yield make_fault("unknown-type", text, "Write sound or music.")
         case "particles" if weather_of(statement) is None:
             text = f"{quoted(statement['type'])} is no weather, so there is none"
-            yield Fault("unknown-type", text, f"Write one of {', '.join(WEATHERS)}.")
+            yield make_fault("unknown-type", text, f"Write one of {', '.join(WEATHERS)}.")
 
 
-def _paths(subject: Subject) -> Iterator[Finding]:
+def _paths(subject: Subject) -> Iterator[Fault]:
     nodes = subject.all("PathNode")
     firsts = {node["name"]: node for node in reversed(nodes)}
     known = tuple(firsts) if len(firsts) <= _MOST_SUGGESTED else ()
     for node in nodes:
         if (first := firsts[node["name"]]) is not node:
             text = f"the node on line {first.line} is also {quoted(node['name'])}"
-            yield subject.finding(node, Fault("repeated-name", text, "Rename one."))
+            yield subject.locate(node, make_fault("repeated-name", text, "Rename one."))
         for name in dict.fromkeys(filter(None, node["next"].split(","))):
             if name not in firsts:
                 text = f"this path leads to {quoted(name)}, which is no PathNode"
                 remedy = suggestion(name, known, "Add the node, or take it out of next=.")
-                yield subject.finding(node, Fault("unknown-node", text, remedy))
+                yield subject.locate(node, make_fault("unknown-node", text, remedy))
 
 
-def _definitions(subject: Subject) -> Iterator[Finding]:
+def _definitions(subject: Subject) -> Iterator[Fault]:
     for entity in subject.all("light", "zone"):
         found = subject.assets.definitions.get(entity["name"])
         if found and found.type != (wanted := "light" if entity.kind == "light" else "skyzone"):
             text = f"{quoted(found.name)} is defined as a {quoted(found.type)}, so it is not used"
-            yield subject.finding(
-                entity, Fault("unknown-type", text, f"Define it as `: {wanted}`.")
+            yield subject.locate(
+                entity, make_fault("unknown-type", text, f"Define it as `: {wanted}`.")
             )
 
 
-def entity_faults(subject: Subject) -> Iterator[Finding]:
+def entity_faults(subject: Subject) -> Iterator[Fault]:
     for each in subject.statements:
         faults = _light(each, subject.assets.definitions) if each.kind == "light" else _other(each)
-        yield from (subject.finding(each, fault) for fault in faults)
+        yield from (subject.locate(each, fault) for fault in faults)
     firsts = {zone.name: zone.statement for zone in reversed(subject.zones)}
     for zone in subject.zones:
-        yield from (subject.finding(zone.statement, f) for f in _zone(zone, firsts[zone.name]))
+        yield from (subject.locate(zone.statement, f) for f in _zone(zone, firsts[zone.name]))
     yield from _paths(subject)
     yield from _definitions(subject)

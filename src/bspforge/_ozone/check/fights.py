@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 import numpy as np
+from manifold3d import CrossSection
 
-from bspforge._base.findings import Finding
+from bspforge._base.findings import Fault
 from bspforge._ozone.check.subject import Subject, figure
 from bspforge._ozone.collision import FEW, WIDTH, around, overlaps
-from bspforge._ozone.fault import Fault
+from bspforge._ozone.faults import make_fault
 from bspforge._ozone.shapes import Reals, mesh_of, rotation
 from bspforge._ozone.statement import Statement
 from bspforge._ozone.surface import TOP, UNDRAWN, Flag, surfaces
@@ -36,7 +37,6 @@ def _floor_height(brush: Statement) -> float | None:
 def _shared_area(pair: list[Statement], box: Reals) -> float:
     if all(map(_is_upright_box, pair)):
         return float((box[3:5] - box[:2]).prod())
-    from manifold3d import CrossSection
 
     corners = (mesh_of(brush).positions for brush in pair)
     first, second = (CrossSection.hull_points(c[c[:, 2] == c[:, 2].max(), :2]) for c in corners)
@@ -55,7 +55,7 @@ def _buried(subject: Subject, patches: Reals) -> set[int]:
     return set(patch[(beyond >= 0).all(1)].tolist())
 
 
-def fighting_floors(subject: Subject) -> Iterator[Finding]:
+def fighting_floors(subject: Subject) -> Iterator[Fault]:
     heights = {n: z for n, b in enumerate(subject.brushes) if (z := _floor_height(b)) is not None}
     floors = [subject.brushes[number] for number in heights]
     tops = subject.collision.bounds[list(heights)]
@@ -77,7 +77,7 @@ def fighting_floors(subject: Subject) -> Iterator[Finding]:
                 f"{figure(tops[later, 5])} over an area of {figure(round(area, 2))}, "
                 "so they flicker"
             )
-            fault = Fault(
+            fault = make_fault(
                 "fighting-floors", text, "Make them meet edge to edge, or raise one by 0.05."
             )
-            yield subject.finding(floors[later], fault, patches[number])
+            yield subject.locate(floors[later], fault, patches[number])

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bspforge._base.findings import Finding
+from bspforge._base.findings import Fault
 from bspforge._ozone.check.subject import Subject, figure
 from bspforge._ozone.collision import HEADROOM, STEP, overlaps
-from bspforge._ozone.fault import Fault
+from bspforge._ozone.faults import make_fault
 from bspforge._ozone.shapes import Numbers, Reals
 
 COVER = 1.5  # the least height of a prop that is meant to be no step
@@ -29,7 +29,7 @@ def _merged(boxes: list[list[float]], axis: int) -> list[list[float]]:
     return merged
 
 
-def low_headroom(subject: Subject) -> Iterator[Finding]:
+def low_headroom(subject: Subject) -> Iterator[Fault]:
     spaces, ends = subject.collision.floors
     alike = defaultdict(list)
     for space, (floor, ceiling) in zip(
@@ -46,9 +46,9 @@ def low_headroom(subject: Subject) -> Iterator[Finding]:
             f"{figure(round(area, 2) or area)}, and a jump needs {HEADROOM}"
         )
         remedy = f"Raise its underside from z {figure(top)} to {figure(bottom + HEADROOM)} or more."
-        yield subject.finding(
+        yield subject.locate(
             subject.brushes[ceiling],
-            Fault("low-headroom", text, remedy),
+            make_fault("low-headroom", text, remedy),
             _merged(_merged(boxes, 0), 1),
         )
 
@@ -79,7 +79,7 @@ def _terraces(count: int, level_pairs: Numbers) -> Numbers:
     return np.fromiter(map(root, range(count)), np.intp)
 
 
-def high_treads(subject: Subject) -> Iterator[Finding]:
+def high_treads(subject: Subject) -> Iterator[Fault]:
     """Of each terrace, the lowest rise that leads up to it."""
     spaces, ends = subject.collision.floors
     pairs = _adjoining(spaces)
@@ -107,4 +107,4 @@ def high_treads(subject: Subject) -> Iterator[Finding]:
             if terraces[upper] in flights:
                 remedy = f"Rebuild the flight from more treads that each rise {STEP}."
             box = spaces[upper, [0, 1, 2, 3, 4, 2]] - (0, 0, rise, 0, 0, 0)
-            yield subject.finding(tread, Fault("high-tread", text, remedy), box)
+            yield subject.locate(tread, make_fault("high-tread", text, remedy), box)

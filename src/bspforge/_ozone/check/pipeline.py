@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from bspforge._base.check_report import MapCheck, limit
 from bspforge._base.errors import located, printable
-from bspforge._base.findings import Finding
+from bspforge._base.findings import Fault
 from bspforge._ozone.check.asset_faults import asset_faults
 from bspforge._ozone.check.entity_faults import entity_faults
 from bspforge._ozone.check.fights import fighting_floors
@@ -18,8 +18,8 @@ from bspforge._ozone.collision import BUDGET
 from bspforge._ozone.world import faults_of, load_world, world_name
 
 
-def _text_faults(subject: Subject) -> Iterator[Finding]:
-    return (subject.finding(line, fault) for line, fault in faults_of(subject.world))
+def _text_faults(subject: Subject) -> Iterator[Fault]:
+    return (subject.locate(line, fault) for line, fault in faults_of(subject.world))
 
 
 _CHECKS = (
@@ -40,7 +40,7 @@ def check_world(path: str, *, with_page: bool) -> tuple[MapCheck, Iterable[bytes
     world = load_world(path)
     with located(printable(path)):
         subject = Subject(path, world)
-        findings = [finding for check in _CHECKS for finding in check(subject)]
+        findings = [fault.finding() for check in _CHECKS for fault in check(subject)]
     findings.sort(key=lambda finding: (finding.file != path, finding.file, finding.line or 0))
     growths = subject.collision.growth[[brush.operator == "sub" for brush in subject.brushes]]
     checked = MapCheck(

@@ -5,11 +5,11 @@ from itertools import product
 
 import numpy as np
 
-from bspforge._base.findings import Finding
-from bspforge._ozone.check.subject import Subject, figure, file_finding
+from bspforge._base.findings import Fault
+from bspforge._ozone.check.subject import Subject, figure
 from bspforge._ozone.collision import HEIGHT, STEP, WIDTH, around, overlaps
 from bspforge._ozone.entities import box_of
-from bspforge._ozone.fault import Fault, quoted
+from bspforge._ozone.faults import in_file, make_fault, quoted
 from bspforge._ozone.models import KINDS, placed
 from bspforge._ozone.schema import MAX_NUMBER
 from bspforge._ozone.shapes import Reals, position
@@ -54,39 +54,41 @@ def _footing_fault(subject: Subject, start: Statement) -> Fault | None:
     if len(body):
         line = subject.brushes[collision.owners[body[0, 1]]].line
         text = f"the player, {WIDTH} wide and {HEIGHT} tall, hits the brush on line {line} here"
-        return Fault("start-blocked", text, "Move the start clear of it.")
+        return make_fault("start-blocked", text, "Move the start clear of it.")
     if len(shaft) or _is_over_terrain(subject, start):
         return None
     text = "no solid is under this start, so the player falls out of the world"
-    return Fault("no-floor", text, "Put an `add` brush under it.")
+    return make_fault("no-floor", text, "Put an `add` brush under it.")
 
 
-def _starts(subject: Subject) -> Iterator[Finding]:
+def _starts(subject: Subject) -> Iterator[Fault]:
     if not (starts := subject.all("playerstart")):
-        fault = Fault("no-start", "the world has no playerstart", "Add `playerstart x y z yaw`.")
-        yield file_finding(subject.path, None, fault)
+        fault = make_fault(
+            "no-start", "the world has no playerstart", "Add `playerstart x y z yaw`."
+        )
+        yield in_file(fault, subject.path)
     buried = _buried(subject, starts)
     for number, start in enumerate(starts):
         if number in buried:
             text = f"this start is inside the brush on line {buried[number].line}"
-            yield subject.finding(
-                start, Fault("start-in-solid", text, "Put its z on a floor's top.")
+            yield subject.locate(
+                start, make_fault("start-in-solid", text, "Put its z on a floor's top.")
             )
         elif number == 0 and (footing := _footing_fault(subject, start)):
-            yield subject.finding(start, footing)
+            yield subject.locate(start, footing)
         if number:
             text = f"only the first start, on line {starts[0].line}, is used"
-            yield subject.finding(
-                start, Fault("extra-start", text, "Remove this one, or put it first.")
+            yield subject.locate(
+                start, make_fault("extra-start", text, "Remove this one, or put it first.")
             )
 
 
-def _lights(subject: Subject) -> Iterator[Finding]:
+def _lights(subject: Subject) -> Iterator[Fault]:
     lamps = [light for light in subject.all("light") if light["type"] != "directional"]
     for number, brush in _buried(subject, lamps).items():
         text = f"this light is inside the brush on line {brush.line}, which it cannot light"
-        yield subject.finding(
-            lamps[number], Fault("light-in-solid", text, "Move it into the open.")
+        yield subject.locate(
+            lamps[number], make_fault("light-in-solid", text, "Move it into the open.")
         )
 
 
@@ -98,7 +100,7 @@ def _mesh_box(subject: Subject, mesh: Statement) -> Reals:
     return np.concatenate([corners.min(0), corners.max(0)])
 
 
-def _mesh_collision(subject: Subject) -> Iterator[Finding]:
+def _mesh_collision(subject: Subject) -> Iterator[Fault]:
     meshes = subject.all("Mesh.Static", "Mesh.Skeletal")
     boxes = np.reshape([_mesh_box(subject, mesh) for mesh in meshes], (-1, 6))
     bodies = boxes.copy()  # what is too high to step over
@@ -112,10 +114,10 @@ def _mesh_collision(subject: Subject) -> Iterator[Finding]:
             is_known = subject.models.extent(mesh["path"]) is not None
             boxed = f"such as `add box {proxy} 0 flags=16`" if is_known else "that have flags=16"
             remedy = f"If it should be solid, give it boxes {boxed}."
-            yield subject.finding(mesh, Fault("mesh-without-collision", text, remedy), box)
+            yield subject.locate(mesh, make_fault("mesh-without-collision", text, remedy), box)
 
 
-def _models(subject: Subject) -> Iterator[Finding]:
+def _models(subject: Subject) -> Iterator[Fault]:
     zones = np.reshape([box_of(zone.statement) for zone in subject.zones], (-1, 6))
     low, high = (
         (zones[:, :3].min(0) - 1, zones[:, 3:].max(0) + 1) if len(zones) else (-np.inf, np.inf)
@@ -124,19 +126,21 @@ def _models(subject: Subject) -> Iterator[Finding]:
         name, at = mesh["path"], np.array(position(mesh))
         extent = subject.models.extent(name)
         if fault := subject.models.faults.pop(name, None):
-            yield subject.finding(mesh, fault)
+            yield subject.locate(mesh, fault)
         if extent is not None and (side := (extent[1] - extent[0]).max() * mesh["scale"]) < HEIGHT:
             text = f"{quoted(name)} is only {side:.2g} across here, and the player is {HEIGHT} tall"
             kind = "tiny-mesh" if side < 1 else "small-mesh"
-            yield subject.finding(mesh, Fault(kind, text, "If it should be larger, raise scale=."))
+            yield subject.locate(
+                mesh, make_fault(kind, text, "If it should be larger, raise scale=.")
+            )
         if mesh.kind == "Mesh.Static" and ((at < low) | (at > high)).any():
             text = "this mesh lies outside the box around all zones"
             remedy = (
                 "Its numbers are x, y and then the height z. If they are right, enlarge a zone."
             )
-            yield subject.finding(mesh, Fault("stray-mesh", text, remedy))
+            yield subject.locate(mesh, make_fault("stray-mesh", text, remedy))
 
 
-def placement_faults(subject: Subject) -> Iterator[Finding]:
+def placement_faults(subject: Subject) -> Iterator[Fault]:
     for check in _starts, _lights, _mesh_collision, _models:
         yield from check(subject)

@@ -3,6 +3,7 @@
 import os
 
 import numpy as np
+from manifold3d import CrossSection
 
 from bspforge._base.check_report import MapCheck
 from bspforge._base.errors import printable
@@ -16,7 +17,6 @@ _LONGEST_LINE = 400
 
 
 def _outline(brush: Statement) -> list[float]:
-    from manifold3d import CrossSection
 
     outlines = CrossSection.hull_points(mesh_of(brush, closed=True).positions[:, :2]).to_polygons()
     return [round(number, 3) for outline in outlines for number in outline.ravel().tolist()]

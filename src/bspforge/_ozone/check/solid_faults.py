@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bspforge._base.findings import Finding
+from bspforge._base.findings import Fault
 from bspforge._ozone.check.subject import Subject, figure
 from bspforge._ozone.collision import FEW, STEP, around, overlaps
-from bspforge._ozone.fault import Fault
+from bspforge._ozone.faults import make_fault
 from bspforge._ozone.shapes import PLANE_SIDE, position, rotation
 from bspforge._ozone.statement import Statement
 from bspforge._ozone.surface import Flag
@@ -17,10 +17,10 @@ from bspforge._ozone.surface import Flag
 _NEAR = 0.005
 
 
-def _carving(subject: Subject) -> Iterator[Finding]:
+def _carving(subject: Subject) -> Iterator[Fault]:
     collision, brushes = subject.collision, subject.brushes
     for number, fault in collision.overruns():
-        yield subject.finding(brushes[number], fault, collision.bounds[number])
+        yield subject.locate(brushes[number], fault, collision.bounds[number])
     for number, brush in enumerate(brushes):
         box, victim = collision.bounds[number], collision.victims[number]
         if brush.operator == "add" or collision.skipped[number]:
@@ -33,7 +33,7 @@ def _carving(subject: Subject) -> Iterator[Finding]:
                 remedy = (
                     f"NO_BSP_CUTS keeps it out: write flags={brush['flags'] & ~Flag.NO_BSP_CUTS}."
                 )
-            yield subject.finding(brush, Fault("carves-nothing", text, remedy), box)
+            yield subject.locate(brush, make_fault("carves-nothing", text, remedy), box)
         elif victim >= 0:
             text = (
                 f"this {brush.operator} leaves an invisible hole in the brush on line "
@@ -45,7 +45,7 @@ def _carving(subject: Subject) -> Iterator[Finding]:
             else:
                 other = collision.bounds[victim]
                 box = np.concatenate([np.maximum(box, other)[:3], np.minimum(box, other)[3:]])
-            yield subject.finding(brush, Fault("invisible-hole", text, remedy), box)
+            yield subject.locate(brush, make_fault("invisible-hole", text, remedy), box)
 
 
 def _overreach(brush: Statement) -> float:
@@ -59,7 +59,7 @@ def _overreach(brush: Statement) -> float:
     return longest * abs(math.sin(2 * math.radians(rotation(brush)))) / 2
 
 
-def _slanted(subject: Subject) -> Iterator[Finding]:
+def _slanted(subject: Subject) -> Iterator[Fault]:
     collision = subject.collision
     for number in np.unique(collision.owners).tolist():
         brush = subject.brushes[number]
@@ -69,12 +69,12 @@ def _slanted(subject: Subject) -> Iterator[Finding]:
             )
             flags = brush["flags"] | Flag.NO_BSP_CUTS
             remedy = f"Write flags={flags}, and follow it with small boxes that have flags=16."
-            yield subject.finding(
-                brush, Fault("slanted-brush", text, remedy), collision.bounds[number]
+            yield subject.locate(
+                brush, make_fault("slanted-brush", text, remedy), collision.bounds[number]
             )
 
 
-def _sunken(subject: Subject) -> Iterator[Finding]:
+def _sunken(subject: Subject) -> Iterator[Fault]:
     """A cyl or pyr whose z would stand it on a box, were z its middle or its base."""
     brushes, bounds = subject.brushes, subject.collision.bounds
     is_box = [brush.kind == "box" and brush.operator == "add" for brush in brushes]
@@ -98,9 +98,9 @@ def _sunken(subject: Subject) -> Iterator[Finding]:
                     f"z is a {brush.kind}'s top, not its {word}, so this one sinks into the floor"
                 )
                 remedy = f"To stand it on the floor, make z {figure(top + brush['height'])}."
-                yield subject.finding(brush, Fault("sunken-brush", text, remedy))
+                yield subject.locate(brush, make_fault("sunken-brush", text, remedy))
 
 
-def solid_faults(subject: Subject) -> Iterator[Finding]:
+def solid_faults(subject: Subject) -> Iterator[Fault]:
     for check in _carving, _slanted, _sunken:
         yield from check(subject)

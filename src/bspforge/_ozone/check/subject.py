@@ -3,30 +3,15 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bspforge._base.findings import Finding
+from bspforge._base.findings import Fault
 from bspforge._base.record import changed
 from bspforge._ozone.assets import Assets
 from bspforge._ozone.collision import Collision
 from bspforge._ozone.entities import box_of, zones
-from bspforge._ozone.fault import Fault
 from bspforge._ozone.models import Models
 from bspforge._ozone.shapes import Reals, position
 from bspforge._ozone.statement import Statement
 from bspforge._ozone.world import World
-
-# Those that stop worldcheck, and those that lose what was written. Any other is a warning.
-_ERRORS = {
-    "asset-case",
-    "bad-script",
-    "bad-value",
-    "damaged-asset",
-    "missing-asset",
-    "no-start",
-    "start-in-solid",
-    "tiny-mesh",
-    "too-few-numbers",
-    "unnamed-zone",
-}
 
 
 def figure(number: float) -> str:
@@ -59,24 +44,19 @@ class Subject:
     def all(self, *kinds: str) -> list[Statement]:
         return [statement for statement in self.statements if statement.kind in kinds]
 
-    def finding(self, statement: Statement, fault: Fault, boxes: ArrayLike = ()) -> Finding:
+    def locate(self, statement: Statement, fault: Fault, boxes: ArrayLike = ()) -> Fault:
+        """The fault with its file, line and position. `boxes` say exactly where it applies."""
         rows = np.reshape(boxes, (-1, 6))
-        return file_finding(
-            self.path,
-            statement.line,
+        return changed(
             fault,
+            file=self.path,
+            line=statement.line,
             position=_place(statement, rows),
             boxes=tuple(map(tuple, rows.round(4).tolist())),
         )
 
-    def shared_finding(self, statements: list[Statement], fault: Fault) -> Finding:
-        """One for many lines, at the first."""
+    def locate_first(self, statements: list[Statement], fault: Fault) -> Fault:
+        """One fault for many lines: it is located at the first, and counts the others."""
         more = len(statements) - 1
         others = f" (and so on {more:,} more line{'s' * (more > 1)})" * bool(more)
-        return self.finding(statements[0], fault._replace(text=fault.text + others))
-
-
-def file_finding(path: str, line: int | None, fault: Fault, **more: object) -> Finding:
-    severity = "error" if fault.kind in _ERRORS else "warning"
-    said = Finding(kind=fault.kind, severity=severity, message=fault.text, remedy=fault.remedy)
-    return changed(said, file=path, line=line, **more)
+        return self.locate(statements[0], changed(fault, text=fault.text + others))

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from bspforge._base.findings import Finding
+from bspforge._base.findings import Fault
 from bspforge._ozone.assets import TILESET
 from bspforge._ozone.check.subject import Subject, figure
 from bspforge._ozone.collision import HEIGHT
-from bspforge._ozone.fault import Fault
+from bspforge._ozone.faults import make_fault
 from bspforge._ozone.reading import face_key
 from bspforge._ozone.schema import FACES
 from bspforge._ozone.statement import Statement, reading_of
@@ -52,7 +52,7 @@ def _pairs(brush: Statement, prefix: str, own: dict[str, Any]) -> Iterator[Fault
         if stated and all(brush[each + key] in (0, (0, 0, 0)) for each in reached):
             text = f"{prefix}flags has {flag.name}, which does nothing while {key} is 0"
             remedy = f"Add {prefix}{key}=, or write {prefix}flags={flags & ~flag}."
-            yield Fault("flag-without-value", text, remedy)
+            yield make_fault("flag-without-value", text, remedy)
     lacking = {
         key: flag
         for key, (flag, waking, idle) in _FLAGS_OF.items()
@@ -61,14 +61,16 @@ def _pairs(brush: Statement, prefix: str, own: dict[str, Any]) -> Iterator[Fault
     for key, flag in lacking.items():
         text = f"{prefix}{key} does nothing without the flag {flag.name}"
         remedy = f"Write {prefix}flags={flags | sum({*lacking.values()})}."
-        yield Fault("value-without-flag", text, remedy)
+        yield make_fault("value-without-flag", text, remedy)
     if max(own.get("glow", [0])) > _BRIGHTEST:
         text = f"{prefix}glow goes from 0 to 1, so this one is blinding"
-        yield Fault("colour-range", text, "Divide it by 255; glowScale makes it brighter.")
+        yield make_fault("colour-range", text, "Divide it by 255; glowScale makes it brighter.")
     if idle_bits := own.get("flags", 0) & ~_ALL_FLAGS:
         bits = ", ".join(str(1 << bit) for bit in range(32) if idle_bits >> bit & 1)
         text = f"{prefix}flags includes {bits}, which the engine keeps but does not act on"
-        yield Fault("reserved-flag", text, f"{prefix}flags={flags & _ALL_FLAGS} looks the same.")
+        yield make_fault(
+            "reserved-flag", text, f"{prefix}flags={flags & _ALL_FLAGS} looks the same."
+        )
 
 
 def _face_faults(brush: Statement, face: str) -> Iterator[Fault]:
@@ -77,10 +79,10 @@ def _face_faults(brush: Statement, face: str) -> Iterator[Fault]:
     for key in sorted(reading.keyed.difference(own, _TEXTURE_KEYS)):
         if not key.startswith("face") and brush[key] != brush[prefix + key]:
             text = f"face {face} misses {key}, which comes after the face's first key"
-            yield Fault("late-key", text, "Put the brush's keys before the faces'.")
+            yield make_fault("late-key", text, "Put the brush's keys before the faces'.")
     if own.get("flags", 0) & ~brush["flags"] & Flag.NO_BSP_CUTS:
         text = f"NO_BSP_CUTS does nothing on face {face}: the brush still collides"
-        yield Fault("face-flag", text, f"Write flags={brush['flags'] | Flag.NO_BSP_CUTS}.")
+        yield make_fault("face-flag", text, f"Write flags={brush['flags'] | Flag.NO_BSP_CUTS}.")
 
 
 def _brush_faults(brush: Statement) -> Iterator[Fault]:
@@ -99,10 +101,10 @@ def _brush_faults(brush: Statement) -> Iterator[Fault]:
         thickness = min(brush["sizeX"], brush["sizeY"])
         if thickness <= _SHEET and brush["height"] >= HEIGHT:
             text = f"this flowing sheet, {figure(thickness)} thick, stops the player like a wall"
-            yield Fault("solid-sheet", text, f"Write flags={flags | Flag.NO_BSP_CUTS}.")
+            yield make_fault("solid-sheet", text, f"Write flags={flags | Flag.NO_BSP_CUTS}.")
 
 
-def _unknown_slots(subject: Subject) -> Iterator[Finding]:
+def _unknown_slots(subject: Subject) -> Iterator[Fault]:
     count, users = len(subject.assets.tileset), defaultdict(list)
     for brush in subject.brushes:
         reading = reading_of(brush)
@@ -113,10 +115,10 @@ def _unknown_slots(subject: Subject) -> Iterator[Finding]:
     for slot, brushes in sorted(users.items()):
         text = f"there is no slot {slot}, since {TILESET} has {count} PNG file{'s' * (count != 1)}"
         remedy = "Slots count from 1, in the order of the files' names."
-        yield subject.shared_finding(brushes, Fault("unknown-slot", text, remedy))
+        yield subject.locate_first(brushes, make_fault("unknown-slot", text, remedy))
 
 
-def _automatic(subject: Subject) -> Iterator[Finding]:
+def _automatic(subject: Subject) -> Iterator[Fault]:
     bare = [
         brush
         for brush in subject.brushes
@@ -127,24 +129,26 @@ def _automatic(subject: Subject) -> Iterator[Finding]:
     ]
     if bare:
         text = f"this brush names no texture, so it gets slot {automatic_slot(bare[0])}"
-        yield subject.shared_finding(bare, Fault("automatic-slot", text, "Add texSlot= or tex=."))
+        yield subject.locate_first(
+            bare, make_fault("automatic-slot", text, "Add texSlot= or tex=.")
+        )
 
 
-def _backdrops(subject: Subject) -> Iterator[Finding]:
+def _backdrops(subject: Subject) -> Iterator[Fault]:
     if any(zone.type == "sky" for zone in subject.zones):
         return
     for brush in subject.brushes:
         if any(surface.flags & Flag.FAKEBACKDROP for surface in surfaces(brush)):
             text = "backdrops are drawn only from inside a sky zone, and there is none"
-            yield subject.finding(
-                brush, Fault("no-sky-zone", text, "Add a `zone sky` around the world.")
+            yield subject.locate(
+                brush, make_fault("no-sky-zone", text, "Add a `zone sky` around the world.")
             )
             return
 
 
-def surface_faults(subject: Subject) -> Iterator[Finding]:
+def surface_faults(subject: Subject) -> Iterator[Fault]:
     for brush in subject.brushes:
-        yield from (subject.finding(brush, fault) for fault in _brush_faults(brush))
+        yield from (subject.locate(brush, fault) for fault in _brush_faults(brush))
     yield from _unknown_slots(subject)
     yield from _automatic(subject)
     yield from _backdrops(subject)

@@ -7,6 +7,7 @@ import numpy as np
 from bspforge._ozone.art import Art
 from bspforge._ozone.collision import Collision
 from bspforge._ozone.scene.assembly import Assembly
+from bspforge._ozone.scene.carving import carve
 from bspforge._ozone.scene.looks import SORT_SKYBOX, Looks, scrolling
 from bspforge._ozone.schema import SKYBOX_SIZE
 from bspforge._ozone.shapes import CUBE, Mesh, mesh_of, position
@@ -40,8 +41,6 @@ def add_brushes(assembly: Assembly, art: Art, collision: Collision, is_carved: b
     """The engine draws each whole, even one that subtracts."""
     looks, whole = Looks(art), collision.brushes
     if is_carved:
-        from bspforge._ozone.scene.carving import carve
-
         meshes, whole = carve(collision, lambda *face: assembly.number(looks.of(*face)))
         materials = list(assembly.materials)
         for number, mesh in meshes:

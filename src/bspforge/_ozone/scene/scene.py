@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from bspforge._base.errors import located, printable
-from bspforge._base.findings import Notice, abridged
+from bspforge._base.findings import Fault, Notice, abridged
 from bspforge._ozone.art import Art
 from bspforge._ozone.assets import Assets, paths_in
 from bspforge._ozone.collision import HEIGHT, WIDTH, Collision
 from bspforge._ozone.entities import Zone, zones
-from bspforge._ozone.fault import Fault
+from bspforge._ozone.faults import in_file, make_fault
 from bspforge._ozone.models import KINDS, Models
 from bspforge._ozone.scene import atmosphere, markers
 from bspforge._ozone.scene.assembly import FRAME, Assembly, inward_boxes
@@ -59,10 +59,10 @@ def _file_notices(
     lines = dict(reversed(named))
     for name in dict.fromkeys([*(name for name, _ in named), *damaged]):
         if fault := damaged.get(name) or assets.lack(name):
-            yield fault.notice(path, lines.get(name))
+            yield in_file(fault, path, lines.get(name)).notice()
     for file, script in assets.scripts.items():
         faults = [(None, script)] if isinstance(script, Fault) else script.faults
-        yield from (fault.notice(file, line) for line, fault in faults)
+        yield from (in_file(fault, file, line).notice() for line, fault in faults)
 
 
 def _scene(path: str, world: World, is_carved: bool) -> Scene:
@@ -104,10 +104,13 @@ def _scene(path: str, world: World, is_carved: bool) -> Scene:
     )
     notices = [
         *world.notices,
-        *(fault.notice(path, collision.brushes[n].line) for n, fault in collision.overruns()),
+        *(
+            in_file(fault, path, collision.brushes[n].line).notice()
+            for n, fault in collision.overruns()
+        ),
         *_file_notices(path, world, assets, found_zones, art.faults | models.faults),
         *(
-            Fault("stand-in", f"there is no {kind}", remedy).notice(path)
+            in_file(make_fault("stand-in", f"there is no {kind}", remedy), path).notice()
             for kind, remedy in _STAND_INS.items()
             if not of_kind[kind]
         ),
