@@ -14,6 +14,7 @@ from PIL import Image
 
 from bspforge._levels.opening import open_level
 from bspforge._levels.pictures import eye_at
+from bspforge._levels.sources import identify
 from bspforge._scene.body import Body, Wish
 from bspforge._scene.camera import Camera
 from bspforge._scene.model import Scene
@@ -88,7 +89,7 @@ def main() -> int:
     rows, missed = [], []
     for name in arguments.maps.split(",") if arguments.maps else usual:
         started = time.perf_counter()
-        scene = open_level([str(MAPS)], name, [str(DATA)])
+        scene = open_level(identify([str(MAPS)]), name, [str(DATA)])
         row = {"map": name, "load s": time.perf_counter() - started}
         cameras = [eye_at(scene, pose) for pose in scene.spawns[:VIEWS]]
         row |= {"equal %": equal_percent(scene, cameras), "cull and move ms": frame_ms(scene)}

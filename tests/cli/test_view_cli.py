@@ -11,6 +11,7 @@ from PIL import Image
 
 import bspforge
 from bspforge._levels.opening import open_default, open_level
+from bspforge._levels.sources import identify
 from kit import ibsp as ibsp_kit
 from mapkit import Drawing, pack_wad, rectangle
 
@@ -31,13 +32,13 @@ def levels(tmp_path, monkeypatch):
 def test_contents_tell_the_kind():
     Path("bare/room.bsp").rename("room.wad")
     Path("doom.wad").rename("doom.bsp")
-    assert open_level(["room.wad"]).lightmap is not None
-    assert open_level(["doom.bsp"]).name == "MAP01"
+    assert open_level(identify(["room.wad"])).lightmap is not None
+    assert open_level(identify(["doom.bsp"])).name == "MAP01"
 
 
 def test_other_files_bring_a_levels_art():
     def colours(name, *paths):
-        images = open_level(paths, name).images.values()
+        images = open_level(identify(paths), name).images.values()
         return {image.getpixel((0, 0))[:3] for image in images}
 
     assert colours("hall", "blue.pk3", "two.pk3") == {(255, 165, 0)}

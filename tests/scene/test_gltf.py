@@ -10,6 +10,7 @@ from PIL import Image
 
 from bspforge._doom.scene.scene import load_scene
 from bspforge._levels.opening import open_level
+from bspforge._levels.sources import identify
 from bspforge._scene.gltf import encode_glb
 from bspforge._scene.materials import Material, Sky, Stage, Wave
 from bspforge._scene.model import FACE, VERTEX, Pose, Scene
@@ -98,8 +99,8 @@ def test_light_is_in_linear_vertex_colours():
         lambda: scene_of(LIT, GRATE, GLOW, STAIN, INSIDE, *UNSEEN),
         lambda: scene_of(*UNSEEN),
         lambda: load_scene([str(iwad("freedoom2"))], "MAP01", None),
-        lambda: open_level([str(SAMPLE / "World.ozone")]),
-        lambda: open_level([str(SAMPLE / "Traps.ozone")], carve=True),
+        lambda: open_level(identify([str(SAMPLE / "World.ozone")])),
+        lambda: open_level(identify([str(SAMPLE / "Traps.ozone")]), carve=True),
     ],
     ids=["materials", "empty", "freedoom", "world", "carved"],
 )

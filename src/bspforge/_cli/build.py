@@ -3,8 +3,9 @@
 import argparse
 
 from bspforge._cli.arguments import add_game, add_json, add_maps, typed_options
-from bspforge._cli.display import Style, json_text
+from bspforge._cli.display import json_text
 from bspforge._cli.editor_output import escaped_json, hiding_error_word
+from bspforge._cli.plain import Style
 from bspforge._cli.rows import ROWS, USUAL_ROWS
 from bspforge._cli.shown_build import shown_build
 from bspforge._doom.build.options import CHOICES, ORIGIN_SEARCHES, RANGES, BuildOptions

@@ -11,7 +11,8 @@ import re
 import bspforge
 from bspforge._cli.arguments import add_game, add_json, add_maps, typed_options
 from bspforge._cli.check_text import show_check
-from bspforge._cli.display import Style, choose_display, print_json
+from bspforge._cli.display import choose_display, print_json
+from bspforge._cli.plain import Style
 
 
 def view(text: str) -> tuple[int, int, float]:

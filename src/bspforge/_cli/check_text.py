@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bspforge._base.check_report import CheckReport, Limit, MapCheck, View
 from bspforge._base.errors import printable
 from bspforge._base.findings import Finding
-from bspforge._cli.display import Display, load_style
+from bspforge._cli.plain import Display, load_style
 from bspforge._cli.rows import duration
 from bspforge._doom.games.engines import VIEW_LIMITS
 

@@ -5,7 +5,7 @@ import argparse
 import bspforge
 from bspforge._base.errors import printable
 from bspforge._cli.arguments import add_carve, add_data, add_load_order
-from bspforge._cli.display import Style, choose_display
+from bspforge._cli.display import warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,9 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
         data=arguments.data,
         carve=arguments.carve,
     )
-    display = choose_display(Style())
     for notice in report.notices:
-        display.warning(notice.message)
+        warn(notice.message)
     what = printable(report.maps[0]) if len(report.maps) == 1 else f"{len(report.maps)} maps"
     print(f"Exported {what} to {printable(report.files[-1])}")
     return 0

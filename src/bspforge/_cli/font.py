@@ -8,7 +8,7 @@ import re
 import bspforge
 from bspforge._base.errors import printable
 from bspforge._base.outputs import PNG, Kind, Outputs
-from bspforge._cli.display import Style, choose_display
+from bspforge._cli.display import warn
 
 _METRICS = Kind("BMFont text", b"info face=")
 
@@ -51,6 +51,6 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.atlas:
             files[metrics] = [font.metrics(os.path.basename(picture)).encode()]
         for notice in outputs.write(files):
-            choose_display(Style()).warning(notice.message)
+            warn(notice.message)
     print(f"Wrote {printable(' and '.join(files))}: {image.width:,} by {image.height:,} pixels")
     return 0

@@ -7,7 +7,7 @@ import bspforge
 from bspforge._base.errors import printable
 from bspforge._base.findings import abridged
 from bspforge._cli.arguments import add_json, add_maps
-from bspforge._cli.display import Style, choose_display, print_json
+from bspforge._cli.display import print_json, warn
 from bspforge._doom.bsp.describe import trees_of
 from bspforge._levels.sources import DOOM, OZONE, QUAKE3, identify
 
@@ -52,7 +52,7 @@ def _describe_world(arguments: argparse.Namespace) -> None:
     world, name = load_world(arguments.source), world_name(arguments.source)
     counts = Counter(f"{each.operator} {each.kind}".strip() for each in world.statements)
     for notice in abridged(world.notices):
-        choose_display(Style()).warning(notice.message)
+        warn(notice.message)
     if arguments.json:
         print_json({"maps": [{"name": name, "statements": counts}]})
         return

@@ -4,7 +4,7 @@ import argparse
 
 import bspforge
 from bspforge._cli.arguments import add_json, add_maps, typed_options
-from bspforge._cli.display import Style, choose_display, print_json
+from bspforge._cli.display import choose_display, print_json
 from bspforge._doom.build.options import CHOICES, BuildOptions
 
 
@@ -25,7 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json(bspforge.patch(*files, options))
         return 0
-    display = choose_display(Style())
+    display = choose_display()
     with display.progress() as progress:
         report = bspforge.patch(*files, options, progress=progress)
     display.report(report)

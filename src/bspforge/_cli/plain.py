@@ -1,4 +1,4 @@
-"""Printing a report as plain text, and choosing between that and a terminal's colours."""
+"""Showing a report as plain text, as a pipe or a file gets it."""
 
 import sys
 from collections.abc import Callable, Collection, Sequence
@@ -42,16 +42,6 @@ def load_style(load: float) -> str:
 def columns(label: str, cells: Sequence[str]) -> list[str]:
     # Fixed widths line the maps' tables up with each other.
     return [f"{label:<12}", *(f"{cell:>10}" for cell in cells)]
-
-
-def json_text(value: object) -> str:
-    import json  # noqa: PLC0415 - 3 ms that a plain build need not spend
-
-    return json.dumps(value, default=vars, indent=2)
-
-
-def print_json(value: object) -> None:
-    print(json_text(value))
 
 
 class Display:
@@ -102,11 +92,3 @@ class Display:
     def warning(self, text: str) -> None:
         print(end="", flush=True)  # keeps the order where both streams go to one log
         print(f"warning: {text}", file=sys.stderr)
-
-
-def choose_display(style: Style) -> Display:
-    if style.colours not in (None, "auto") or (sys.stdout and sys.stdout.isatty()):
-        from bspforge._cli.terminal import TerminalDisplay  # noqa: PLC0415 - rich: 70 ms
-
-        return TerminalDisplay(style)
-    return Display(style)

@@ -9,7 +9,7 @@ import webbrowser
 from contextlib import suppress
 
 from bspforge._cli.arguments import add_load_order
-from bspforge._cli.display import Style, choose_display
+from bspforge._cli.display import warn
 from bspforge._doom.play.live import LiveSite
 from bspforge._doom.play.server import Server
 
@@ -40,7 +40,6 @@ def _open_browser(url: str) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    warn = choose_display(Style()).warning
     site = LiveSite(arguments.sources, arguments.map, arguments.compat, warn)
     with Server(site, arguments.port) as server, suppress(KeyboardInterrupt):
         print(f"Playing at {server.url} (Ctrl-C ends it)", flush=True)

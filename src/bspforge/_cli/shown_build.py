@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from bspforge._cli.display import Style, choose_display
+from bspforge._cli.display import choose_display
+from bspforge._cli.plain import Style
 from bspforge._doom.build.options import BuildOptions
 from bspforge._doom.build.pipeline import run_build
 from bspforge._doom.build.report import BuildReport

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.text import Text
 
-from bspforge._cli.display import Display, Style, columns, load_style
+from bspforge._cli.plain import Display, Style, columns, load_style
 from bspforge._cli.rows import HEADINGS, Row
 from bspforge._doom.build.report import BestSoFar
 

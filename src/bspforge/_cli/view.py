@@ -3,12 +3,13 @@
 import argparse
 import re
 
-from bspforge._base.errors import BspforgeError, printable
+from bspforge._base.errors import printable
 from bspforge._base.outputs import PNG, Outputs
 from bspforge._cli.arguments import add_carve, add_data
-from bspforge._cli.display import Style, choose_display
+from bspforge._cli.display import warn
 from bspforge._levels.opening import open_default, open_level
 from bspforge._levels.pictures import draw_pictures, picture_paths
+from bspforge._levels.sources import identify
 from bspforge._scene.materials import Group
 from bspforge._scene.model import Scene
 
@@ -91,19 +92,16 @@ def _check_usage(arguments: argparse.Namespace) -> None:
 def _open(arguments: argparse.Namespace) -> tuple[Scene, list[Group]]:
     """The level, and the aids to draw in it."""
     if arguments.sources:
+        sources = identify(arguments.sources)
+        sources.refuse_unsuitable(collision=arguments.collision)
         scene = open_level(
-            arguments.sources, arguments.map, arguments.data, arguments.compat, arguments.carve
+            sources, arguments.map, arguments.data, arguments.compat, arguments.carve
         )
     else:
         scene = open_default(arguments.map, arguments.data)
     aids: list[Group] = ["markers"] if arguments.shot is None or arguments.shot_hud else []
     if arguments.collision:
-        if all(material.group != "collision" for material in scene.materials):
-            raise BspforgeError(
-                f"{printable(arguments.sources[-1])}: --collision is only for an OZONE world"
-            )
         aids.append("collision")
-    warn = choose_display(Style()).warning
     for message in dict.fromkeys(notice.message for notice in scene.notices):
         warn(message)
     return scene, aids
@@ -127,7 +125,7 @@ def _shoot(arguments: argparse.Namespace) -> None:
         )
         notices = outputs.write({p: [png] for p, png in zip(paths, pictures, strict=True)})
     for notice in notices:
-        choose_display(Style()).warning(notice.message)
+        warn(notice.message)
     for path in paths:
         print(f"Drew {printable(scene.name)} to {printable(path)}")
 

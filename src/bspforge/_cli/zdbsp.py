@@ -24,8 +24,8 @@ from contextlib import suppress
 
 import bspforge
 from bspforge._base.errors import UsageError
-from bspforge._cli.display import Display, Style
 from bspforge._cli.editor_output import hiding_error_word, is_from_slade, on_standard_output
+from bspforge._cli.plain import Display, Style
 from bspforge._cli.shown_build import shown_build
 from bspforge._doom.build.zdbsp import Command
 

@@ -44,13 +44,13 @@ from contextlib import redirect_stdout
 import bspforge
 from bspforge._base.errors import UsageError
 from bspforge._base.outputs import Outputs
-from bspforge._cli.display import Style
 from bspforge._cli.editor_output import (
     escaped_html,
     hiding_error_word,
     is_from_slade,
     on_standard_output,
 )
+from bspforge._cli.plain import Style
 from bspforge._cli.shown_build import shown_build
 from bspforge._doom.build.report import BuildReport
 from bspforge._doom.build.zennode.jobs import (

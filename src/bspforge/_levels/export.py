@@ -8,13 +8,13 @@ from bspforge._base.findings import abridged
 from bspforge._base.outputs import Kind, Outputs
 from bspforge._doom.play import export as topdown
 from bspforge._doom.play.export import ExportReport, Path
-from bspforge._levels.sources import OZONE, QUAKE3, identify
+from bspforge._levels.sources import OZONE, QUAKE3, Sources, identify
 
 _GLB = Kind("binary glTF file", b"glTF")
 
 
 def _glb(
-    paths: list[str],
+    sources: Sources,
     output: str,
     map_name: str | None,
     data: list[str],
@@ -24,9 +24,9 @@ def _glb(
     from bspforge._levels.opening import open_level  # noqa: PLC0415 - numpy: 100 ms
     from bspforge._scene.gltf import encode_glb  # noqa: PLC0415 - numpy: 100 ms
 
-    with Outputs(*paths, *data, compat) as outputs:
+    with Outputs(*sources.paths, *data, compat) as outputs:
         outputs.claim(output, _GLB)
-        scene = open_level(paths, map_name, data, compat, carve)
+        scene = open_level(sources, map_name, data, compat, carve)
         written = outputs.write({output: [encode_glb(scene)]})
     # The lights and start that the viewer adds are not exported, so their notices are dropped.
     notices = {notice.message: notice for notice in scene.notices if notice.kind != "stand-in"}
@@ -77,11 +77,11 @@ def export(
     if not paths:
         raise ValueError("sources must list one or more files")
     ending = "" if os.path.isdir(target) else os.path.splitext(target)[1].lower()
+    found = identify(paths)
     if ending == ".glb":
-        return _glb(paths, target, map, art, None if compat is None else os.fspath(compat), carve)
+        return _glb(found, target, map, art, None if compat is None else os.fspath(compat), carve)
     if carve:
         raise BspforgeError(f"{printable(target)}: for --carve, the output must end in .glb")
-    found = identify(paths)
     if found.game == OZONE:
         found.refuse_unsuitable(map=map, data=art, compat=compat)
         if ending != ".ozone":

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bspforge._base.errors import BspforgeError, located, printable
 from bspforge._base.files import find_file
 from bspforge._base.findings import Notice
-from bspforge._levels.sources import OZONE, QUAKE3, identify
+from bspforge._levels.sources import OZONE, QUAKE3, Sources, identify
 from bspforge._quake3.config import Config, read_config
 from bspforge._scene.model import Scene
 
@@ -13,16 +13,15 @@ CONFIG = "bsp.cfg"
 
 
 def open_level(
-    paths: Sequence[str],
+    sources: Sources,
     map_name: str | None = None,
     data: Sequence[str] = (),
     compat: str | None = None,
     carve: bool = False,
 ) -> Scene:
-    """Of Quake 3's files, the last that has levels is opened, and the rest join `data`."""
-    sources = identify(paths)
+    """Of several Quake 3 files, the last that has levels is opened, and the rest join `data`."""
     sources.refuse_unsuitable(map=map_name, data=data, compat=compat, carve=carve)
-    level = sources.levels[-1]
+    paths, level = sources.paths, sources.levels[-1]
     if sources.game == OZONE:
         from bspforge._ozone.scene import scene as ozone  # noqa: PLC0415 - only this game's code
 
@@ -42,7 +41,7 @@ def open_default(map_name: str | None = None, data: Sequence[str] = ()) -> Scene
     config = read_config(path) if path else Config()
     if config.file:
         with located(printable(path or CONFIG)):
-            return open_level([config.file], map_name or config.map, data)
+            return open_level(identify([config.file]), map_name or config.map, data)
     if map_name or data:
         raise BspforgeError(
             f"--map and --data need a level: name its file before them, or in {CONFIG}"

@@ -14,13 +14,14 @@ _WAD_MAGICS = b"IWAD", b"PWAD"
 _NOT_FOR_WORLDS = "{path}: --{flag} is not for an OZONE world"
 _ONLY_FOR_WORLDS = "{path}: --{flag} is only for an OZONE world"
 _ONLY_FOR_DOOM = "{path}: --{flag} is only for Doom's maps"
+_WORLD_FLAGS = dict.fromkeys(("carve", "collision"), _ONLY_FOR_WORLDS)
 _REFUSALS = {
     DOOM: {
-        "carve": _ONLY_FOR_WORLDS,
+        **_WORLD_FLAGS,
         "data": "{path} has no Quake 3 level, which --data is for; "
         "list Doom's files one after another",
     },
-    QUAKE3: {"carve": _ONLY_FOR_WORLDS, "compat": _ONLY_FOR_DOOM, "tree": _ONLY_FOR_DOOM},
+    QUAKE3: {**_WORLD_FLAGS, "compat": _ONLY_FOR_DOOM, "tree": _ONLY_FOR_DOOM},
     OZONE: dict.fromkeys(("map", "maps", "data", "compat", "tree"), _NOT_FOR_WORLDS),
 }
 

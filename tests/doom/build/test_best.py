@@ -14,7 +14,7 @@ import pytest
 from hypothesis import given, settings, strategies
 
 import bspforge
-from bspforge._cli.display import Display
+from bspforge._cli.plain import Display
 from kit import judge
 from kit.judge import cross, minus
 from kit.random_maps import Patchwork, pillars, scribble, seeds

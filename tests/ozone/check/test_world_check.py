@@ -13,6 +13,7 @@ from PIL import Image
 
 import bspforge
 from bspforge._levels.opening import open_level
+from bspforge._levels.sources import identify
 from kit.worlds import GROUND, SAMPLE, TETRAHEDRON, mutated, write_world
 
 FILES = {
@@ -192,7 +193,7 @@ def test_the_budget_is_a_limit_and_a_warning(tmp_path):
     (checked,) = bspforge.check(path).maps
     assert [(f.kind, f.line) for f in checked.findings] == [("carve-budget", 4103)]
     assert (checked.limits[0].used, checked.passed) == (4096, True)
-    assert "carve-budget" in [notice.kind for notice in open_level([path]).notices]
+    assert "carve-budget" in [notice.kind for notice in open_level(identify([path])).notices]
 
 
 def test_files_in_a_game(tmp_path):
@@ -228,7 +229,7 @@ def test_a_damaged_world_is_checked_and_opened(tmp_path_factory, seed):
     text = mutated(random.Random(seed), (SAMPLE / "World.ozone").read_text())
     report = bspforge.check(path := write_world(folder, text))
     json.dumps(report, default=vars, allow_nan=False)
-    assert len(open_level([path], carve=seed % 2).faces) > 10
+    assert len(open_level(identify([path]), carve=seed % 2).faces) > 10
 
 
 @pytest.mark.process

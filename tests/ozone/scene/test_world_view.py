@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from bspforge._levels.opening import open_level
+from bspforge._levels.sources import identify
 from bspforge._scene.body import TICK, Body, Wish
 from bspforge._scene.camera import Camera
 from bspforge._scene.particles import Swarm
@@ -44,7 +45,9 @@ def gamma(light):
 @pytest.fixture
 def shoot(tmp_path):
     def shoot(text, view=(0, 0, 0, 180), carve=False, files=None, **options):
-        scene = open_level([write_world(tmp_path, text, FILES | (files or {}))], carve=carve)
+        scene = open_level(
+            identify([write_world(tmp_path, text, FILES | (files or {}))]), carve=carve
+        )
         camera = scene.frame.inward(Camera(view[:3], *view[3:]))
         return np.asarray(take_shots(scene, [camera], (65, 65), **options)[0]).astype(int)
 
@@ -193,7 +196,7 @@ def test_particles_follow_their_numbers_and_the_wind(tmp_path, shoot):
     text = "ParticleEmitter a 0 5 0 200 1 2 20 1 1 255 0 0 255 0 0 0 0 0 0 1\n"
 
     def places(text):
-        emitters = open_level([write_world(tmp_path, text)]).emitters
+        emitters = open_level(identify([write_world(tmp_path, text)])).emitters
         return Swarm(emitters).at(3.3)[:, :3] / (32, -32, 32) - (0, 5, 0)
 
     calm = places(text)
@@ -209,7 +212,7 @@ def test_particles_follow_their_numbers_and_the_wind(tmp_path, shoot):
 
 class Player:
     def __init__(self, folder, text):
-        self.body = Body(open_level([write_world(folder, text)]))
+        self.body = Body(open_level(identify([write_world(folder, text)])))
 
     def go(self, seconds, **wish):
         """The feet after each tick, in the world's units."""
@@ -283,7 +286,7 @@ def test_terrain_is_walked(tmp_path, depth):
     assert track[-1, 2] == pytest.approx(5 + (track[-1, 1] + 1) / 10, abs=0.4)
 
 
-def test_the_shot_flags(run, tmp_path, monkeypatch):  # noqa: F811
+def test_the_shot_flags(run, tmp_path, monkeypatch):
     monkeypatch.chdir(SAMPLE)
 
     def shot(flags=""):
