@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from bspforge._base.findings import Finding, Notice
     from bspforge._doom.bsp.compare import MapDifference, TreeDifference, diff
     from bspforge._doom.bsp.describe import TreeInfo, info
+    from bspforge._doom.bsp.public_tree import BspTree, Node, Seg, Subsector
     from bspforge._doom.build.options import BuildOptions
     from bspforge._doom.build.pipeline import build, patch
     from bspforge._doom.build.report import BestSoFar, BuildReport, Figures, MapReport
@@ -24,6 +25,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "BestSoFar",
+    "BspTree",
     "BspforgeError",
     "BuildOptions",
     "BuildReport",
@@ -37,8 +39,11 @@ __all__ = [
     "MapCheck",
     "MapDifference",
     "MapReport",
+    "Node",
     "Notice",
+    "Seg",
     "Statement",
+    "Subsector",
     "TreeDifference",
     "TreeInfo",
     "View",
@@ -73,6 +78,7 @@ _MODULES = {
     "MapDifference": "_doom.bsp.compare",
     "TreeDifference": "_doom.bsp.compare",
     "diff": "_doom.bsp.compare",
+    **dict.fromkeys(("BspTree", "Node", "Seg", "Subsector"), "_doom.bsp.public_tree"),
     "ExportReport": "_doom.play.export",
     "export": "_levels.export",
     "TreeInfo": "_doom.bsp.describe",

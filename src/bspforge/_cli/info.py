@@ -1,6 +1,7 @@
 """Describe the trees of a WAD's maps, whoever built them, or Quake 3 levels, or an OZONE world."""
 
 import argparse
+import json
 from collections import Counter
 
 import bspforge
@@ -8,7 +9,7 @@ from bspforge._base.errors import printable
 from bspforge._base.findings import abridged
 from bspforge._cli.arguments import add_json, add_maps
 from bspforge._cli.display import print_json, warn
-from bspforge._doom.bsp.describe import trees_of
+from bspforge._doom.bsp.describe import built_maps, outline, walkable_tree
 from bspforge._levels.sources import DOOM, OZONE, QUAKE3, identify
 
 _COLUMNS = {
@@ -27,9 +28,8 @@ _QUAKE3_COLUMNS = "triangles", "materials", "lightmaps", "leaves", "clusters", "
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", metavar="FILE")
     add_maps(parser)
-    form = parser.add_mutually_exclusive_group()
-    add_json(form)
-    form.add_argument("--tree", action="store_true", help="print every node instead")
+    add_json(parser)
+    parser.add_argument("--tree", action="store_true", help="print every node instead")
 
 
 def _describe_quake3(arguments: argparse.Namespace) -> None:
@@ -61,10 +61,20 @@ def _describe_world(arguments: argparse.Namespace) -> None:
         print(f"  {kind:<16}{count:>7,}")
 
 
+def _print_trees(arguments: argparse.Namespace) -> None:
+    entries = built_maps(arguments.source, arguments.maps)
+    if arguments.json:
+        from bspforge._doom.bsp.tree_json import trees_document  # noqa: PLC0415 - dataclasses
+
+        print(json.dumps(trees_document(entries), separators=(",", ":")))
+        return
+    for entry in entries:
+        print(entry.name, *outline(walkable_tree(entry)), sep="\n")
+
+
 def _describe_doom(arguments: argparse.Namespace) -> None:
     if arguments.tree:
-        for name, tree in trees_of(arguments.source, arguments.maps):
-            print(name, *tree.outline(), sep="\n")
+        _print_trees(arguments)
         return
     maps = bspforge.info(arguments.source, maps=arguments.maps)
     if arguments.json:

@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 import bspforge
-from bspforge._doom.check.page.blocks import read_blocks
+from bspforge._doom.bsp.blockmap import read_blockmap
+from bspforge._doom.bsp.blockmap_lists import line_counts
 from kit.browser import DESKTOP, PHONE
 from mapkit import Drawing, maps_in, pack_wad, read_wad, rectangle
 
@@ -220,15 +221,17 @@ def test_maps_show_what_they_have_and_names_stay_text(show, report):
 @pytest.mark.parametrize("zero", ["first", "last", "none"])
 def test_blocks_are_counted_without_their_zero(tmp_path, zero):
     lump = built_lumps(tmp_path, blockmap_zero=zero, blockmap_origin=(8, 8))["BLOCKMAP"]
-    blocks = read_blocks(lump)
-    assert (blocks.x, blocks.y) == (-8, -8)
-    assert blocks.counts[3].tolist() == [2, 1, 1, 1, 1, 1, 1, 1, 2]
+    blockmap = read_blockmap(lump)
+    assert blockmap.origin == (-8, -8)
+    assert line_counts(blockmap)[3].tolist() == [2, 1, 1, 1, 1, 1, 1, 1, 2]
 
 
 def test_a_damaged_blockmap_gives_what_is_left():
     def words(*values):
         return struct.pack(f"<{len(values)}h", *values)
 
-    assert read_blocks(words(0, 0, 3, 1, 7, -2, 10, 0, 5, -1, 0)).counts.tolist() == [[1, -1, -1]]
+    blockmap = read_blockmap(words(0, 0, 3, 1, 7, -2, 10, 0, 5, -1, 0))
+    assert line_counts(blockmap).tolist() == [[1, -1, -1]]
     for lump in b"", b"\0" * 7, words(0, 0, 9, 9, 4), words(0, 0, -1, -1, 4):
-        assert read_blocks(lump) is None
+        with pytest.raises(bspforge.BspforgeError, match="BLOCKMAP ends inside"):
+            read_blockmap(lump)

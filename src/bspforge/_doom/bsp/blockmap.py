@@ -2,10 +2,44 @@
 
 from array import array
 
+from bspforge._base.errors import BspforgeError
+from bspforge._base.files import Buffer
+from bspforge._base.record import Record
 from bspforge._doom.games.limits import UNSIGNED_RECORDS, VANILLA_RECORDS
 
-XBM1 = b"XBM1\0\0\0\0"
+BLOCK = 128  # a block's width in map units
+
+_XBM1 = b"XBM1\0\0\0\0"
 _HEADER_WORDS = 4
+
+
+class Blockmap(Record):
+    """A BLOCKMAP from any builder. Its lists may overlap, and have not been checked.
+
+    Attributes:
+        is_wide: It is in XBM1 format.
+        origin: The grid's south-west corner.
+        offsets: For each block, row by row, where its list starts among the `words`.
+    """
+
+    is_wide: bool
+    origin: tuple[float, float]
+    columns: int
+    rows: int
+    offsets: "array[int]"
+    words: "array[int]"
+
+    @property
+    def end_mark(self) -> int:
+        return 0xFFFFFFFF if self.is_wide else 0xFFFF
+
+    def list_at(self, offset: int) -> list[int]:
+        """The list that starts there, which must have an end."""
+        return self.words[offset : self.words.index(self.end_mark, offset)].tolist()
+
+    def centre(self, block: int) -> tuple[float, float]:
+        row, column = divmod(block, self.columns)
+        return self.origin[0] + (column + 0.5) * BLOCK, self.origin[1] + (row + 0.5) * BLOCK
 
 
 def encode_blockmap(rows: bytes, linedefs: int) -> tuple[bytes, str | None]:
@@ -17,18 +51,27 @@ def encode_blockmap(rows: bytes, linedefs: int) -> tuple[bytes, str | None]:
         readers = "has unsigned offsets, which Boom and its heirs read"
         return array("H", rows)[::2].tobytes(), readers if last >= VANILLA_RECORDS else None
     words[0], words[1] = x << 16, y << 16
-    return XBM1 + words.tobytes(), "is in the 32-bit XBM1 format, which most ports rebuild"
+    return _XBM1 + words.tobytes(), "is in the 32-bit XBM1 format, which most ports rebuild"
 
 
-def decode_blockmap(lump: bytes) -> tuple[tuple[int, int], int, list[tuple[int, list[int]]]]:
-    """A sound lump's origin, its columns, and each block's offset and list."""
-    wide = lump.startswith(XBM1)
-    words = (
-        array("I", lump[len(XBM1) : len(lump) & ~3]) if wide else array("H", lump[: len(lump) & ~1])
-    )
-    x, y = array("h", lump[len(XBM1) : len(XBM1) + 8])[1::2] if wide else array("h", lump[:4])
+def read_blockmap(lump: Buffer) -> Blockmap:
+    """Raises BspforgeError if its header or its table of offsets is not whole."""
+    is_wide = lump[: len(_XBM1)] == _XBM1
+    body, words = (lump[len(_XBM1) :], array("I")) if is_wide else (lump, array("H"))
+    words.frombytes(body[: len(body) - len(body) % words.itemsize])
+    if len(words) < _HEADER_WORDS:
+        raise BspforgeError("BLOCKMAP ends inside its header")
+    x, y = array(words.typecode.lower(), words[:2].tobytes())
     columns, rows = words[2:_HEADER_WORDS]
-    offsets = words[_HEADER_WORDS : _HEADER_WORDS + columns * rows].tolist()
-    end = 0xFFFFFFFF if wide else 0xFFFF
-    lists = {at: words[at : words.index(end, at)].tolist() for at in set(offsets)}
-    return (x, y), columns, [(at, lists[at]) for at in offsets]
+    if not columns * rows:
+        raise BspforgeError("BLOCKMAP has no blocks")
+    if len(words) < _HEADER_WORDS + columns * rows:
+        raise BspforgeError(f"BLOCKMAP ends inside the offsets of its {columns} x {rows} blocks")
+    return Blockmap(
+        is_wide=is_wide,
+        origin=(x / 65536, y / 65536) if is_wide else (x, y),
+        columns=columns,
+        rows=rows,
+        offsets=words[_HEADER_WORDS : _HEADER_WORDS + columns * rows],
+        words=words,
+    )

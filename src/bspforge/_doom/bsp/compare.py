@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 
-from bspforge._base.errors import BspforgeError, located, printable
+from bspforge._base.errors import BspforgeError, printable
 from bspforge._base.record import Record
+from bspforge._doom.bsp.describe import walkable_tree
 from bspforge._doom.bsp.node_formats import IS_SUBSECTOR
-from bspforge._doom.bsp.reject import reject_size
-from bspforge._doom.bsp.sector_table import Rows, members, unpack
+from bspforge._doom.bsp.reject import Rows, members, reject_size, unpack
 from bspforge._doom.bsp.tree import Partition, Tree
 from bspforge._doom.bsp.tree_lumps import find_tree
 from bspforge._doom.map.entries import LUMP_ORDER, MapEntry, load_maps
@@ -17,7 +17,7 @@ Pairs = Mapping[int, tuple[int, ...]]
 
 
 class TreeDifference(Record):
-    """Where two trees part ways.
+    """A place where two trees start to differ.
 
     Attributes:
         path: From the root of the first: R for a right child, L for a left one.
@@ -80,24 +80,19 @@ def _gained(old: Rows, new: Rows) -> Pairs:
     return {sector: tuple(members(bits)) for sector, bits in enumerate(changes) if bits}
 
 
-def _tree(path: str, entry: MapEntry) -> Tree:
-    with located(printable(path)), located(entry.place):
-        return Tree(entry)
-
-
-def _sector_count(path: str, entry: MapEntry) -> int:
+def _sector_count(entry: MapEntry) -> int:
     if not entry.format.is_text or not entry.data("REJECT"):
         return entry.sector_count
-    with located(printable(path)), located(entry.place):
+    with entry.located():
         return len(Map(entry).sectors)
 
 
-def _compare(paths: Sequence[str], first: MapEntry, second: MapEntry) -> MapDifference:
+def _compare(first: MapEntry, second: MapEntry) -> MapDifference:
     both = first, second
     nodes = hidden = visible = None
     if all(find_tree(entry.contents()) for entry in both):
-        nodes = tuple(_compare_trees(*map(_tree, paths, both)))
-    count, other_count = map(_sector_count, paths, both)
+        nodes = tuple(_compare_trees(*map(walkable_tree, both)))
+    count, other_count = map(_sector_count, both)
     if count == other_count > 0 and all(len(e.data("REJECT")) >= reject_size(count) for e in both):
         old, new = (unpack(entry.data("REJECT"), count) for entry in both)
         hidden, visible = _gained(old, new), _gained(new, old)
@@ -132,7 +127,7 @@ def diff(
     if ours.keys().isdisjoint(theirs):
         raise BspforgeError(f"{printable(' and '.join(paths))} have no map in common")
     return tuple(
-        _compare(paths, ours[name], theirs[name])
+        _compare(ours[name], theirs[name])
         if name in ours and name in theirs
         else MapDifference(name=name, only_in="first" if name in ours else "second")
         for name in ours | theirs

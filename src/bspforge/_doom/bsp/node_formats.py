@@ -1,12 +1,17 @@
-"""The formats that a tree is stored in: their records, what they hold, and who reads them."""
+"""The formats that a tree is stored in: their records, what they hold, and who reads them.
+
+A new format is one more entry in FORMATS. Reading, writing and `--format` all follow from it.
+"""
 
 from bspforge._base.record import Record
 from bspforge._doom.map.table import Layout
 
-_BOXES = {f"box{i}": "h" for i in range(8)}
-_LINE = ("x", "y", "dx", "dy")
-_FIXED_LINE = {name: code for f in _LINE for name, code in ((f"{f}_fraction", "H"), (f, "h"))}
-_WHOLE_LINE = dict.fromkeys(_LINE, "h")
+_BOXES = {f"box{i}": "h" for i in range(8)}  # top, bottom, left, right; the right child's first
+PARTITION_FIELDS = ("x", "y", "dx", "dy")
+_FIXED_LINE = {
+    name: code for f in PARTITION_FIELDS for name, code in ((f"{f}_fraction", "H"), (f, "h"))
+}
+_WHOLE_LINE = dict.fromkeys(PARTITION_FIELDS, "h")
 
 # The core's rows, which hold any format's. A field that a stored record lacks is dropped, and a
 # wider one is cut down.
@@ -28,13 +33,21 @@ _COUNT = Layout("subsector", count="I")
 
 
 class NodeFormat(Record):
-    """Attributes:
-    signature: The first bytes of the lump that marks it.
-    extended: One lump holds everything, with fractional vertices, and segs have no angle.
-    closed: GL nodes. A seg ends where the next begins, and its `end` field is its partner.
+    """One way to store a tree.
+
+    Attributes:
+        name: As `--format` takes it.
+        title: As it reads before the word "format" in a sentence.
+        readers: The engines that load it.
+        seg, subsector, node: Its records, whose fields have the names of the core's rows.
+        signature: The first bytes of the lump that marks it.
+        extended: One lump holds everything, with fractional vertices, and segs have no angle.
+        closed: GL nodes. A seg ends where the next begins, and its `end` field is its partner.
+        compressed: All that follows the signature is a zlib stream.
     """
 
     name: str
+    title: str
     readers: str
     seg: Layout
     subsector: Layout = _COUNT
@@ -42,14 +55,12 @@ class NodeFormat(Record):
     signature: bytes = b""
     extended: bool = True
     closed: bool = False
+    compressed: bool = False
 
     @property
-    def title(self) -> str:
-        return {"vanilla": "vanilla's", "deep": "DeePBSP's"}.get(self.name, self.name.upper())
-
-    @property
-    def compressed(self) -> bool:
-        return self.signature.startswith(b"Z")
+    def subsector_bit(self) -> int:
+        """The bit of a stored node's child that marks a subsector."""
+        return 1 << 15 if self.node.fields["right"][1] == "H" else IS_SUBSECTOR
 
     @property
     def has_fractional_partitions(self) -> bool:
@@ -61,11 +72,22 @@ class NodeFormat(Record):
         return 0xFFFF if self.seg.fields["linedef"][1] == "H" else 0xFFFFFFFF
 
 
-def _twins(plain: str, packed: str, readers: str, linedef: str, **more: object) -> list[NodeFormat]:
-    seg = Layout("seg", start="I", end="I", linedef=linedef, back="B")
+def _plain_and_compressed(
+    stem: str, readers: str, linedef: str, *, closed: bool, node: Layout = _WIDE_NODE
+) -> list[NodeFormat]:
+    """ZDoom's formats come in pairs, such as XNOD and ZNOD. `linedef` is that field's code."""
     return [
-        NodeFormat(name=name, signature=name.upper().encode(), readers=readers, seg=seg, **more)  # type: ignore[arg-type]
-        for name in (plain, packed)
+        NodeFormat(
+            name=title.lower(),
+            title=title,
+            readers=readers,
+            seg=Layout("seg", start="I", end="I", linedef=linedef, back="B"),
+            node=node,
+            signature=title.encode(),
+            closed=closed,
+            compressed=title.startswith("Z"),
+        )
+        for title in (f"X{stem}", f"Z{stem}")
     ]
 
 
@@ -74,6 +96,7 @@ _GL_PORTS = "the ZDoom family, Eternity, and recent dsda-doom, Woof and Crispy D
 
 VANILLA = NodeFormat(
     name="vanilla",
+    title="vanilla's",
     readers="all engines",
     seg=Layout("seg", start="H", end="H", **_SEG_TAIL),
     subsector=Layout("subsector", count="H", first="H"),
@@ -86,23 +109,23 @@ FORMATS = {
         VANILLA,
         NodeFormat(
             name="deep",
+            title="DeePBSP's",
             signature=b"xNd4\0\0\0\0",
             readers="PrBoom+, dsda-doom, Woof, Crispy Doom, Eternity, Odamex and GZDoom",
             seg=Layout("seg", start="I", end="I", **_SEG_TAIL),
             subsector=Layout("subsector", count="H", first="I"),
             extended=False,
         ),
-        *_twins(
-            "xnod",
-            "znod",
+        *_plain_and_compressed(
+            "NOD",
             "the ZDoom family, PrBoom+, dsda-doom, Woof, Crispy Doom, Eternity and Odamex",
             "H",
+            closed=False,
         ),
-        *_twins("xgln", "zgln", _GL_PORTS, "H", closed=True),
-        *_twins("xgl2", "zgl2", _GL_PORTS, "I", closed=True),
-        *_twins(
-            "xgl3",
-            "zgl3",
+        *_plain_and_compressed("GLN", _GL_PORTS, "H", closed=True),
+        *_plain_and_compressed("GL2", _GL_PORTS, "I", closed=True),
+        *_plain_and_compressed(
+            "GL3",
             _GL_PORTS,
             "I",
             closed=True,

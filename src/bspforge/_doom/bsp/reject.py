@@ -1,12 +1,50 @@
-"""Reading a REJECT lump."""
+"""The REJECT lump: a bit for each pair of sectors, set if the first cannot see the second."""
+
+from collections.abc import Iterator
 
 from bspforge import _core
 from bspforge._base.files import Buffer
 from bspforge._doom.map.model import Map
 
+Rows = list[int]  # bit b of row a is about a monster in sector a and a player in sector b
+
 
 def reject_size(sectors: int) -> int:
     return (sectors * sectors + 7) // 8
+
+
+def can_see(data: Buffer, sectors: int, monster: int, player: int) -> bool:
+    """Whether the lump lets a monster in one sector look for a player in another.
+
+    Both must be below `sectors`. Bits that a short lump lacks hide nothing, as in ports.
+    """
+    byte, bit = divmod(monster * sectors + player, 8)
+    return byte >= len(data) or not data[byte] >> bit & 1
+
+
+def members(row: int) -> Iterator[int]:
+    """The sectors whose bits are set."""
+    return (i for i, bit in enumerate(reversed(f"{row:b}")) if bit == "1")
+
+
+def unpack(data: Buffer, sectors: int) -> Rows:
+    """Bits that are missing read as 0."""
+    full = (1 << sectors) - 1
+    starts = (row * sectors for row in range(sectors))
+    return [
+        int.from_bytes(data[at >> 3 : (at + sectors + 7) >> 3], "little") >> (at & 7) & full
+        for at in starts
+    ]
+
+
+def pack(rows: Rows) -> bytes:
+    count = len(rows)
+    # Eight rows make a whole number of bytes.
+    eights = (
+        sum(row << k * count for k, row in enumerate(rows[at : at + 8]))
+        for at in range(0, count, 8)
+    )
+    return b"".join(bits.to_bytes(count, "little") for bits in eights)[: reject_size(count)]
 
 
 def hidden_percent(data: Buffer, sectors: int) -> float | None:
@@ -24,8 +62,7 @@ def blinds_a_sector(data: Buffer, level: Map) -> bool:
     count = len(level.sectors)
     if len(data) != reject_size(count):
         return False
-    diagonal = range(0, count * count, count + 1)
-    if blind := {i for i, bit in enumerate(diagonal) if data[bit >> 3] >> (bit & 7) & 1}:
+    if blind := {i for i in range(count) if not can_see(data, count, i, i)}:
         # Builders hide a sector without lines from everything, itself included.
         sectors = level.sidedefs.column("sector")
         return any(sectors[sidedef] in blind for sidedef in level.used_sidedefs())

@@ -6,28 +6,28 @@ from itertools import groupby
 
 import jinja2
 
-from bspforge._doom.bsp.blockmap import decode_blockmap
+from bspforge._doom.bsp.blockmap import BLOCK, read_blockmap
 from bspforge._doom.games.limits import VANILLA_RECORDS
 from bspforge._doom.map.prepared import NO_COLLISION, PreparedMap
 
-_BLOCK = 128
 _SHADES = (0, 1, 2, 4, 8, 16, 32)  # the fewest lines for each
 
 
 def _describe(prepared: PreparedMap, lump: bytes, zero: str) -> dict[str, object]:
-    (x, y), columns, stored = decode_blockmap(lump)
+    blockmap = read_blockmap(lump)
+    (x, y), columns, offsets = map(int, blockmap.origin), blockmap.columns, blockmap.offsets
     own = slice(zero == "first", -1 if zero == "last" else None)
-    users = Counter(offset for offset, _ in stored)
+    users = Counter(offsets)
     cells = []
     # Neighbours in a row that share a list are one cell, which keeps a large page small.
-    for (row, offset), run in groupby(range(len(stored)), lambda i: (i // columns, stored[i][0])):
+    for (row, offset), run in groupby(range(len(offsets)), lambda i: (i // columns, offsets[i])):
         first, *others = run
-        lines = stored[first][1][own]
+        lines = blockmap.list_at(offset)[own]
         cells.append(
             {
-                "x": x + first % columns * _BLOCK,
-                "y": y + row * _BLOCK,
-                "width": (1 + len(others)) * _BLOCK,
+                "x": x + first % columns * BLOCK,
+                "y": y + row * BLOCK,
+                "width": (1 + len(others)) * BLOCK,
                 "shade": sum(len(lines) >= least for least in _SHADES) - 1,
                 "offset": offset,
                 "users": users[offset],
@@ -45,7 +45,7 @@ def _describe(prepared: PreparedMap, lump: bytes, zero: str) -> dict[str, object
         "x": x,
         "y": y,
         "columns": columns,
-        "rows": len(stored) // columns,
+        "rows": blockmap.rows,
         "bytes": len(lump),
         "lists": len(users),
         "load": max(users) / VANILLA_RECORDS,

@@ -9,7 +9,7 @@ from bspforge._base.errors import BspforgeError
 from bspforge._base.files import Buffer
 from bspforge._base.machine import use_avx2
 from bspforge._base.record import changed
-from bspforge._doom.bsp.blockmap import encode_blockmap
+from bspforge._doom.bsp.blockmap import Blockmap, encode_blockmap, read_blockmap
 from bspforge._doom.build import recipe
 from bspforge._doom.build.effects.merging import merged_lines, stand_ins
 from bspforge._doom.build.effects.trimming import idle_lines, prune_blockmap
@@ -17,21 +17,17 @@ from bspforge._doom.build.options import BuildOptions
 from bspforge._doom.games.limits import VANILLA_BLOCKMAP_BYTES, VANILLA_RECORDS
 from bspforge._doom.map.prepared import NO_COLLISION, PreparedMap
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from bspforge._doom.bsp.stored_blockmap import StoredBlockmap
-
 _POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
 _TOO_BIG = f"its BLOCKMAP does not fit the {VANILLA_BLOCKMAP_BYTES:,} bytes that vanilla reaches"
 
 
-def _sound_blockmap(lump: Buffer, linedefs: int) -> "StoredBlockmap | None":
+def _sound_blockmap(lump: Buffer, linedefs: int) -> Blockmap | None:
     if lump:
-        from bspforge._doom.bsp.stored_blockmap import StoredBlockmap  # numpy is slow to import
+        from bspforge._doom.bsp.blockmap_lists import broken_lists  # noqa: PLC0415 - needs numpy
 
         with suppress(BspforgeError):
-            stored = StoredBlockmap(lump)
-            return None if any(stored.damage(linedefs)) else stored
+            stored = read_blockmap(lump)
+            return None if any(broken_lists(stored, linedefs)) else stored
     return None
 
 
@@ -66,11 +62,13 @@ class LargeBlockmap:
         """Whether the old lump has these lines in every block that they cross today."""
         import numpy as np
 
+        from bspforge._doom.bsp.blockmap_lists import missing_lines  # noqa: PLC0415 - needs numpy
+
         level = self._prepared.level
         vertices = np.array([level.linedefs.column(end) for end in ("start", "end")], np.int64)
         ends = np.array(level.coordinates(), float).T[vertices.T]
         wanted = np.array(sorted(lines), np.int64)
-        return self._stored is not None and not any(self._stored.lapses(ends, wanted))
+        return self._stored is not None and not any(missing_lines(self._stored, ends, wanted))
 
     def _old_is_right(self) -> bool:
         if self._stored is None:
@@ -95,7 +93,7 @@ class LargeBlockmap:
     ) -> bytes:
         """`whole` is the lump with every line, which only `readers` can use; it may be empty."""
         note, options, stored = self._prepared.note, self._options, self._stored
-        fitted = stored and not stored.is_wide and stored.offsets.max() < VANILLA_RECORDS
+        fitted = stored and not stored.is_wide and max(stored.offsets) < VANILLA_RECORDS
         # Where only ports load the map anyway, they are best served with every line.
         for_vanilla = fitted or (vanilla_nodes and not options.big_blockmap)
         if for_vanilla and (lump := self._pruned(finish)):

@@ -9,7 +9,8 @@ from collections.abc import Mapping
 
 from bspforge._base.errors import BspforgeError
 from bspforge._base.files import Buffer
-from bspforge._doom.bsp.tree_lumps import StoredTree, read_tree
+from bspforge._doom.bsp.tree import Tree
+from bspforge._doom.bsp.tree_lumps import read_tree
 from bspforge._doom.map.model import Map
 
 _THING = struct.Struct("3i")  # x, y and sector, as in the core
@@ -17,7 +18,7 @@ _MOST_PINS = 64  # each costs five nodes; a map with more has left a heap of thi
 _ROUNDING = 2
 
 
-def _sector_of(tree: StoredTree, level: Map, seg: int, box: list[int]) -> int | None:
+def _sector_of(tree: Tree, level: Map, seg: int, box: tuple[int, ...]) -> int | None:
     """None if its linedef is nowhere near its box: the map has been edited since."""
     if seg >= len(tree.segs) or (line := tree.segs.get(seg, "linedef")) >= len(level.linedefs):
         return None
@@ -39,10 +40,10 @@ def old_sectors(things: bytes, level: Map, old: Mapping[str, Buffer]) -> bytes:
     moved = []
     try:
         tree = read_tree(old)
-        subsectors = tree.wide_subsectors()
+        subsectors = tree.wide_subsectors
         for x, y, new in _THING.iter_unpack(things):
-            subsector, node, child = tree.place_of(x, y)
-            box = [tree.nodes.get(node, f"box{4 * child + i}") for i in range(4)]
+            subsector, node, child = tree.locate(x, y)
+            box = tree.box(node, child)
             sector = _sector_of(tree, level, subsectors.get(subsector, "first"), box)
             if sector not in (None, new):
                 moved.append(_THING.pack(x, y, sector))

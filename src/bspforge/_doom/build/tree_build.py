@@ -9,7 +9,8 @@ from bspforge._base.findings import warning
 from bspforge._base.machine import use_avx2
 from bspforge._base.record import changed
 from bspforge._doom.bsp.node_formats import SEG, VANILLA
-from bspforge._doom.bsp.tree_lumps import count_splits, encode_tree
+from bspforge._doom.bsp.tree import count_splits
+from bspforge._doom.bsp.tree_lumps import encode_tree
 from bspforge._doom.build import recipe
 from bspforge._doom.build.effects.tags import SEG_SPECIALS
 from bspforge._doom.build.format_policy import FormatPolicy

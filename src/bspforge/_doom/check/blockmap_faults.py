@@ -7,28 +7,27 @@ import numpy as np
 from bspforge._base.check_report import error
 from bspforge._base.errors import BspforgeError
 from bspforge._base.findings import Finding
-from bspforge._doom.bsp.stored_blockmap import StoredBlockmap
+from bspforge._doom.bsp.blockmap import Blockmap, read_blockmap
+from bspforge._doom.bsp.blockmap_lists import broken_lists, missing_lines
 from bspforge._doom.check.omissions import Omissions
 from bspforge._doom.check.subject import MOST_FINDINGS, Subject, place
 
 
-def _damage(blockmap: StoredBlockmap, linedefs: int) -> Iterator[Finding]:
-    for blocks, complaint in blockmap.damage(linedefs):
+def _damage(blockmap: Blockmap, linedefs: int) -> Iterator[Finding]:
+    for blocks, complaint in broken_lists(blockmap, linedefs):
         block = int(blocks[0])
         others = f", like {len(blocks) - 1:,} more," * (len(blocks) > 1)
         text = f"the list of block {block}{others} {complaint}"
         yield error("broken-blockmap", text, place(blockmap.centre(block)))
 
 
-def _missing_lines(
-    subject: Subject, blockmap: StoredBlockmap, omissions: Omissions
-) -> Iterator[Finding]:
+def _missing_lines(subject: Subject, blockmap: Blockmap, omissions: Omissions) -> Iterator[Finding]:
     lines = np.flatnonzero((subject.sectors >= 0).any(1))
-    if next(blockmap.lapses(subject.ends, lines), None) is None:
+    if next(missing_lines(blockmap, subject.ends, lines), None) is None:
         return
     off_grid = []
-    for found, places, outside in blockmap.lapses(
-        subject.ends, lines[~omissions.unlisted()[lines]]
+    for found, places, outside in missing_lines(
+        blockmap, subject.ends, lines[~omissions.unlisted()[lines]]
     ):
         if outside:
             off_grid.append((len(found), found[0], places[0]))
@@ -49,7 +48,7 @@ def blockmap_faults(subject: Subject, omissions: Omissions, for_vanilla: bool) -
     if not lump or subject.level.format.is_text:
         return
     try:
-        blockmap = StoredBlockmap(lump)
+        blockmap = read_blockmap(lump)
     except BspforgeError as fault:
         yield error("broken-blockmap", str(fault))
         return

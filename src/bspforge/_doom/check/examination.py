@@ -39,7 +39,7 @@ class Examination:
     def __init__(self, subject: Subject, options: CheckOptions) -> None:
         self.subject, tree = subject, subject.tree
         for_vanilla = not options.no_limits and not subject.level.format.is_text
-        walkable = for_vanilla and tree is not None and tree.format is VANILLA
+        walkable = for_vanilla and tree is not None and tree.stored.format is VANILLA
         self.sweep = ViewSweep(subject, options) if walkable else None
         self._limits = list(static_limits(subject)) if for_vanilla else []
         omissions = Omissions(subject)

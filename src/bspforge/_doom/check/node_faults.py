@@ -8,11 +8,12 @@ from bspforge import _core
 from bspforge._base.check_report import error, warning
 from bspforge._base.findings import Finding
 from bspforge._doom.bsp.node_formats import IS_SUBSECTOR, VANILLA
-from bspforge._doom.bsp.tree_arrays import Ints, TreeArrays
+from bspforge._doom.bsp.tree_arrays import TreeArrays, subsectors_at
 from bspforge._doom.bsp.tree_lumps import find_tree
 from bspforge._doom.check.omissions import Omissions
 from bspforge._doom.check.seg_faults import SLACK, Segs
 from bspforge._doom.check.subject import MOST_FINDINGS, Subject, awaited, place
+from bspforge._doom.map.arrays import Ints
 
 _DISTANCES = 4, -4, 24, -24, 100, -100  # of the points that are tried, from each linedef's middle
 _MOST_POINTS, _MOST_STEPS = 200_000, 20_000_000  # a deep tree gets fewer points
@@ -26,7 +27,7 @@ def _bad_boxes(tree: TreeArrays, segs: Segs) -> Iterator[Finding]:
     sides = np.stack([high[:, 1], -low[:, 1], -low[:, 0], high[:, 0]], 1)
     np.maximum.at(extents, nodes + segs.subsector, sides)
     rows = np.where(tree.children < IS_SUBSECTOR, 0, nodes - IS_SUBSECTOR) + tree.children
-    reached = tree.reached[tree.reached < IS_SUBSECTOR]
+    reached = np.array([c for c, _ in tree.stored.walk(tree.stored.root) if c < IS_SUBSECTOR], int)
     grown, below = extents.tolist(), rows.tolist()
     for node in reached[::-1].tolist():
         right, left = below[node]
@@ -59,7 +60,9 @@ def _trial_points(subject: Subject, tree: TreeArrays) -> Ints:
     deltas = subject.ends[:, 1] - subject.ends[:, 0]
     normals = deltas[:, ::-1] * (1, -1) / np.maximum(np.hypot(*deltas.T), 1e-9)[:, None]
     points = np.vstack([subject.ends.mean(1) + normals * distance for distance in _DISTANCES])
-    most = min(_MOST_POINTS, _MOST_STEPS // (tree.depth + 1) + 1)
+    most = min(
+        _MOST_POINTS, _MOST_STEPS // (max(d for _, d in tree.stored.walk(tree.stored.root)) + 1) + 1
+    )
     return points[:: len(points) // most + 1].round().astype(np.int64)
 
 
@@ -74,7 +77,7 @@ def _wrong_floors(subject: Subject, tree: TreeArrays, omissions: Omissions) -> I
     sectors = np.frombuffer(awaited(answer), np.int32)
     known = ~np.isin(sectors, [-1, *hidden])
     points, sectors = points[known], sectors[known]
-    subsectors = tree.subsectors_at(points.astype(float))
+    subsectors = subsectors_at(tree, points.astype(float))
     wrong = np.flatnonzero(tree.sector[subsectors] != sectors)
     _, first = np.unique(subsectors[wrong], return_index=True)
     for i in wrong[first][: MOST_FINDINGS + 1]:
@@ -105,7 +108,9 @@ def node_faults(subject: Subject, omissions: Omissions, for_vanilla: bool) -> It
             yield error("broken-nodes", subject.tree_fault)
         return
     reached = np.zeros(len(tree.first), bool)
-    reached[tree.reached[tree.reached >= IS_SUBSECTOR] - IS_SUBSECTOR] = True
+    reached[
+        [c - IS_SUBSECTOR for c, _ in tree.stored.walk(tree.stored.root) if c >= IS_SUBSECTOR]
+    ] = True
     for subsector in np.flatnonzero(~reached)[: MOST_FINDINGS + 1]:
         at = place(tree.vertices[tree.start[tree.first[subsector]]])
         yield warning("unreached-subsector", f"no node leads to subsector {subsector}", at)

@@ -6,10 +6,11 @@ import numpy as np
 
 from bspforge._base.check_report import error, warning
 from bspforge._base.findings import Finding
-from bspforge._doom.bsp.tree_arrays import Ints, TreeArrays, runs
+from bspforge._doom.bsp.tree_arrays import TreeArrays
 from bspforge._doom.build.effects.tags import SEG_SPECIALS
 from bspforge._doom.check.omissions import Marks, Omissions
 from bspforge._doom.check.subject import MOST_FINDINGS, Subject, place
+from bspforge._doom.map.arrays import Ints, runs
 
 SLACK = 2  # how far rounding to whole coordinates may move the end of a seg
 
@@ -93,7 +94,7 @@ class Segs:
 
     def turned(self) -> Iterator[Finding]:
         """A builder takes the angle from the linedef, or from the seg's rounded ends."""
-        if self._tree.format.extended:
+        if self._tree.stored.format.extended:
             return
         stored = self._tree.angle[self.number] * 360 / 65536
         directions = (

@@ -7,7 +7,7 @@ from itertools import product
 from bspforge._base.check_report import Limit, error, limit, warning
 from bspforge._base.errors import BspforgeError
 from bspforge._base.findings import Finding
-from bspforge._doom.bsp.stored_blockmap import StoredBlockmap
+from bspforge._doom.bsp.blockmap import read_blockmap
 from bspforge._doom.check.subject import Subject
 from bspforge._doom.games.limits import VANILLA_BLOCKMAP_BYTES, VANILLA_RECORDS
 from bspforge._doom.games.specials import MAX_SCROLLERS, SCROLL_LEFT
@@ -98,7 +98,7 @@ def static_limits(subject: Subject) -> Iterator[Limit]:
         counts["nodes"] = len(tree.children)
     yield from (limit(name, count, VANILLA_RECORDS) for name, count in counts.items())
     try:
-        last = int(StoredBlockmap(subject.entry.data("BLOCKMAP")).offsets.max())
+        last = max(read_blockmap(subject.entry.data("BLOCKMAP")).offsets)
         yield limit("blockmap", 2 * last + 2, VANILLA_BLOCKMAP_BYTES)
     except BspforgeError:
         pass  # blockmap_faults says why

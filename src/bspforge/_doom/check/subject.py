@@ -3,14 +3,13 @@
 from contextlib import suppress
 from functools import cached_property
 
-import numpy as np
-
 from bspforge import _core
 from bspforge._base.errors import BspforgeError
-from bspforge._doom.bsp.tree_arrays import Floats, Ints, TreeArrays, sectors_of, vertices_of
+from bspforge._doom.bsp.tree_arrays import TreeArrays, tree_arrays
 from bspforge._doom.build.effects.merging import stand_ins
 from bspforge._doom.build.effects.tags import apply_effects
 from bspforge._doom.games.engines import Game, game_of
+from bspforge._doom.map.arrays import Floats, Ints, line_ends, sectors_of
 from bspforge._doom.map.entries import MapEntry
 from bspforge._doom.map.model import Map
 from bspforge._doom.map.prepared import DOUBLE, PreparedMap
@@ -25,7 +24,7 @@ def awaited(answer: _core.BytesTask) -> bytes:
     return answer.result()
 
 
-def place(point: Floats) -> tuple[int, int]:
+def place(point: Floats | tuple[float, float]) -> tuple[int, int]:
     return round(point[0]), round(point[1])
 
 
@@ -41,15 +40,14 @@ class Subject:
         self.tree: TreeArrays | None = None
         self.tree_fault = ""
         try:
-            self.tree = TreeArrays(entry, self.level)
+            self.tree = tree_arrays(entry, self.level)
         except BspforgeError as error:
             self.tree_fault = str(error)
 
     @cached_property
     def ends(self) -> Floats:
         """For each linedef, its start and its end."""
-        numbers = np.array([self.level.linedefs.column(end) for end in ("start", "end")], np.int64)
-        return vertices_of(self.level)[numbers.T]
+        return line_ends(self.level)
 
     @cached_property
     def sectors(self) -> Ints:

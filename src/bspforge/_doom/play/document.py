@@ -4,16 +4,19 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from bspforge._doom.bsp.tree_arrays import vertices_of
+import numpy as np
+
+from bspforge._doom.bsp.tree_arrays import TreeArrays, signed_children
+from bspforge._doom.map.arrays import Floats, vertices_of
 from bspforge._doom.map.entries import MapEntry
 from bspforge._doom.map.model import Map
 from bspforge._doom.map.table import Table
 from bspforge._doom.map.udmf import DOOM_NAMESPACES
 from bspforge._doom.play.cast_rules import cast
+from bspforge._doom.play.current_nodes import level_and_tree
 from bspforge._doom.play.hexen_specials import as_doom
 from bspforge._doom.play.polygons import sector_polygons
 from bspforge._doom.play.special_rules import line_specials, sector_specials
-from bspforge._doom.play.tree import level_and_tree, rows, tree_record
 
 Document = dict[str, Any]
 
@@ -98,6 +101,32 @@ def _thing_flags(level: Map) -> list[int]:
     ]
 
 
+def _rows(values: Floats) -> list[list[float]]:
+    """Whole numbers become ints, which are shorter in JSON."""
+    return [[int(v) if v.is_integer() else v for v in row] for row in values.tolist()]
+
+
+def _tree(tree: TreeArrays, own_vertices: int) -> Document:
+    nodes = zip(_rows(tree.partitions), signed_children(tree.children).tolist(), strict=True)
+    return {
+        "root": int(signed_children(np.array(tree.stored.root, np.int64))),
+        "nodes": [
+            {"x": x, "y": y, "dx": dx, "dy": dy, "right": right, "left": left}
+            for (x, y, dx, dy), (right, left) in nodes
+        ],
+        "subsectors": _records(
+            first=tree.first.tolist(), count=tree.count.tolist(), sector=tree.sector.tolist()
+        ),
+        "segs": _records(
+            start=tree.start.tolist(),
+            end=tree.end.tolist(),
+            line=[None if line < 0 else line for line in tree.linedef.tolist()],
+            side=tree.back.tolist(),
+        ),
+        "vertices": _rows(tree.vertices[own_vertices:]),
+    }
+
+
 def map_document(entry: MapEntry) -> Document:
     """Without art."""
     level, tree = level_and_tree(entry)
@@ -106,14 +135,14 @@ def map_document(entry: MapEntry) -> Document:
         "format": "bspforge-map",
         "version": VERSION,
         "name": entry.name,
-        "vertices": rows(vertices_of(level)),
+        "vertices": _rows(vertices_of(level)),
         "lines": _lines(level),
         "sides": _sides(level),
         "sectors": _sectors(level),
         "things": _records(
             **_columns(level.things, "x", "y", "angle", "type"), flags=_thing_flags(level)
         ),
-        "tree": tree_record(tree, len(level.vertices)),
+        "tree": _tree(tree, len(level.vertices)),
         "rules": {
             "line_specials": line_specials(),
             "sector_specials": sector_specials() if known else {},

@@ -7,7 +7,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from bspforge._doom.bsp.tree_arrays import Floats, vertices_of
+from bspforge._doom.map.arrays import Floats, vertices_of
 from bspforge._doom.map.model import Map
 
 Edge = tuple[int, int]  # its sector is on its right

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bspforge._doom.bsp.tree_arrays import runs
+from bspforge._doom.map.arrays import runs
 from bspforge._doom.scene.looks import Looks
 from bspforge._doom.scene.plan import Plan
 from bspforge._doom.scene.polygons import Polygons

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from bspforge._doom.games.things import DEATHMATCH_START, PLAYER_RADIUS, PLAYER_STARTS
+from bspforge._doom.map.arrays import numbers
 from bspforge._doom.map.udmf import DOOM_NAMESPACES
-from bspforge._doom.scene.plan import Plan, numbers
+from bspforge._doom.scene.plan import Plan
 from bspforge._doom.scene.solids import prisms
 from bspforge._scene.model import Pose, Trigger
 

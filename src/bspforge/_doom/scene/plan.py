@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from bspforge._doom.bsp.tree_arrays import Floats, Ints, TreeArrays, sectors_of, vertices_of
+from bspforge._doom.bsp.tree_arrays import subsectors_at, tree_arrays
 from bspforge._doom.build.in_memory import build_in_memory
 from bspforge._doom.build.options import BuildOptions
 from bspforge._doom.games.engines import GAMES
+from bspforge._doom.map.arrays import Floats, Ints, line_ends, numbers, sectors_of
 from bspforge._doom.map.doors import open_heights
 from bspforge._doom.map.entries import MapEntry
 from bspforge._doom.map.model import Map
@@ -18,11 +19,6 @@ _GL_NODES = BuildOptions(effects="none", blockmap="keep", reject="keep", format=
 
 def names(table: Table, field: str) -> list[str]:
     return [name.decode("latin-1") for name in table.texts(field)]
-
-
-def numbers(table: Table, *fields: str) -> Ints:
-    """A row for each record."""
-    return np.array([table.column(field) for field in fields], np.int64).T
 
 
 class Plan:
@@ -39,8 +35,8 @@ class Plan:
     def __init__(self, entry: MapEntry) -> None:
         build_in_memory(entry, _GL_NODES)
         self.level = level = Map(entry)
-        self.tree = TreeArrays(entry, level)
-        self.lines: Floats = vertices_of(level)[numbers(level.linedefs, "start", "end")]
+        self.tree = tree_arrays(entry, level)
+        self.lines: Floats = line_ends(level)
         self.line_sectors = sectors_of(level)
         self.floors, self.ceilings = np.array(open_heights(level), float).T
         self.floor_flats = names(level.sectors, "floor_flat")
@@ -55,4 +51,4 @@ class Plan:
         return self.tree.vertices[self.tree.start]
 
     def sectors_at(self, points: Floats) -> Ints:
-        return self.tree.sector[self.tree.subsectors_at(points)]
+        return self.tree.sector[subsectors_at(self.tree, points)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bspforge._doom.bsp.tree_arrays import Floats, Ints, runs
+from bspforge._doom.map.arrays import Floats, Ints, runs
 from bspforge._scene.model import FACE, VERTEX
 
 _GAMMA = 1.2  # near what Doom's colour maps give close by

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bspforge._doom.bsp.tree_arrays import Floats, Ints, runs
+from bspforge._doom.map.arrays import Floats, Ints, numbers, runs
 from bspforge._doom.map.model import IMPASSABLE
-from bspforge._doom.scene.plan import Plan, numbers
+from bspforge._doom.scene.plan import Plan
 from bspforge._scene.model import Solids, box_planes
 
 _THICKNESS = 64  # under the lowest floor and over the highest ceiling

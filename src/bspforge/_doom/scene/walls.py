@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bspforge._doom.bsp.tree_arrays import runs
+from bspforge._doom.map.arrays import numbers, runs
 from bspforge._doom.scene.looks import Looks
-from bspforge._doom.scene.plan import Plan, names, numbers
+from bspforge._doom.scene.plan import Plan, names
 from bspforge._doom.scene.polygons import Polygons
 
 _UPPER_UNPEGGED, _LOWER_UNPEGGED = 8, 16

@@ -10,9 +10,9 @@ from operator import and_
 from bspforge import _core
 from bspforge._base.errors import BspforgeError, located
 from bspforge._base.files import Buffer, find_file
-from bspforge._doom.bsp.reject import reject_size
-from bspforge._doom.bsp.sector_table import Rows, mask_of, members, pack, rings, unpack
+from bspforge._doom.bsp.reject import Rows, members, pack, reject_size, unpack
 from bspforge._doom.build.option_files.rej import Option, RejFile
+from bspforge._doom.build.option_files.sector_sets import mask_of, rings
 from bspforge._doom.map.entries import load_maps
 from bspforge._doom.map.prepared import PreparedMap
 

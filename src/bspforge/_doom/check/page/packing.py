@@ -1,23 +1,26 @@
 """One map as the page's scripts read it. scripts/data.js describes the fields."""
 
 import base64
+import math
 import zlib
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bspforge._base.check_report import MapCheck
-from bspforge._doom.bsp.node_formats import IS_SUBSECTOR
-from bspforge._doom.bsp.tree_arrays import Floats, Ints, TreeArrays, vertices_of
+from bspforge._base.errors import BspforgeError
+from bspforge._base.files import Buffer
+from bspforge._doom.bsp.blockmap import BLOCK, read_blockmap
+from bspforge._doom.bsp.blockmap_lists import line_counts
+from bspforge._doom.bsp.tree_arrays import TreeArrays, signed_children
 from bspforge._doom.check.examination import Examination
 from bspforge._doom.check.heat import Heat
-from bspforge._doom.check.page.blocks import read_blocks
 from bspforge._doom.check.page.sight import find_sight
-from bspforge._doom.map.model import Map
+from bspforge._doom.map.arrays import Floats, Ints
 
 Json = dict[str, object]
 
-_BLOCK = 128
+_MOST_BLOCKS = 1024  # along one side: twice as many as span all coordinates
 
 
 def _deflated(data: bytes | memoryview) -> str:
@@ -65,12 +68,9 @@ def _splits(tree: TreeArrays, lines: Floats) -> Floats:
 
 
 def _tree(tree: TreeArrays, lines: Floats) -> Json:
-    children = np.where(
-        tree.children < IS_SUBSECTOR, tree.children, ~(tree.children - IS_SUBSECTOR)
-    )
     return {
         "partitions": _packed(tree.partitions, "<f4"),
-        "children": _packed(children),
+        "children": _packed(signed_children(tree.children)),
         "first": _packed(tree.first),
         "count": _packed(tree.count),
         "sides": _packed(np.where(tree.linedef < 0, -1, 2 * tree.linedef + tree.back)),
@@ -78,17 +78,21 @@ def _tree(tree: TreeArrays, lines: Floats) -> Json:
     }
 
 
-def _lines(level: Map) -> Floats:
-    """For each linedef and end, x and y."""
-    ends = np.array([level.linedefs.column(end) for end in ("start", "end")], np.int64)
-    return vertices_of(level)[ends.T]
+def _blocks(lump: Buffer) -> Json | None:
+    """None if not even the grid can be made out."""
+    try:
+        blockmap = read_blockmap(lump)
+    except BspforgeError:
+        return None
+    if max(blockmap.columns, blockmap.rows) > _MOST_BLOCKS:
+        return None
+    x, y = map(math.floor, blockmap.origin)
+    return _grid(x, y, BLOCK, line_counts(blockmap))
 
 
 def pack_map(examination: Examination, check: MapCheck) -> Json:
     subject, heat = examination.subject, examination.heat()
-    level, lines = subject.level, _lines(subject.level)
-    sectors = [[-1 if n is None else n for n in level.sectors_on(s)] for s in ("front", "back")]
-    blocks = read_blocks(subject.entry.data("BLOCKMAP"))
+    level, lines = subject.level, subject.ends
     source, hidden = find_sight(subject)
     return {
         "name": check.name,
@@ -100,11 +104,11 @@ def pack_map(examination: Examination, check: MapCheck) -> Json:
         "findings": list(map(vars, check.findings)),
         "asked": list(map(vars, check.asked)),
         "lines": _packed(lines, "<f4"),
-        "sides": _packed(np.transpose(sectors)),
+        "sides": _packed(subject.sectors),
         "sectors": len(level.sectors),
         "things": _packed(np.transpose([level.things.column(axis) for axis in "xy"]), "<f4"),
         "tree": subject.tree and _tree(subject.tree, lines),
-        "blockmap": blocks and _grid(blocks.x, blocks.y, _BLOCK, blocks.counts),
+        "blockmap": _blocks(subject.entry.data("BLOCKMAP")),
         "heat": _heat_maps(heat, check) if heat else [],
         "sight": {"source": source, "hidden": _deflated(hidden) if hidden else None},
     }
