@@ -21,7 +21,7 @@ from bspforge._scene.model import Scene
 from bspforge._viewer.culling import Culler
 from bspforge._viewer.display import open_display
 from bspforge._viewer.shot import take_shots
-from bspforge._viewer.window import Projector
+from bspforge._viewer.window import WindowRenderer
 from measure import print_table
 from view_peer import peer_frames
 
@@ -55,18 +55,18 @@ def race(scene: Scene, level: bytes, cameras: list[Camera], pairs: Path) -> dict
     """Frames a second over all the views. The picture has ours on the left."""
     theirs = peer_frames(level, cameras, SIZE, TIMED_FRAMES)
     seconds, rows = 0.0, []
-    with open_display(SIZE, paced=False) as display:
-        projector = Projector(scene, display)
+    with open_display(SIZE, vsync=False) as display:
+        renderer = WindowRenderer(scene, display)
         for frame in theirs:
             for _ in range(3):  # the driver compiles on first use
-                projector.draw(frame.camera, frame.camera, 0)
+                renderer.draw(frame.camera, frame.camera, 0)
             started = time.perf_counter()
             for _ in range(TIMED_FRAMES):
-                projector.draw(frame.camera, frame.camera, time.perf_counter() - started)
+                renderer.draw(frame.camera, frame.camera, time.perf_counter() - started)
                 display.flip()
             seconds += (time.perf_counter() - started) / TIMED_FRAMES
-            projector.draw(frame.camera, frame.camera, 0)
-            data = projector.screen.read((0, 0, *SIZE))
+            renderer.draw(frame.camera, frame.camera, 0)
+            data = renderer.screen.read((0, 0, *SIZE))
             ours = Image.frombytes("RGB", SIZE, data, "raw", "RGB", 0, -1)
             rows.append(np.hstack([ours, frame.image]))
     pairs.parent.mkdir(parents=True, exist_ok=True)

@@ -41,7 +41,7 @@ LOOKS = {
 
 
 @dataclass
-class Frame:
+class LevelAxes:
     camera: Camera
     rate: float
     image: Image.Image
@@ -64,7 +64,7 @@ def _script(cameras: list[Camera], frames: int) -> str:
 
 def peer_frames(
     level: bytes, cameras: list[Camera], size: tuple[int, int], frames: int
-) -> list[Frame]:
+) -> list[LevelAxes]:
     """The engine may move a player on from where it is put, so each frame has its own camera."""
     with tempfile.TemporaryDirectory() as home:
         game = Path(home, "baseoa")
@@ -94,7 +94,7 @@ def peer_frames(
         if engine.returncode or len(views) != len(cameras):
             raise SystemExit("".join(["OpenArena failed:\n", *log[-20:]]))
         return [
-            Frame(
+            LevelAxes(
                 camera,
                 (len(ends) - 1) / (ends[-1] - ends[0]),
                 Image.open(game / f"screenshots/view{number}.tga").convert("RGB"),

@@ -11,7 +11,7 @@ CHUNK = 120  # ticks that are judged together
 
 def wander(body, rng, seconds):
     """The centre after each tick, whether it was put there, and the seconds that moving took."""
-    feet, placings = [body.position], [body.placings]
+    feet, placements = [body.position], [body.placements]
     began = time.process_time()
     while len(feet) <= seconds / TICK:
         body.yaw = rng.choice([rng.uniform(0, 360), 45 * rng.randrange(8)])
@@ -22,15 +22,15 @@ def wander(body, rng, seconds):
             body.yaw += turn
             body.advance(TICK, wish)
             feet.append(body.position)
-            placings.append(body.placings)
+            placements.append(body.placements)
     spent = time.process_time() - began
-    return np.array(feet), np.diff(placings, prepend=0) > 0, spent
+    return np.array(feet), np.diff(placements, prepend=0) > 0, spent
 
 
 class Judge:
     def __init__(self, scene):
-        solids, physique = scene.solids, scene.physique
-        self.half = np.array([physique.radius, physique.radius, physique.height / 2])
+        solids, physics = scene.solids, scene.physics
+        self.half = np.array([physics.radius, physics.radius, physics.height / 2])
         self.triangles = solids.triangles.astype(float)
         # Each solid's last plane is repeated, so that all have as many.
         first, last = solids.starts[:-1, None], solids.starts[1:, None] - 1

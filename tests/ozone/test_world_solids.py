@@ -48,8 +48,8 @@ def test_the_box_of_each_shape(line, box):
 def test_triangles_and_normals_face_outward(shape):
     mesh = mesh_of(bspforge.Statement(f"{shape} 0 0 0" if len(shape) == 3 else shape), closed=True)
     facing = triangle_normals(mesh.positions, mesh.triangles)
-    outward = mesh.positions[mesh.triangles].mean(1) - mesh.positions.mean(0)
-    assert ((facing * outward).sum(1) > 0).all()
+    from_scene = mesh.positions[mesh.triangles].mean(1) - mesh.positions.mean(0)
+    assert ((facing * from_scene).sum(1) > 0).all()
     assert ((facing[:, None] * mesh.normals[mesh.triangles]).sum(2) > 0).all()
 
 

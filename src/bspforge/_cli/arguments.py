@@ -79,6 +79,7 @@ def add_game(parser: argparse._ActionsContainer) -> None:
 
 
 def typed_options(kind: "type[Options]", arguments: argparse.Namespace) -> "Options":
+    """The options that the flags set. A value that they refuse is a usage error of its flag."""
     fields = kind.__annotations__
     typed = {k: value for k, value in vars(arguments).items() if k in fields and value is not None}
     try:

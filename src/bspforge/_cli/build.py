@@ -16,7 +16,7 @@ def origin(text: str) -> str | tuple[int, ...]:
     return text if text in ORIGIN_SEARCHES else tuple(map(int, text.split(",")))
 
 
-# Each section's fields of BuildOptions. What a flag takes follows from its field.
+# The sections of --help, each with its fields of BuildOptions and their help. A field is a flag.
 _FLAGS = {
     "files": {
         "extract": "write only the chosen maps, as a PWAD",
@@ -63,7 +63,8 @@ _FLAGS = {
 }
 
 
-def _takes(field: str) -> dict[str, object]:
+def _value_keywords(field: str) -> dict[str, object]:
+    """The add_argument keywords that describe this field's value."""
     if field in CHOICES:
         return {"choices": CHOICES[field], "type": str.lower}
     if field in RANGES:
@@ -94,7 +95,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for title, fields in _FLAGS.items():
         group = parser.add_argument_group(title)
         for field, text in fields.items():
-            group.add_argument(f"--{field.replace('_', '-')}", help=text, **_takes(field))  # type: ignore[arg-type]
+            group.add_argument(f"--{field.replace('_', '-')}", help=text, **_value_keywords(field))  # type: ignore[arg-type]
             if field == "goal":
                 add_game(group)
             if field == "effects":

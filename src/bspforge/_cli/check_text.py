@@ -1,4 +1,4 @@
-"""The words and figures of a check's report."""
+"""A check's report as text."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -8,7 +8,7 @@ from bspforge._cli.plain import Display, Style
 def choose_display(style: Style | None = None) -> Display:
     style = style or Style()
     if style.colours not in (None, "auto") or (sys.stdout and sys.stdout.isatty()):
-        from bspforge._cli.terminal import TerminalDisplay  # noqa: PLC0415 - rich: 70 ms
+        from bspforge._cli.terminal import TerminalDisplay  # noqa: PLC0415 - rich: 50 ms
 
         return TerminalDisplay(style)
     return Display(style)
@@ -19,7 +19,7 @@ def warn(text: str) -> None:
 
 
 def json_text(value: object) -> str:
-    import json  # noqa: PLC0415 - 3 ms that a plain build need not spend
+    import json  # noqa: PLC0415 - 2 ms
 
     return json.dumps(value, default=vars, indent=2)
 

@@ -17,11 +17,11 @@ if TYPE_CHECKING:
     from typing import TextIO
 
 _LAST_LETTER = "(?i)(?<=erro)r"
-_DROPPED = "\r\n\b"  # by Ultimate Doom Builder, before it looks
+_DROPPED = "\r\n\b"  # Ultimate Doom Builder removes these before it searches
 
 
-class _Hiding:
-    """A stream that prints "erro*", however the word is cut up."""
+class _ErrorWordMask:
+    """A stream that prints "error" as "erro*", even if the word spans several writes."""
 
     def __init__(self, stream: "TextIO") -> None:
         self._stream, self._latest = stream, ""
@@ -30,7 +30,7 @@ class _Hiding:
         return getattr(self._stream, name)
 
     def write(self, text: str) -> int:
-        # A letter that the stream spells out, as in \xee, can begin the word.
+        # The escape for a letter that the encoding lacks, such as \xee, can begin the word.
         encoding = self._stream.encoding or "utf-8"
         shown = text.encode(encoding, "backslashreplace").decode(encoding)
         letters = list(shown)
@@ -45,14 +45,17 @@ class _Hiding:
 
 @contextmanager
 def hiding_error_word() -> Iterator[None]:
-    """For a build and its report; a failure is told after it. A terminal gets names as they are."""
-    out, err = (s if s.isatty() else _Hiding(s) for s in (sys.stdout, sys.stderr))
+    """Masks "error" in what a build prints, unless to a terminal.
+
+    A real failure is printed after this block, so that the editor still sees it.
+    """
+    out, err = (s if s.isatty() else _ErrorWordMask(s) for s in (sys.stdout, sys.stderr))
     with redirect_stdout(out), redirect_stderr(err):  # type: ignore[type-var]
         yield
 
 
 def escaped_json(text: str) -> str:
-    """The same value, spelt without the word."""
+    """Equal JSON in which the last letter of each "error" is an escape."""
     return re.sub(_LAST_LETTER, lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
@@ -67,7 +70,7 @@ def is_from_slade(arguments: list[str]) -> bool:
 def on_standard_output(
     program: str, command: Callable[[list[str]], int], arguments: list[str]
 ) -> int:
-    """Run a command with its warnings and its failure there too."""
+    """Run a command with its warnings and errors sent to standard output."""
     with redirect_stderr(sys.stdout):
         try:
             return command(arguments)

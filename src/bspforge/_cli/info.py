@@ -47,7 +47,7 @@ def _describe_quake3(arguments: argparse.Namespace) -> None:
 
 
 def _describe_world(arguments: argparse.Namespace) -> None:
-    from bspforge._ozone.world import load_world, world_name  # noqa: PLC0415 - OZONE: 20 ms
+    from bspforge._ozone.world import load_world, world_name  # noqa: PLC0415 - OZONE: 30 ms
 
     world, name = load_world(arguments.source), world_name(arguments.source)
     counts = Counter(f"{each.operator} {each.kind}".strip() for each in world.statements)

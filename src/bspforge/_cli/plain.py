@@ -19,10 +19,13 @@ from bspforge._doom.build.report import BestSoFar, BuildReport
 
 
 class Style(Record):
-    """Attributes:
-    colours: One of rich's colour systems. "auto" suits the terminal; any other is forced.
-    table: Tables even in a pipe.
-    task: The progress bar's label.
+    """What a report shows, and how.
+
+    Attributes:
+        colours: One of rich's colour systems. "auto" suits the terminal; any other is forced.
+        limit_scale: A factor for vanilla's limits in the %Limit column.
+        table: Print tables even to a pipe, which otherwise gets one line for each map.
+        task: The progress bar's label.
     """
 
     rows: Collection[str] = USUAL_ROWS

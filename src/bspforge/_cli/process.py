@@ -12,12 +12,14 @@ _ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 
 
 def _exit_on_signals() -> None:
-    """Unwinding removes a half-written scratch file."""
+    """Turn signals into SystemExit, so that cleanup removes a half-written temporary file."""
     is_ending = False
 
     def end(number: int, _: object) -> None:
         nonlocal is_ending
-        if not is_ending:  # a closing terminal sends two, and the second would cut that short
+        if (
+            not is_ending
+        ):  # a closing terminal sends two, and the second would cut the cleanup short
             is_ending = True
             sys.exit(128 + number)
 

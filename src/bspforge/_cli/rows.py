@@ -1,4 +1,4 @@
-"""The words and figures of a build's report, apart from how they are shown."""
+"""The rows and sentences of a build's report, which plain.py and terminal.py print."""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -37,7 +37,7 @@ def duration(seconds: float) -> str:
 
 
 class Row:
-    """One line of a table. The loads are shares of the limit, or 0 without one."""
+    """One line of a table. `load` and `old_load` are shares of the limit, or 0 if there is none."""
 
     def __init__(
         self,
@@ -73,7 +73,7 @@ def rows_of(report: MapReport, fields: Collection[str], limit_scale: int) -> lis
 
 
 def total_rows(reports: Sequence[MapReport], fields: Collection[str]) -> list[Row]:
-    """Sums; the reject's is a mean."""
+    """Each figure summed over the maps, except the reject's percentage, which is averaged."""
 
     def total(field: str, when: str) -> float | None:
         values = [getattr(getattr(report, when), field) for report in reports]
@@ -94,7 +94,7 @@ def applied(effects: Mapping[str, int]) -> str:
 
 
 def format_line(report: MapReport) -> str | None:
-    """What to say of the nodes' format, unless it goes without saying or a warning has it."""
+    """A sentence on the nodes' format, or None if it is vanilla's or a warning names it."""
     name = report.new.node_format
     if name is None or name == "vanilla" or any(n.kind == "node-format" for n in report.notices):
         return None

@@ -1,4 +1,4 @@
-"""Standard output and error, made so that a reader who leaves early changes nothing else."""
+"""Standard output and error, set up so that a closed pipe does not stop the command."""
 
 import errno
 import io
@@ -12,12 +12,14 @@ if TYPE_CHECKING:
 _CLOSED_PIPE = errno.EPIPE, errno.ECONNRESET, errno.EINVAL  # Windows gives the last
 
 
-class _Lossy(io.FileIO):
+class _PipeTolerantFile(io.FileIO):
+    """Discards what cannot be written because the reader has gone."""
+
     def write(self, data: "ReadableBuffer", /) -> int:
         try:
             return super().write(data)
         except OSError as error:
-            # A failure of standard error has nowhere to be told.
+            # A failure of standard error cannot be reported anywhere.
             if error.errno not in _CLOSED_PIPE and self.fileno() != 2:
                 raise
             return memoryview(data).nbytes
@@ -30,7 +32,7 @@ def prepare_streams() -> None:
             stream = io.TextIOWrapper(io.FileIO(os.devnull, "w"), "utf-8")
         elif stream is getattr(sys, f"__{name}__") and not stream.isatty():
             stream = io.TextIOWrapper(
-                io.BufferedWriter(_Lossy(stream.fileno(), "w", closefd=False)),
+                io.BufferedWriter(_PipeTolerantFile(stream.fileno(), "w", closefd=False)),
                 stream.encoding,
                 line_buffering=stream.line_buffering or stream.write_through,
             )

@@ -61,7 +61,7 @@ def dispatch(arguments: list[str]) -> int:
         )
     parsed, unknown = parser.parse_known_args(arguments)
     if unknown:
-        import difflib  # noqa: PLC0415 - only a mistake needs it
+        import difflib  # noqa: PLC0415 - 1.5 ms
 
         close = difflib.get_close_matches(
             unknown[0], re.findall(r"--[\w-]+", parsed.parser.format_usage()), 1

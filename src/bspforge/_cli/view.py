@@ -90,7 +90,7 @@ def _check_usage(arguments: argparse.Namespace) -> None:
 
 
 def _open(arguments: argparse.Namespace) -> tuple[Scene, list[Group]]:
-    """The level, and the aids to draw in it."""
+    """The level, and the overlays to draw in it."""
     if arguments.sources:
         sources = identify(arguments.sources)
         sources.refuse_unsuitable(collision=arguments.collision)
@@ -99,12 +99,12 @@ def _open(arguments: argparse.Namespace) -> tuple[Scene, list[Group]]:
         )
     else:
         scene = open_default(arguments.map, arguments.data)
-    aids: list[Group] = ["markers"] if arguments.shot is None or arguments.shot_hud else []
+    overlays: list[Group] = ["markers"] if arguments.shot is None or arguments.shot_hud else []
     if arguments.collision:
-        aids.append("collision")
+        overlays.append("collision")
     for message in dict.fromkeys(notice.message for notice in scene.notices):
         warn(message)
-    return scene, aids
+    return scene, overlays
 
 
 def _shoot(arguments: argparse.Namespace) -> None:
@@ -113,14 +113,14 @@ def _shoot(arguments: argparse.Namespace) -> None:
     with Outputs(*arguments.sources, *arguments.data, arguments.compat) as outputs:
         for path in paths:
             outputs.claim(path, PNG)
-        scene, aids = _open(arguments)
+        scene, overlays = _open(arguments)
         outputs.check()
         pictures = draw_pictures(
             scene,
             views,
             arguments.shot_res or SHOT_SIZE,
             seconds=(arguments.shot_delay or 0) / 60,
-            aids=aids,
+            overlays=overlays,
             captioned=arguments.shot_hud,
         )
         notices = outputs.write({p: [png] for p, png in zip(paths, pictures, strict=True)})
@@ -135,8 +135,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.shot is not None:
         _shoot(arguments)
         return 0
-    scene, aids = _open(arguments)
+    scene, overlays = _open(arguments)
     from bspforge._viewer.window import show  # noqa: PLC0415 - glfw is optional
 
-    show(scene, aids)
+    show(scene, overlays)
     return 0

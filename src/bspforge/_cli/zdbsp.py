@@ -33,8 +33,8 @@ _PROGRAM = "bspforge-zdbsp"
 
 
 def _read(arguments: list[str]) -> Command:
-    # For a UDMF map SLADE turns to ZDBSP, but with the options of the builder that is chosen. Those
-    # that it has for ZDBSP are all long.
+    # For a UDMF map SLADE always runs ZDBSP, but passes the options of the chosen builder, which
+    # may be another. Its options for ZDBSP all start with "--".
     if is_from_slade(arguments) and arguments[-1].startswith("--output="):
         with suppress(UsageError):
             if all(word.startswith("--") for word in arguments[:-2]):

@@ -80,7 +80,7 @@ def _run(job: Job, page: str | None = None) -> BuildReport:
 
 def _run_with_page(job: Job) -> BuildReport:
     """Standard output gets the page alone, so that it can be sent to a file."""
-    import tempfile  # noqa: PLC0415 - 10 ms that a plain build need not spend
+    import tempfile  # noqa: PLC0415 - 7 ms
 
     with tempfile.TemporaryDirectory() as folder:
         with redirect_stdout(sys.stderr):
@@ -115,5 +115,5 @@ def _dispatch(arguments: list[str]) -> int:
         for job in jobs:
             report = (_run_with_page if job.switches["bh"] and job.switches["b"] else _run)(job)
             if job is not jobs[-1] and any(n.kind == "search-interrupted" for n in report.notices):
-                raise KeyboardInterrupt  # it was meant for the later jobs too
+                raise KeyboardInterrupt  # the Ctrl-C that ended a search stops the later jobs too
     return 0

@@ -18,7 +18,7 @@ _WORLD_OPTIONS = "html", "threads"
 def _check_world(
     path: str, options: CheckOptions, outputs: Outputs
 ) -> tuple[tuple[MapCheck, ...], list[Notice]]:
-    from bspforge._ozone.check.pipeline import check_world  # noqa: PLC0415 - needs numpy
+    from bspforge._ozone.check.pipeline import check_world  # noqa: PLC0415 - numpy: 100 ms
 
     defaults = vars(CheckOptions())
     for name, value in vars(options).items():

@@ -34,7 +34,7 @@ def _glb(
 
 
 def _ozone(path: str, output: str) -> ExportReport:
-    from bspforge._ozone import world as ozone  # noqa: PLC0415 - OZONE: 20 ms
+    from bspforge._ozone import world as ozone  # noqa: PLC0415 - OZONE: 30 ms
 
     world = ozone.load_world(path)
     written = ozone.save_world(world, output)

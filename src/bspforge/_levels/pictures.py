@@ -14,7 +14,7 @@ from bspforge._viewer.shot import take_shots
 
 def eye_at(scene: Scene, pose: Pose) -> Camera:
     x, y, z = pose.position
-    return Camera((x, y, z + scene.physique.eye), pose.yaw)
+    return Camera((x, y, z + scene.physics.eye), pose.yaw)
 
 
 def _png(image: Image.Image) -> bytes:
@@ -23,7 +23,7 @@ def _png(image: Image.Image) -> bytes:
 
 
 def picture_paths(output: str, count: int) -> list[str]:
-    """Numbered if there are several."""
+    """The output's path, or numbered ones such as out-1.png if there are several pictures."""
     stem, ending = os.path.splitext(output)
     return [f"{stem}-{number + 1}{ending}" for number in range(count)] if count > 1 else [output]
 
@@ -34,11 +34,16 @@ def draw_pictures(
     size: tuple[int, int],
     *,
     seconds: float = 0,
-    aids: Collection[Group] = (),
+    overlays: Collection[Group] = (),
     captioned: bool = False,
 ) -> list[bytes]:
-    """A view is x, y, z, yaw and perhaps pitch."""
-    cameras = [scene.frame.inward(Camera((x, y, z), *angles)) for x, y, z, *angles in views]
+    """A PNG for each view, or else from the first spawn.
+
+    A view is x, y, z, yaw and an optional pitch, in the level's own coordinates.
+    """
+    cameras = [scene.axes.to_scene(Camera((x, y, z), *angles)) for x, y, z, *angles in views]
     cameras = cameras or [eye_at(scene, scene.spawns[0])]
-    images = take_shots(scene, cameras, size, seconds=seconds, aids=aids, captioned=captioned)
+    images = take_shots(
+        scene, cameras, size, seconds=seconds, overlays=overlays, captioned=captioned
+    )
     return list(map(_png, images))

@@ -27,10 +27,12 @@ _REFUSALS = {
 
 
 class Sources(Record):
-    """Attributes:
-    game: DOOM, QUAKE3 or OZONE.
-    paths: All the files, in the order given.
-    levels: Those that are the game's own. Beside a Quake 3 level, the others hold its art.
+    """The files that a user named, and the game that they are for.
+
+    Attributes:
+        game: DOOM, QUAKE3 or OZONE.
+        paths: All the files, in the order given.
+        levels: The files of that game. With a Quake 3 level, the other files supply textures.
     """
 
     game: str
@@ -38,7 +40,7 @@ class Sources(Record):
     levels: tuple[str, ...]
 
     def refuse_unsuitable(self, **flags: object) -> None:
-        """Raise an error if one of these is set, but means nothing for this game."""
+        """Raise an error if one of these flags is set but does not apply to this game."""
         for flag, message in _REFUSALS[self.game].items():
             if flags.get(flag):
                 raise BspforgeError(message.format(path=printable(self.levels[-1]), flag=flag))
@@ -56,7 +58,7 @@ def _game_of(path: str) -> str:
             return OZONE  # the header is optional
         if not start.startswith(b"PK"):
             return QUAKE3 if name.endswith(".bsp") else DOOM
-        from bspforge._base.pk3 import Pk3  # noqa: PLC0415 - zipfile takes 10 ms
+        from bspforge._base.pk3 import Pk3  # noqa: PLC0415 - zipfile: 6 ms
 
         names = [entry.name for entry in Pk3(file).entries]
     has_levels = any(name.startswith("MAPS/") and name.endswith(".BSP") for name in names)

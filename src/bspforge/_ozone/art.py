@@ -8,16 +8,18 @@ from bspforge._base.errors import BspforgeError
 from bspforge._base.findings import Fault
 from bspforge._ozone.assets import Assets
 from bspforge._ozone.faults import make_fault, quoted
-from bspforge._scene.images import DAMAGE, MAX_SIDE, MAX_TOTAL_PIXELS, open_image
+from bspforge._scene.images import DECODE_ERRORS, MAX_SIDE, MAX_TOTAL_PIXELS, open_image
 
 _FORMATS = "PNG", "JPEG", "BMP", "GIF", "DDS", "TGA"
 _DAMAGED = "it is truncated or damaged"
 
 
 class Art:
-    """Attributes:
-    images: As a Scene has them.
-    faults: By the name of the file that cannot be used.
+    """Finds and decodes images, within the limits on their size.
+
+    Attributes:
+        images: The decoded images by key, for Scene.images.
+        faults: What is wrong with each unusable file, by its name.
     """
 
     def __init__(self, assets: Assets) -> None:
@@ -30,8 +32,8 @@ class Art:
         tileset = self._assets.tileset
         return self.key(tileset[slot - 1]) if 0 < slot <= len(tileset) else None
 
-    def adopt(self, name: str, image: Image.Image) -> str | None:
-        """One that is open, but may not be decoded yet."""
+    def add_image(self, name: str, image: Image.Image) -> str | None:
+        """Decode an open image. Returns its key, or None if it is too large or damaged."""
         if name not in self.images and name not in self.faults:
             self._pixels += image.width * image.height
             if self._pixels > MAX_TOTAL_PIXELS or max(image.size) > MAX_SIDE:
@@ -41,22 +43,22 @@ class Art:
                 if image.mode.startswith("I"):  # 16 bits, which convert would clip
                     image = image.convert("I").point(lambda value: value / 257 + 0.5)
                 self.images[name] = image.convert("RGBA" if image.has_transparency_data else "RGB")
-            except DAMAGE:
+            except DECODE_ERRORS:
                 return self._refuse(name, _DAMAGED)
         return name if name in self.images else None
 
     def inspect(self, name: str) -> Fault | None:
-        """Without decoding it, so only a PNG is checked beyond its header."""
+        """Check an image without decoding it. Only a PNG is checked beyond its header."""
         try:
             if image := self._open(name):
                 image.verify()
-        except (*DAMAGE, IndexError):
+        except (*DECODE_ERRORS, IndexError):
             self._refuse(name, _DAMAGED)
         return self.faults.get(name)
 
     def _key(self, name: str) -> str | None:
-        """None if there is no such image."""
-        return self.adopt(name, image) if (image := self._open(name)) else None
+        """The key of the named image, or None if it is missing or unusable."""
+        return self.add_image(name, image) if (image := self._open(name)) else None
 
     def _open(self, name: str) -> Image.Image | None:
         try:

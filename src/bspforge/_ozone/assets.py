@@ -26,9 +26,11 @@ _PATH_FIELDS = re.compile(r"(face.._)?tex|texPath|topTex|image|path|animfile|sky
 
 
 class Found(NamedTuple):
-    """Attributes:
-    path: On disk, or in the world's package.
-    is_exact: The name has the file's letter case, as it must on Linux.
+    """The file that a name resolves to.
+
+    Attributes:
+        path: On disk, or in the world's package.
+        is_exact: The name has the file's letter case, as it must on Linux.
     """
 
     path: str
@@ -36,7 +38,7 @@ class Found(NamedTuple):
 
 
 def paths_in(statement: Statement) -> dict[str, bool]:
-    """Each that it names, and whether that is an image."""
+    """The paths that a statement names, each with whether it is an image."""
     return {
         value: key not in ("path", "animfile")
         for key, value in reading_of(statement).values.items()
@@ -45,8 +47,10 @@ def paths_in(statement: Statement) -> dict[str, bool]:
 
 
 class Assets:
-    """Attributes:
-    root: The folder that holds GameData, where the engine runs, if the world is under one.
+    """Finds a world's files, in its package or on disk.
+
+    Attributes:
+        root: The folder that holds GameData, where the engine runs, if the world is under one.
     """
 
     def __init__(self, world: World) -> None:
@@ -64,8 +68,8 @@ class Assets:
             bytes(self._packed[path]) if path in self._packed else files.read_file(path, limit)[0]
         )
 
-    def lack(self, name: str) -> Fault | None:
-        """What is wrong with a path, if anything is."""
+    def path_fault(self, name: str) -> Fault | None:
+        """The fault of a path that is missing or in the wrong letter case, else None."""
         if found := self.find(name):
             real = "/".join(pathlib.Path(found.path).parts[-len(re.split(r"[/\\]", name)) :])
             text = f"{quoted(name)} differs from its file in letter case, so it fails on Linux"
@@ -81,7 +85,7 @@ class Assets:
         return make_fault("missing-asset", f"the file {quoted(name)} is missing", remedy)
 
     def names_in(self, folder: str, ending: str) -> list[str]:
-        """Of the files in a folder, as `find` takes them, sorted as the engine sorts."""
+        """The names of a folder's files, as `find` takes them, in the engine's order."""
         found = self._on_disk(folder)
         names = (
             {name for alike in self._entries(found.path).values() for name in alike}
@@ -97,7 +101,7 @@ class Assets:
 
     @cached_property
     def tileset(self) -> list[str]:
-        """Slot 1 is first."""
+        """The tile textures' names in the order of their slots, which count from 1."""
         return self.names_in(TILESET, ".png")
 
     @cached_property
@@ -107,7 +111,7 @@ class Assets:
 
     @cached_property
     def definitions(self) -> dict[str, Definition]:
-        """By name. The world's own beat the game's lights."""
+        """The definitions by name. The world's own override the game's lights."""
         found = [*dict(self._scripts_in(_LIGHTS)).values(), *self.scripts.values()]
         return {each.name: each for each in found if isinstance(each, Definition)}
 

@@ -25,7 +25,7 @@ _STATS: dict[str, Value] = {
     **dict.fromkeys(("effect", "flare", "corona", "cast_shadow", "is_static"), 0),
     **dict.fromkeys(("period", "inner_cone", "outer_cone"), 0.0),
 }
-# What a command sets, and from how many of its words.
+# For each command: the values that it sets, and how many of its arguments each takes.
 _COMMANDS = {
     "set_fog": (("fog_color", 3), ("fog_density", 1)),
     "set_ambient": (("ambient_light", 3),),
@@ -37,10 +37,12 @@ _Word = tuple[str, int]  # and its line
 
 @dataclass
 class Definition:
-    """Attributes:
-    values: Those of a light's stats and a zone's look. Its on_enter has the last word.
-    paths: Of the files that it names, with their lines.
-    has_hooks: It has an on_enter or an on_exit.
+    """One .ozls entity.
+
+    Attributes:
+        values: A light's stats, or a zone's fog, light and sky. Commands in on_enter override them.
+        paths: The files that it names, with their lines.
+        has_hooks: It has an on_enter or an on_exit.
     """
 
     name: str

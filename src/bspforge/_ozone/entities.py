@@ -14,11 +14,11 @@ from bspforge._ozone.statement import Statement, reading_of
 Rgb = tuple[float, float, float]
 
 FOG_START, FOG_END = 10, 100  # unless a zone's line says otherwise
-LIGHT_CHOICES = "effect", "flare", "corona"  # a definition's, unless the line has the key
+LIGHT_CHOICES = "effect", "flare", "corona"  # a definition sets these, unless a key does
 
 
 def box_of(statement: Statement) -> Reals:
-    """Of one with two corners, which may come in any order."""
+    """The box between a statement's two corners, which may come in any order."""
     corners = np.array([statement[axis + end] for end in "12" for axis in "xyz"])
     return np.sort(corners.reshape(2, 3), 0).ravel()
 
@@ -29,9 +29,11 @@ def colour_of(statement: Statement, names: Sequence[str] = "rgb", gain: float = 
 
 
 class Zone(NamedTuple):
-    """Attributes:
-    physics: All of PHYSICS if the line has any of its keys.
-    fog: A colour, a density, and where it starts and ends.
+    """A zone's line combined with its definition.
+
+    Attributes:
+        physics: All of PHYSICS if the line has any of its keys.
+        fog: A colour, a density, and where it starts and ends.
     """
 
     statement: Statement
@@ -71,7 +73,7 @@ def _zone(zone: Statement, name: str, kind: str, definition: Definition | None) 
 
 def zones(statements: Sequence[Statement], definitions: Mapping[str, Definition]) -> Iterator[Zone]:
     looks = {name: each for name, each in definitions.items() if each.type == "skyzone"}
-    # The engine gives a sky zone that no definition names the world's first with a sky.
+    # The engine gives a sky zone without a definition the first definition that has a sky.
     spare = next((each for each in looks.values() if each.values.get("skybox")), None)
     unnamed: Counter[str] = Counter()
     for zone in (each for each in statements if each.kind == "zone"):
@@ -85,7 +87,7 @@ def zones(statements: Sequence[Statement], definitions: Mapping[str, Definition]
 
 
 def light_settings(light: Statement, definitions: Mapping[str, Definition]) -> dict[str, Any]:
-    """Those that a definition can give, by its names for them."""
+    """A light's settings that a definition can override, under the definition's names."""
     settings = {key: light[key] for key in LIGHT_CHOICES} | {"period": 1.0}
     if light["type"] == "spot":
         settings |= {"inner_cone": light["innerCos"], "outer_cone": light["outerCos"]}

@@ -40,7 +40,7 @@ def quoted(text: str) -> str:
 
 @lru_cache(1024)
 def suggestion(word: str, known: tuple[str, ...], otherwise: str) -> str:
-    """The remedy for a word that may be a slip for a known one."""
+    """The remedy for a word that may be a misspelling of a known one."""
     lowered = {each.lower(): each for each in known}
     if word.lower() in lowered:
         return f"Write {quoted(lowered[word.lower()])}: letter case counts."

@@ -13,7 +13,7 @@ from bspforge._base.findings import Fault
 from bspforge._ozone.assets import Assets
 from bspforge._ozone.faults import make_fault, quoted
 from bspforge._ozone.schema import MAX_NUMBER
-from bspforge._ozone.shapes import Mesh, Reals, position, triangle_normals, turning, unit
+from bspforge._ozone.shapes import Mesh, Reals, position, triangle_normals, unit, yaw_matrix
 from bspforge._ozone.statement import Statement
 
 KINDS = "Mesh.Static", "Mesh.Skeletal", "door"
@@ -21,7 +21,7 @@ FORMATS = "glb", "gltf", "obj"
 
 
 class Part(NamedTuple):
-    """Its colour is red, green and blue from 0 to 1."""
+    """One mesh of a model. Its colour is red, green and blue from 0 to 1."""
 
     mesh: Mesh
     image: Image.Image | None
@@ -48,7 +48,7 @@ def _part(loaded: Any, transform: Reals) -> Part:
 
 
 def _load(data: bytes, path: str, with_art: bool) -> list[Part]:
-    import trimesh  # noqa: PLC0415 - 250 ms
+    import trimesh  # noqa: PLC0415 - 130 ms
 
     scene = trimesh.load_scene(
         io.BytesIO(data),
@@ -66,7 +66,7 @@ def _load(data: bytes, path: str, with_art: bool) -> list[Part]:
 
 
 class Models:
-    """Each is read once. One that is missing, or in another format, has no parts."""
+    """Reads each model once. One that is missing, or in an unknown format, has no parts."""
 
     def __init__(self, assets: Assets, with_art: bool) -> None:
         self._assets, self._with_art = assets, with_art
@@ -82,7 +82,7 @@ class Models:
             parts, reason = _load(self._assets.read(found.path), found.path, self._with_art), ""
         except BspforgeError as error:
             parts, reason = [], str(error)
-        except Exception:  # trimesh lets out whatever a damaged file causes
+        except Exception:  # trimesh can raise anything for a damaged file
             parts, reason = [], "it is damaged"
         if not parts:
             text = f"{quoted(name)} cannot be shown: {reason or 'it has no triangle'}"
@@ -98,6 +98,7 @@ class Models:
 
 
 def placed(positions: Reals, statement: Statement) -> Reals:
+    """A model's positions, scaled, turned and moved as the statement says."""
     return np.asarray(
-        positions * statement["scale"] @ turning(statement["yaw"]) + position(statement)
+        positions * statement["scale"] @ yaw_matrix(statement["yaw"]) + position(statement)
     )

@@ -1,4 +1,4 @@
-"""The engine's binary packages, of which a .ozone file may be one."""
+"""Reading the engine's binary packages. A .ozone file is either text or one of these."""
 
 import struct
 

@@ -1,4 +1,4 @@
-"""Reading one line as the engine does, but saying what it drops and leaving comments alone."""
+"""Parsing one line as the engine does, except that dropped words are reported and comments kept."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from bspforge._base.findings import Fault
 from bspforge._ozone.faults import make_fault, quoted, suggestion
 from bspforge._ozone.schema import FACES, LIGHTS, OPERATORS, OTHERS, SHAPES, Form, Value
-from bspforge._ozone.values import NUMBER, parse_value, spell
+from bspforge._ozone.values import NUMBER, parse_value, value_text
 
 Span = tuple[int, int]
 Token = re.Match[str]
@@ -26,17 +26,17 @@ _MOST_FAULTS = 8  # of a line
 
 @dataclass(slots=True)
 class Reading:
-    """Without a form the line is blank, a comment, the header, or lost.
+    """A parsed line. `form` is None if it is blank, a comment, the header, or unreadable.
 
     Attributes:
-        values: Those written, by the field's own name. A face's are like "facepy_flags".
-        keyed: The fields that a key set, which beats a position.
+        values: The values written, by field name. A face's are like "facepy_flags".
+        keyed: The fields that a key set, which overrides a positional value.
         spans: Where each field's value stands in the line.
         inherited: For each face with a key, the brush's values when its first key came.
-        placed, places_end: How many positions are filled, and where the last one ends.
-        keys_end: Where a key may be put so that it counts, for every face.
-        end: Of the last word that is read.
-        comment: Where one starts that the engine would take for something else.
+        placed, places_end: How many positional fields are given, and where the last one ends.
+        keys_end: Where a new key must go to apply to every face.
+        end: Where the last word that the engine reads ends.
+        comment: Where a comment starts that the engine would misread as fields.
     """
 
     kind: str = ""
@@ -126,6 +126,7 @@ def _key_remedy(form: Form, word: str, has_value: bool) -> str:
 
 
 def _stray(reading: Reading, form: Form, token: Token, later: list[Token]) -> Fault:
+    """The fault for a word that is neither a known key nor a positional value."""
     word, equals, _ = token[0].partition("=")
     usage = f"A {reading.kind} takes: {' '.join(form.places)}."
     remedy = _key_remedy(form, word, bool(equals)) or (
@@ -194,9 +195,10 @@ def _read(tokens: list[Token], quiet: bool = False) -> Reading:
 
 
 def _misread(ours: Reading, engines: Reading) -> Iterator[str]:
+    """The fields that the engine, which reads a comment too, gets different values for."""
     for key, value in engines.values.items():
         if ours.form and value != ours.values.get(key, ours.form.defaults.get(key)):
-            yield f"{key} {quoted(value if isinstance(value, str) else spell(value))}"
+            yield f"{key} {quoted(value if isinstance(value, str) else value_text(value))}"
 
 
 def read_line(text: str) -> Reading:

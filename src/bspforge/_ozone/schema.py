@@ -15,12 +15,12 @@ WEATHERS = "none", "snow", "rain", "void", "psychic"
 
 @dataclass(frozen=True)
 class Form:
-    """A default's type is its field's.
+    """The fields of one kind of statement. Each field has the type of its default.
 
     Attributes:
-        places: The fields that go by position, of which `least` must be there.
+        places: The positional fields, of which the first `least` are required.
         keys: The field that each key sets.
-        marks: Fields that their bare name sets to 1.
+        marks: Switches: fields that are set to 1 by writing their name alone.
     """
 
     places: tuple[str, ...]

@@ -15,7 +15,7 @@ Numbers = NDArray[np.intp]
 _Part = tuple[Reals, Reals, Reals, Numbers]  # a Mesh without its faces
 
 PLANE_SIDE = 10
-THINNEST, THICKENED = 0.02, 0.1  # an axis thinner than the one grows by the other
+THINNEST, THICKENED = 0.02, 0.1  # a box thinner than THINNEST on an axis grows by THICKENED
 
 _FACE_OF_AXIS = np.array([0, 4, 2])  # the file's y is the engine's z
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
@@ -23,10 +23,12 @@ _QUAD = np.array([(0, 1, 2), (0, 2, 3)])
 
 
 class Mesh(NamedTuple):
-    """Attributes:
-    texture: From an image's top left. It reads unmirrored in the engine, which swaps two axes.
-    triangles: Anticlockwise from outside.
-    faces: For a brush, each triangle's among FACES.
+    """Triangles with a position, a normal and texture coordinates at each vertex.
+
+    Attributes:
+        texture: From an image's top left. Unmirrored once the engine has swapped y and z.
+        triangles: Anticlockwise from outside.
+        faces: For a brush, the index in FACES of each triangle's face.
     """
 
     positions: Reals
@@ -41,7 +43,7 @@ def unit(vectors: Reals) -> Reals:
 
 
 def triangle_normals(positions: Reals, triangles: Numbers) -> Reals:
-    """Twice as long as the triangle's area."""
+    """Normals that are twice as long as their triangle's area."""
     a, b, c = positions[triangles.T]
     return np.cross(b - a, c - a)
 
@@ -52,7 +54,7 @@ def _faces(normals: Reals) -> Numbers:
 
 
 def _joined(*parts: _Part) -> Mesh:
-    """Without the triangles that have no area, as at a cone's tip."""
+    """The parts as one Mesh, without triangles of no area, such as those at a cone's tip."""
     columns = list(zip(*parts, strict=True))
     positions, normals, texture = map(np.vstack, columns[:3])
     firsts = np.cumsum([0, *(len(part[0]) for part in parts)])
@@ -63,7 +65,7 @@ def _joined(*parts: _Part) -> Mesh:
 
 
 def _square(normal: Reals, distance: float) -> _Part:
-    """Of side 1. Its picture is upright, or if it is level, has its top to the south."""
+    """A unit square. Its texture is upright, or on a level square has its top to the south."""
     is_level = abs(normal[2]) > 0.999999
     right = unit(np.cross(normal, (0, -1, 0) if is_level else (0, 0, 1)))
     positions = (_SQUARE - 0.5) @ [right, np.cross(normal, right)] + distance * normal
@@ -74,7 +76,7 @@ CUBE = _joined(*(_square(normal, 0.5) for normal in np.vstack([np.eye(3), -np.ey
 
 
 def _circle(slices: int) -> Reals:
-    """The first point comes again at the end, exactly."""
+    """Points on the unit circle. The last is exactly the first."""
     angles = np.arange(slices + 1) % slices * 2 * math.pi / slices
     return np.column_stack([np.cos(angles), np.sin(angles)]).round(15)
 
@@ -137,8 +139,8 @@ def _plane(brush: Statement, thickness: float) -> Mesh:
     )
 
 
-def turning(degrees: float) -> Reals:
-    """For rows of positions. A positive angle turns +x toward -y."""
+def yaw_matrix(degrees: float) -> Reals:
+    """A rotation about z, for row vectors. A positive angle turns +x toward -y."""
     cos, sin = (round(f(math.radians(degrees)), 15) for f in (math.cos, math.sin))
     return np.array([(cos, -sin, 0), (sin, cos, 0), (0, 0, 1)])
 
@@ -152,7 +154,7 @@ def rotation(brush: Statement) -> float:
 
 
 def mesh_of(brush: Statement, closed: bool = False) -> Mesh:
-    """If `closed`, a plane is as thick as it collides."""
+    """A brush's mesh. If `closed`, a plane becomes a slab as thick as its collision box."""
     match brush.kind:
         case "box":
             size = brush["sizeX"], brush["sizeY"], brush["height"]
@@ -168,7 +170,7 @@ def mesh_of(brush: Statement, closed: bool = False) -> Mesh:
         case _:
             mesh = _plane(brush, THICKENED * closed)
     if degrees := rotation(brush):
-        turn = turning(degrees)
+        turn = yaw_matrix(degrees)
         mesh = mesh._replace(positions=mesh.positions @ turn, normals=mesh.normals @ turn)
     return mesh._replace(positions=mesh.positions + position(brush))
 

@@ -1,10 +1,10 @@
-"""One line of a world. Its text is the truth, so an edit changes only the words that it must."""
+"""One line of a world. It keeps its text, so an edit changes only the words that it must."""
 
 from typing import Any
 
 from bspforge._ozone.reading import UNREADABLE, Reading, face_key, read_line
 from bspforge._ozone.schema import OPERATORS, Value
-from bspforge._ozone.values import coerced, spell
+from bspforge._ozone.values import coerced, value_text
 
 
 class Statement:
@@ -92,10 +92,15 @@ class Statement:
         return face, field, form.defaults[field]
 
     def _with(self, face: str, field: str, value: Value) -> str:
-        reading, text, key, word = self._reading, self._text, face_key(face, field), spell(value)
+        reading, text, key, word = (
+            self._reading,
+            self._text,
+            face_key(face, field),
+            value_text(value),
+        )
         assert reading.form
         form = reading.form
-        # The engine heeds such a word's presence, not its value.
+        # The engine tests only whether a switch is there, and ignores its value.
         is_mark = field in form.marks and field not in form.places
         if key in reading.spans:
             start, end = reading.spans[key]
@@ -109,7 +114,7 @@ class Statement:
             at, word = reading.end if face else reading.keys_end, f" {key}={word}"
         else:
             skipped = form.places[reading.placed : form.places.index(field)]
-            words = [*(spell(self[name]) for name in skipped), word]
+            words = [*(value_text(self[name]) for name in skipped), word]
             at, word = reading.places_end, " " + " ".join(words)
         return text[:at] + word + text[at:]
 

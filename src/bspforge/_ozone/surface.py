@@ -9,7 +9,7 @@ from bspforge._ozone.statement import Statement, reading_of
 
 
 class Flag(IntEnum):
-    """Those that have an effect. The engine stores the other bits and does nothing with them."""
+    """The surface flags that have an effect. The engine stores the other bits but ignores them."""
 
     FAKEBACKDROP = 1 << 3
     COLLISION_PROXY = 1 << 4
@@ -38,8 +38,10 @@ _DEFAULTS = SHAPES["box"].defaults
 
 
 class Surface(NamedTuple):
-    """Attributes:
-    texture: A path, or a tile slot; 0 is a plain colour.
+    """How one face of a brush is drawn.
+
+    Attributes:
+        texture: A path, or a tile slot; 0 is a plain colour.
     """
 
     flags: int
@@ -60,7 +62,7 @@ def automatic_slot(brush: Statement) -> int:
 
 
 def named_texture(values: dict[str, Any]) -> str | int:
-    """The one that some values choose, or 0."""
+    """The path or slot that these values name, or 0."""
     return next(filter(None, map(values.get, ("tex", "texPath", "texSlot", "slot"))), 0)
 
 
@@ -85,7 +87,7 @@ def own_values(brush: Statement, face: str) -> dict[str, Any]:
 
 
 def surfaces(brush: Statement) -> list[Surface]:
-    """In the order of FACES."""
+    """The brush's six surfaces, in the order of FACES."""
     reading = reading_of(brush)
     whole = _surface(reading.values, named_texture(reading.values) or automatic_slot(brush))
     result = [whole] * len(FACES)

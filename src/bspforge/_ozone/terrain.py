@@ -12,7 +12,7 @@ _TILE = 8  # units to a repeat of the texture
 
 
 def terrain_mesh(statement: Statement, image: Image.Image | None) -> Mesh:
-    """Without its image it is level."""
+    """The heightmap's mesh, which is flat if its image is missing."""
     image = (image or Image.new("L", (2, 2))).convert("L")
     columns, rows = (min(max(side, 2), MOST_SIDE) for side in image.size)
     heights = np.asarray(image.resize((columns, rows))) / 255

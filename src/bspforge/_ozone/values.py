@@ -49,7 +49,10 @@ def _numbers(name: str, text: str, most: int) -> tuple[Value | None, Fault | Non
 
 
 def parse_value(name: str, text: str, like: Value) -> tuple[Value | None, Fault | None]:
-    """None keeps the default. A tuple's missing numbers are 0."""
+    """The value, of the type of `like`, and any fault. A tuple's missing numbers are 0.
+
+    The value is None if the field should keep its default.
+    """
     if isinstance(like, tuple):
         return _numbers(name, text, len(like))
     if not isinstance(like, str):
@@ -63,7 +66,7 @@ def parse_value(name: str, text: str, like: Value) -> tuple[Value | None, Fault 
 
 
 def coerced(value: Any, like: Value) -> Value | None:
-    """A program's value as one of a field's type, or None if it is of another."""
+    """A caller's value converted to the type of `like`, or None if it cannot be."""
     with suppress(TypeError, ValueError, OverflowError):
         if isinstance(like, str):
             return os.fsdecode(value)
@@ -72,11 +75,11 @@ def coerced(value: Any, like: Value) -> Value | None:
     return None
 
 
-def spell(value: Value) -> str:
+def value_text(value: Value) -> str:
     if isinstance(value, str):
         if not value.isprintable() or '"' in value:
             raise ValueError(f"a text may have no quote or control character, as {value!r} has")
         return f'"{value}"' if not value or " " in value or value[0] == "#" else value
     if isinstance(value, tuple):
-        return f"({','.join(map(spell, value))})"
+        return f"({','.join(map(value_text, value))})"
     return f"{value:.12g}"

@@ -20,12 +20,12 @@ MAX_BYTES = 16_000_000
 MAX_LINES = 100_000
 MAX_WORDS = 2_000_000
 
-_MARK = "\ufeff"
+_BOM = "\ufeff"
 _RESAVE = "`bspforge export` writes the file as the engine needs it."
-_MARKED = make_fault(
+_BOM_FAULT = make_fault(
     "encoding", "the engine loses this line to the byte-order mark before it", _RESAVE
 )
-_UNENDED = make_fault(
+_CARRIAGE_RETURN_FAULT = make_fault(
     "encoding", "the engine does not end a line at a carriage return alone", _RESAVE
 )
 
@@ -38,7 +38,7 @@ class World:
     """
 
     def __init__(self, text: str = "OZONE\n") -> None:
-        has_mark, text = text.startswith(_MARK), text.removeprefix(_MARK)
+        has_bom, text = text.startswith(_BOM), text.removeprefix(_BOM)
         lines = re.split(r"\r\n|\r|\n", text, maxsplit=MAX_LINES + 1)
         if not lines[-1]:
             lines.pop()
@@ -49,10 +49,12 @@ class World:
         self._ending = "\r\n" if "\r\n" in text else "\n"
         self._packed: dict[str, memoryview] = {}
         self._text_faults: list[tuple[Statement, Fault]] = []
-        if has_mark and lines and self._lines[0].kind:
-            self._text_faults.append((self._lines[0], _MARKED))
+        if has_bom and lines and self._lines[0].kind:
+            self._text_faults.append((self._lines[0], _BOM_FAULT))
         if found := re.search(r"\r[^\r\n]", text):
-            self._text_faults.append((self._lines[text.count("\n", 0, found.start())], _UNENDED))
+            self._text_faults.append(
+                (self._lines[text.count("\n", 0, found.start())], _CARRIAGE_RETURN_FAULT)
+            )
 
     @property
     def statements(self) -> tuple[Statement, ...]:
@@ -115,7 +117,7 @@ class World:
 
 
 def _is_text_of_world(head: bytes) -> bool:
-    """The header is optional, so most of its lines must be ones that the engine reads."""
+    """Whether a file starts like a world: with the header, or mostly readable lines."""
     if b"\0" in head.rstrip(b"\0") or head.startswith(tuple(package.MAGICS)):
         return False
     text = head.decode("utf-8-sig", "replace")
@@ -125,7 +127,7 @@ def _is_text_of_world(head: bytes) -> bool:
 
 
 def save_world(world: World, target: str) -> list[Notice]:
-    """Its own file is no input to keep: the text loses nothing of it."""
+    """Write the world's text. It may replace the file that it came from, unless a package."""
     is_own = world.path is not None and files.same_file(target, world.path)
     if is_own and world._packed:
         raise BspforgeError(
@@ -137,7 +139,7 @@ def save_world(world: World, target: str) -> list[Notice]:
 
 
 def world_name(path: str) -> str:
-    """As the engine's --world takes it: that of the folder, if the file is a World.ozone."""
+    """The name that the engine's --world takes: the folder's, if the file is a World.ozone."""
     folder, name = os.path.split(os.path.abspath(path))
     if name.lower() == "world.ozone":
         return os.path.basename(folder) or "World"
@@ -177,7 +179,7 @@ def load_world(path: Path) -> World:
                 raise BspforgeError("the package has no World.ozone")
             data = packed[min(texts, key=len)]
         # Bytes that are not UTF-8, as in an old comment, are saved as they came.
-        mark = _MARK * (data[:3] == _MARK.encode())
+        mark = _BOM * (data[:3] == _BOM.encode())
         world = World(mark + files.decode_text(data, MAX_BYTES, "surrogateescape"))
         if not world.statements:
             lost = (f"; line {line.line}: {fault.text}" for line, fault in faults_of(world))

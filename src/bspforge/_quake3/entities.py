@@ -13,7 +13,7 @@ _LARGEST = 1e6
 
 
 class Entity(dict[str, str]):
-    """Its keys are in lower case. As in the game, a number that cannot be read is zero."""
+    """An entity's keys, in lower case, and values. As in the game, an unreadable number is zero."""
 
     @property
     def kind(self) -> str:

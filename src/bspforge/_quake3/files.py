@@ -12,11 +12,11 @@ from bspforge._base.pk3 import MAX_ENTRY_BYTES, Pk3
 
 
 def plain_name(name: str) -> str:
-    """The one spelling of all those that the engine takes for the same file."""
+    """A file's name in a normal form: lower case, with forward slashes."""
     return name.replace("\\", "/").strip("/").lower()
 
 
-class _Packed:
+class _Pk3Layer:
     def __init__(self, path: str, stack: ExitStack) -> None:
         self.path = path
         with located(printable(path)), ExitStack() as opening:
@@ -42,7 +42,7 @@ class _Packed:
         return [name for name in self._entries if name.startswith(prefix)]
 
 
-class _Loose:
+class _FolderLayer:
     """Only names that a folder lists are followed, so `..` leads nowhere and links cannot loop."""
 
     def __init__(self, path: str) -> None:
@@ -90,25 +90,25 @@ class GameFiles:
     """A later path wins. A folder brings its PK3s in alphabetical order, then its loose files."""
 
     def __init__(self, paths: Iterable[str | os.PathLike[str]]) -> None:
-        self._layers: list[_Packed | _Loose] = []
+        self._layers: list[_Pk3Layer | _FolderLayer] = []
         self.notices: list[Notice] = []
         with ExitStack() as stack:
             for path in [os.fspath(path) for path in paths]:
                 if os.path.isdir(path):
-                    folder = _Loose(path)
+                    folder = _FolderLayer(path)
                     packs = [folder.file(n) for n in folder.names("") if n.endswith(".pk3")]
                     for pack in filter(None, packs):
                         self._add_found(pack, stack)
                     self._layers.append(folder)
                 else:
-                    self._layers.append(_Packed(path, stack))
+                    self._layers.append(_Pk3Layer(path, stack))
             self._stack = stack.pop_all()
         self._layers.reverse()
 
     def _add_found(self, path: str, stack: ExitStack) -> None:
-        """Nobody asked for this one, so its faults stop nothing."""
+        """Add a PK3 from a folder. The user did not name it, so damage is only a notice."""
         try:
-            self._layers.append(_Packed(path, stack))
+            self._layers.append(_Pk3Layer(path, stack))
         except BspforgeError as error:
             self.notices.append(Notice(kind="data-skipped", message=f"{error}; it is left out"))
 
@@ -132,7 +132,7 @@ class GameFiles:
         return None
 
     def listing(self, folder: str, ending: str) -> list[str]:
-        """Whole names, in lower case, as the engine lists them: the winning layer's first."""
+        """A folder's files in lower case, in the engine's order: the winning layer's first."""
         prefix = f"{plain_name(folder)}/".lstrip("/")
         names = (name for layer in self._layers for name in layer.names(prefix))
         return [
@@ -142,5 +142,5 @@ class GameFiles:
         ]
 
     def names(self, folder: str, ending: str) -> list[str]:
-        """The same, sorted."""
+        """The same files as `listing`, sorted."""
         return sorted(self.listing(folder, ending))

@@ -19,7 +19,7 @@ LIGHTMAP_SIZE = 128
 
 MAX_BYTES = 256_000_000
 MAX_COORDINATE = 1e6
-# Of all that records list, which may be the same things again and again.
+# The most references from one lump into another, counting repeats.
 MAX_LISTED = 6_000_000
 
 _HEADER = struct.Struct("<4si34i")
@@ -34,7 +34,7 @@ _FACE = [
     *_ints("shader", "fog", "kind", "first_vertex", "vertices", "first_index", "indices"),
     *[*_ints("lightmap"), ("unused", "V64"), *_ints("width", "height")],
 ]
-# In the header's order: each one's record, and the most that it may have.
+# In the header's order: each lump's record type, and the most records that it may have.
 LUMPS: dict[str, tuple[np.dtype, int]] = {
     "entities": (np.dtype("u1"), 2_000_000),
     "shaders": (np.dtype([("name", "S64"), *_ints("flags", "contents")]), 4096),

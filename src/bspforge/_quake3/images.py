@@ -1,4 +1,4 @@
-"""Textures: found whatever extension their name has, and decoded side by side."""
+"""Textures, found under any of the extensions that the engine tries, and decoded in parallel."""
 
 import io
 import posixpath
@@ -9,7 +9,7 @@ from PIL import Image
 from bspforge._base.errors import NO_THREAD, BspforgeError, located, printable
 from bspforge._base.findings import Notice
 from bspforge._quake3.files import GameFiles, plain_name
-from bspforge._scene.images import DAMAGE, MAX_FILE_BYTES, MAX_TOTAL_PIXELS, open_image
+from bspforge._scene.images import DECODE_ERRORS, MAX_FILE_BYTES, MAX_TOTAL_PIXELS, open_image
 
 MAX_TOTAL_BYTES = 1_000_000_000
 
@@ -30,15 +30,15 @@ def checkerboard() -> Image.Image:
 def _open(data: bytes) -> Image.Image:
     image = open_image(data, ("TGA", "JPEG", "PNG"))
     if image.format == "TGA" and (data[17] & _TGA_FLIPS or data.endswith(_TGA_FOOTER)):
-        # The engine heeds neither the order of rows nor a footer that disowns the alpha channel,
-        # and maps are made to look right in it.
+        # The engine ignores a TGA's flip bits, and a footer that marks the alpha channel as unused.
+        # Maps are made to look right in the engine, so both are removed.
         header = data[:17] + bytes([data[17] & ~_TGA_FLIPS])
         return Image.open(io.BytesIO(header + data[18:] + b"\0"), formats=("TGA",))
     return image
 
 
 def _decode_runs(image: Image.Image, data: bytes) -> Image.Image:
-    """As one long row, because Pillow refuses a TGA's run that goes on into the next row."""
+    """Decode a run-length TGA as one long row, because Pillow refuses a run that spans two."""
     mode, order = image.mode, image.mode.replace("RGB", "BGR")
     size, runs = (image.width * image.height, 1), data[18 + data[0] :]
     row = Image.frombytes(mode, size, runs, "tga_rle", order, 1, 8 * len(mode))
@@ -51,7 +51,7 @@ def _decode(image: Image.Image, data: bytes) -> Image.Image | None:
         if image.format == "TGA" and data[1:3] == _TGA_RUNS and data[16] in (24, 32):
             return _decode_runs(image, data)
         return image.convert(mode)
-    except DAMAGE:
+    except DECODE_ERRORS:
         return None
     finally:
         image.close()
@@ -73,7 +73,7 @@ class Images:
         return next((n for n in names if n.endswith(_EXTENSIONS) and self._files.place(n)), None)
 
     def key(self, name: str) -> str:
-        """Of the image, or of a checkerboard in its place."""
+        """The image's key in what `finish` returns. A missing or bad one is a checkerboard."""
         file = self.find(name)
         key = file or stem(name)
         if key in self._decoded or key in self._waiting:

@@ -15,7 +15,10 @@ _TILE = LIGHTMAP_SIZE + 2 * _BORDER
 
 
 def brightened(colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """What is then too bright keeps its hue."""
+    """Multiply by OVERBRIGHT, as Quake 3's R_ColorShiftLightingBytes does.
+
+    A colour that would overflow is scaled down as a whole, so that it keeps its hue.
+    """
     bright = colours.astype(np.uint32) * OVERBRIGHT
     most = np.maximum(np.maximum(bright[..., 0], bright[..., 1]), bright[..., 2])
     return (bright * 255 // np.maximum(most, 255)[..., None]).astype(np.uint8)
@@ -39,7 +42,7 @@ def atlas(lightmaps: NDArray[np.uint8]) -> Image.Image | None:
 def in_atlas(
     coordinates: NDArray[np.float32], lightmaps: NDArray[np.int32], count: int
 ) -> NDArray[np.float64]:
-    """Each pair of coordinates is on its own one of `count` lightmaps."""
+    """Convert coordinates on separate lightmaps, each numbered in `lightmaps`, to the atlas."""
     columns = _columns(count)
     corners = np.c_[lightmaps % columns, lightmaps // columns] * _TILE + _BORDER
     return np.asarray((corners + coordinates.clip(0, 1) * LIGHTMAP_SIZE) / (columns * _TILE))

@@ -118,10 +118,12 @@ def load_scene(path: StrPath, map_name: str | None = None, data: Sequence[StrPat
         solids = placement.brush_solids(level, solid, placement.BLOCKS_PLAYER)
         solids.triangles = surfaces.obstacles
         spawns, triggers = placement.find_spawns(level), placement.find_triggers(level, placed)
-        physique = placement.find_physique(level)
+        physics = placement.find_physics(level)
     with GameFiles(_game_paths(path, data)) as files:
         scripts = Materials(files)
-        materials = [scripts.material(level.shader_name(i), lit) for i, lit in surfaces.looks]
+        materials = [
+            scripts.material(level.shader_name(i), lit) for i, lit in surfaces.material_keys
+        ]
         images, notices = scripts.images, [*files.notices, *scripts.notices]
     if not spawns:
         spawns = [Pose(placement.middle_of(level, placed[0]))]
@@ -142,7 +144,7 @@ def load_scene(path: StrPath, map_name: str | None = None, data: Sequence[StrPat
         visibility=build_visibility(level, surfaces),
         solids=solids,
         triggers=triggers,
-        physique=physique,
+        physics=physics,
         notices=notices,
     )
 
@@ -155,7 +157,7 @@ def _summary(name: str, level: Ibsp) -> Quake3Info:
         message=_COLOUR_CODE.sub("", placement.world_entity(level).get("message", "")),
         faces={word: int(np.sum(level.faces["kind"] == kind)) for word, kind in _KINDS.items()},
         triangles=len(surfaces.indices) // 3,
-        materials=len(surfaces.looks),
+        materials=len(surfaces.material_keys),
         lightmaps=len(level.lightmaps),
         leaves=len(level.leaves),
         clusters=int(level.leaves["cluster"].max(initial=-1)) + 1,
@@ -167,7 +169,7 @@ def _summary(name: str, level: Ibsp) -> Quake3Info:
 
 
 def describe(path: StrPath, map_name: str | None = None) -> list[Quake3Info]:
-    """One for the named map, or for each map in the file."""
+    """A summary of the named map, or of each map in the file."""
     summaries = []
     for name, place, content in _read_maps(os.fspath(path), map_name, just_one=False):
         with located(place):

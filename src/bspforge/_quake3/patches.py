@@ -36,7 +36,10 @@ def _weights(steps: Steps) -> Reals:
 
 
 def _steps_along(points: Reals) -> tuple[Steps, Steps, Steps]:
-    """For the whole patch, and for its two edges. Powers of two, so that they nest."""
+    """The steps of each span: for the whole patch, and for each of its two edges.
+
+    They are powers of two, so that an edge's points are among the patch's.
+    """
     # A curve strays from its chord by half of this, and halving the steps quarters that.
     bulges = np.linalg.norm(points[1::2] - (points[:-1:2] + points[2::2]) / 2, axis=2)
     halvings = np.searchsorted(
@@ -47,7 +50,7 @@ def _steps_along(points: Reals) -> tuple[Steps, Steps, Steps]:
 
 
 def _kept(steps: Steps, fewer: Steps) -> list[int]:
-    """For each point of an edge, the nearest that remains."""
+    """For each point of an edge cut into `steps`, the nearest one that `fewer` steps also have."""
     kept: list[int] = []
     for count, left in zip(steps, fewer, strict=True):
         stride, first = count // left, len(kept)

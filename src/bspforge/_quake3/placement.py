@@ -10,12 +10,13 @@ from bspforge._base.errors import BspforgeError
 from bspforge._quake3.entities import Entity
 from bspforge._quake3.ibsp import LUMPS, Ibsp, Numbers, check_total, runs, starts_of
 from bspforge._scene.camera import Vector
-from bspforge._scene.model import Physique, Pose, Solids, Trigger
+from bspforge._scene.model import Physics, Pose, Solids, Trigger
 
 BLOCKS_PLAYER = 0x1 | 0x10000  # the contents solid and playerclip
 
+# In Quake 3 a player's origin is 24 above the feet; spawning raises it by 9, and teleporting by 1.
 _ABOVE_FEET, _SPAWN_LIFT, _TELEPORT_LIFT = 24, 9, 1
-_SPECTATORS_ONLY = _STARTS_OFF = 1
+_SPECTATORS_ONLY = _STARTS_OFF = 1  # spawnflags of trigger_teleport and of trigger_hurt
 _LETHAL_DAMAGE = 100
 _SPAWNS = (
     ("info_player_deathmatch", "info_player_start"),
@@ -49,7 +50,7 @@ def world_entity(level: Ibsp) -> Entity:
 
 
 def place_models(level: Ibsp) -> list[Placed]:
-    """The world is first."""
+    """The models that entities use, after the world's own."""
     numbers = {f"*{model}": model for model in range(len(level.models))}
     placed = [Placed(0, Entity())]
     for i, entity in enumerate(level.entities):
@@ -114,13 +115,13 @@ def middle_of(level: Ibsp, placed: Placed) -> Vector:
     return x, y, z
 
 
-def find_physique(level: Ibsp) -> Physique:
+def find_physics(level: Ibsp) -> Physics:
     gravity = world_entity(level).number("gravity")
-    return Physique(gravity=gravity) if gravity >= 1 else Physique()
+    return Physics(gravity=gravity) if gravity >= 1 else Physics()
 
 
-def throw(start: Vector, top: Vector, gravity: float) -> Vector | None:
-    """The velocity of a flight that is highest at `top`."""
+def jump_velocity(start: Vector, top: Vector, gravity: float) -> Vector | None:
+    """The velocity of a jump that peaks at `top`, as Quake 3's AimAtTarget works it out."""
     if top[2] - start[2] < 0.01:
         return None
     seconds = math.sqrt(2 * (top[2] - start[2]) / gravity)
@@ -128,14 +129,14 @@ def throw(start: Vector, top: Vector, gravity: float) -> Vector | None:
 
 
 def _is_lethal(entity: Entity) -> bool:
-    """As under a level in space, where a body would else lie on the floor of the sky."""
+    """Whether it kills, as under a level in space. The viewer then returns to the spawn."""
     is_on = not int(entity.number("spawnflags")) & _STARTS_OFF
     return entity.kind == "trigger_hurt" and entity.number("dmg") >= _LETHAL_DAMAGE and is_on
 
 
 def find_triggers(level: Ibsp, placed: list[Placed]) -> list[Trigger]:
     named = {e["targetname"].lower(): e for e in reversed(level.entities) if e.get("targetname")}
-    gravity = find_physique(level).gravity
+    gravity = find_physics(level).gravity
     triggers, home = [], find_spawns(level)[:1]
     for one in placed:
         entity = one.entity
@@ -145,7 +146,7 @@ def find_triggers(level: Ibsp, placed: list[Placed]) -> list[Trigger]:
             continue
         effect: Vector | Pose | None = None
         if entity.kind == "trigger_push":
-            effect = throw(middle_of(level, one), target.vector("origin"), gravity)
+            effect = jump_velocity(middle_of(level, one), target.vector("origin"), gravity)
         elif entity.kind == "trigger_teleport":
             is_for_players = not int(entity.number("spawnflags")) & _SPECTATORS_ONLY
             effect = _pose(target, _TELEPORT_LIFT) if is_for_players else None

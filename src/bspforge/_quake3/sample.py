@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from bspforge._quake3.ibsp import Table, starts_of
-from bspforge._quake3.placement import throw
+from bspforge._quake3.placement import jump_velocity
 from bspforge._quake3.sample_art import sample_images, sample_materials
 from bspforge._quake3.sample_light import Lamp, Points, bake, normals_of
 from bspforge._scene.camera import Vector
 from bspforge._scene.grid import grid_triangles
-from bspforge._scene.model import FACE, VERTEX, Physique, Pose, Scene, Solids, Trigger
+from bspforge._scene.model import FACE, VERTEX, Physics, Pose, Scene, Solids, Trigger, box_planes
 
 Box = tuple[Vector, Vector]
-# A material, rows of points that run rightward and upward seen from the front, and their texels.
+# A material's name, a grid of points as grid_triangles takes it, and their texture coordinates.
 Surface = tuple[str, Points, Points]
 
 _TEXTURE_SIZE = 128
@@ -104,15 +104,12 @@ def _jambs() -> Iterator[tuple[str, Box]]:
 
 
 def _solids(boxes: Sequence[Box]) -> Solids:
-    corners = np.array(boxes)
-    planes = np.empty((len(boxes), 6, 4), np.float32)
-    planes[..., :3] = np.r_[-np.eye(3), np.eye(3)]
-    planes[..., 3] = np.c_[-corners[:, 0], corners[:, 1]]
-    return Solids(planes.reshape(-1, 4), np.arange(len(boxes) + 1, dtype=np.int32) * 6)
+    planes = box_planes(np.array(boxes, float).reshape(-1, 6)).astype(np.float32)
+    return Solids(planes, np.arange(len(boxes) + 1, dtype=np.int32) * 6)
 
 
 def _triggers() -> list[Trigger]:
-    jump = throw((-192, -64, 0), (-340, 150, 340), Physique.gravity)
+    jump = jump_velocity((-192, -64, 0), (-340, 150, 340), Physics.gravity)
     assert jump
     return [
         Trigger(_solids([((-224, -96, 4), (-160, -32, 12))]), jump),

@@ -10,7 +10,7 @@ _SIZE = 128
 
 
 def _noise(seed: int, smoothness: float) -> NDArray[np.float64]:
-    """It tiles, and its standard deviation is 1."""
+    """Noise that tiles, with a standard deviation of 1."""
     steps = np.fft.fftfreq(_SIZE, 1 / _SIZE)
     spectrum = np.fft.fft2(np.random.default_rng(seed).normal(size=(_SIZE, _SIZE)))
     noise = np.fft.ifft2(spectrum / (1 + np.hypot(steps, steps[:, None])) ** smoothness).real
@@ -47,7 +47,7 @@ def sample_images() -> dict[str, Image.Image]:
 
 
 def sample_materials() -> list[Material]:
-    """Each has the name of its image."""
+    """The materials, each named after its image."""
     shade = Stage(lightmap=True, coordinates="lightmap", blend=("dst_color", "zero"))
     drift = (Movement("scroll", (0.01, 0.004)),)
     swirl = Movement("rotate", (20,)), Movement("scroll", (0, 0.2))

@@ -19,7 +19,7 @@ _AMBIENT = 0.33, 0.34, 0.4
 
 @dataclass(frozen=True)
 class Lamp:
-    """Its light fades to nothing at `reach`."""
+    """A point light that fades to nothing at the distance `reach`."""
 
     position: Vector
     colour: Rgb
@@ -66,7 +66,7 @@ def _light(points: Points, normals: Points, boxes: Points, lamps: Sequence[Lamp]
 
 
 def _softened(patch: Points) -> Points:
-    """The last channel weighs each luxel, so that buried ones take their neighbours' light."""
+    """Blur the light. The last channel is a weight, so luxels in solids copy their neighbours."""
     patch = np.pad(patch, [(1, 1), (1, 1), (0, 0)], "edge")
     patch = patch[:-2] + 2 * patch[1:-1] + patch[2:]
     patch = patch[:, :-2] + 2 * patch[:, 1:-1] + patch[:, 2:]

@@ -22,7 +22,7 @@ def _plain(name: str, lightmapped: bool) -> Material:
 
 
 class Materials:
-    """Ask for all materials first: `images` and `notices` wait for the decoding."""
+    """Makes a level's materials. Ask for all before `images` or `notices`, which decode them."""
 
     def __init__(self, files: GameFiles) -> None:
         self._notices: list[Notice] = []

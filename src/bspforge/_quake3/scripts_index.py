@@ -28,7 +28,7 @@ class Source:
 
 
 def _is_path(line: str) -> bool:
-    """No keyword has a slash, so such a line starts a shader even if the last one is open."""
+    """Whether a line is a shader's name. No keyword has a slash, so a lost brace is survived."""
     return "/" in line and len(line.split()) == 1
 
 
@@ -67,7 +67,10 @@ def _sources(text: str, place: str) -> list[tuple[str, Source]]:
 
 
 def index_scripts(files: GameFiles, notices: list[Notice]) -> dict[str, Source]:
-    """Of two shaders with one name, ioquake3 takes the first in the file that it lists last."""
+    """Each shader's source by name.
+
+    Of two with one name, ioquake3 takes the first in the file that it lists last, and so does this.
+    """
     index: dict[str, Source] = {}
     total = 0
     for count, name in enumerate(reversed(files.listing("scripts", ".shader"))):

@@ -1,4 +1,4 @@
-"""One shader, with the engine's defaults. Its images are still the script's names."""
+"""Parsing one shader, with the defaults of Quake 3's ParseShader. Images stay unresolved names."""
 
 from dataclasses import replace
 from typing import Literal
@@ -31,7 +31,7 @@ _SORTS = {
     "additive": 10,
     "nearest": 16,
 }
-# A script names the side that is drawn.
+# A script's `cull` names the side that is drawn, and a Material's the side that is not.
 _CULLS: dict[str, Literal["back", "front", "none"]] = {
     "front": "back",
     "back": "front",
@@ -97,7 +97,7 @@ def _sort(material: Material) -> float:
 
 
 def parse_shader(name: str, words: Words) -> Material | None:
-    """None if it does not say how to draw anything."""
+    """The shader as a Material, or None if it does not say how to draw anything."""
     material, parms = Material(name, sort=0), set[str]()
     while (keyword := words.keyword()) is not None:
         try:
@@ -112,9 +112,9 @@ def parse_shader(name: str, words: Words) -> Material | None:
             return Material(name)
         if not material.stages:
             return None
-    if "autosprite" in parms:  # it will not turn to the eye
+    if "autosprite" in parms:  # the viewer does not turn it to the eye, so draw both sides
         material = replace(material, cull="none")
-    if material.sort == _SORT_PORTAL and material.stages:  # there is no view to blend it over
+    if material.sort == _SORT_PORTAL and material.stages:  # views through portals are not drawn
         first = replace(material.stages[0], blend=None, depth_write=True)
         material = replace(material, stages=(first, *material.stages[1:]), sort=SORT_OPAQUE)
     return replace(material, sort=_sort(material))

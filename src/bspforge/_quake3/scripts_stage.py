@@ -1,4 +1,4 @@
-"""One stage of a shader, with the engine's defaults. Its images are still the script's names."""
+"""Parsing one stage, with the defaults of Quake 3's ParseStage. Images stay unresolved names."""
 
 from dataclasses import replace
 from typing import Literal, get_args
@@ -37,10 +37,10 @@ _ALPHAS: dict[str, float | FromVertex] = {
     "oneminusentity": 0,
     "vertex": "vertex",
     "oneminusvertex": "one_minus_vertex",
-    "lightingspecular": 0,  # as away from the highlight
-    "portal": 1,  # as from afar
+    "lightingspecular": 0,  # its value away from the highlight
+    "portal": 1,  # its value at a distance
 }
-_SCREEN_OFF = (0.1, 0.1, 0.1)
+_SCREEN_OFF = (0.1, 0.1, 0.1)  # drawn in place of a videoMap
 
 
 def _blend(words: Words) -> tuple[Factor, Factor]:
@@ -107,7 +107,7 @@ def _movements(words: Words) -> tuple[Movement, ...]:
     raise words.unknown(kind)
 
 
-class _Draft:
+class _StageParser:
     def __init__(self) -> None:
         self.stage = Stage(depth_write=False)
         self.picture: str | None = None
@@ -172,14 +172,14 @@ class _Draft:
 
 def parse_stage(words: Words) -> Stage | None:
     """Reads up to the closing brace."""
-    draft = _Draft()
+    parser = _StageParser()
     while (keyword := words.keyword()) not in ("}", None):
         try:
-            draft.stage = draft.read(keyword or "", words)
+            parser.stage = parser.read(keyword or "", words)
         except ScriptError as error:
             words.note(str(error))
             words.rest()
-    if draft.picture is None:
+    if parser.picture is None:
         words.note("a stage has no map")
         return None
-    return draft.finish()
+    return parser.finish()

@@ -17,7 +17,7 @@ _LARGEST = 1e9
 
 
 class ScriptError(Exception):
-    """It spoils the rest of a line."""
+    """A mistake in a script. The parser notes it and skips the rest of the line."""
 
 
 def quoted(word: str) -> str:
@@ -31,7 +31,7 @@ def to_number(word: str) -> float:
 
 
 class Words:
-    """All in lower case. `fault` is the first thing wrong, with its line."""
+    """A shader's words in lower case. `fault` is the first mistake noted, with its line."""
 
     def __init__(self, source: Source) -> None:
         self._words: deque[tuple[int, str]] = deque(

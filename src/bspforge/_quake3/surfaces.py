@@ -15,33 +15,35 @@ _NODRAW = 0x80
 
 @dataclass
 class Surfaces:
-    """Attributes:
-    sources: For each face, its number in the level.
-    looks: For each material, its shader and whether it has a lightmap.
-    obstacles: The triangles of solid patches, drawn or not.
+    """The drawn faces as a Scene holds them, and the patches that block the player.
+
+    Attributes:
+        sources: For each face, its number in the level.
+        material_keys: For each material, its shader and whether it has a lightmap.
+        obstacles: The triangles of solid patches, drawn or not.
     """
 
     vertices: Table
     indices: NDArray[np.uint32]
     faces: Table
     sources: Numbers
-    looks: list[tuple[int, bool]]
+    material_keys: list[tuple[int, bool]]
     obstacles: Floats
 
 
-def _tamed(vertices: Table) -> Table:
-    """Compilers leave rubbish in coordinates that a face does not use."""
-    tame = vertices.copy()
+def _sanitized(vertices: Table) -> Table:
+    """Zero the garbage that compilers leave in unused coordinates, and brighten the colours."""
+    clean = vertices.copy()
     for name in "texture", "lightmap", "normal":
-        tame[name] = np.where(np.abs(tame[name]) <= ibsp.MAX_COORDINATE, tame[name], 0)
-    tame["colour"][:, :3] = light.brightened(tame["colour"][:, :3])
-    return tame
+        clean[name] = np.where(np.abs(clean[name]) <= ibsp.MAX_COORDINATE, clean[name], 0)
+    clean["colour"][:, :3] = light.brightened(clean["colour"][:, :3])
+    return clean
 
 
 def _with_patches_cut(level: Ibsp) -> tuple[Table, Numbers, Table]:
     """The level's vertices, indices and faces, as if each patch were a mesh; all anticlockwise."""
     faces = level.faces.copy()
-    vertices, indices = [_tamed(level.vertices)], [level.indices[::-1].astype(np.int64)]
+    vertices, indices = [_sanitized(level.vertices)], [level.indices[::-1].astype(np.int64)]
     faces["first_index"] = len(level.indices) - faces["first_index"] - faces["indices"]
     faces["indices"][faces["kind"] == ibsp.FLARE] = 0
     curved = np.flatnonzero(faces["kind"] == ibsp.PATCH)
@@ -66,7 +68,7 @@ def _with_patches_cut(level: Ibsp) -> tuple[Table, Numbers, Table]:
 def _gather(
     vertices: Table, indices: Numbers, faces: Table, origins: Floats
 ) -> tuple[Table, Numbers]:
-    """Each face gets vertices of its own: those that share some may differ in lightmap."""
+    """Copy each face's vertices, since faces that share a vertex may differ in lightmap."""
     for what in "vertices", "indices":
         check_total("faces", int(faces[what].sum(dtype=np.int64)), f"uses of {what}")
     own = vertices[runs(faces["first_vertex"], faces["vertices"])]
@@ -101,5 +103,7 @@ def build_surfaces(level: Ibsp, placed: list[Placed]) -> Surfaces:
     made = np.empty(len(faces), FACE)
     keys, made["material"] = np.unique(faces["shader"] * 2 + lit, return_inverse=True)
     made["first"], made["count"] = starts_of(faces["indices"])[:-1], faces["indices"]
-    looks = [(key // 2, key % 2 == 1) for key in keys.tolist()]
-    return Surfaces(vertices, indices.astype(np.uint32), made, sources[drawn], looks, obstacles)
+    material_keys = [(key // 2, key % 2 == 1) for key in keys.tolist()]
+    return Surfaces(
+        vertices, indices.astype(np.uint32), made, sources[drawn], material_keys, obstacles
+    )

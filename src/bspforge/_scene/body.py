@@ -1,4 +1,8 @@
-"""The player: moves through a Scene at a fixed time step, with the feel of Quake 3."""
+"""The player's movement through a Scene, at a fixed time step.
+
+Friction, acceleration and the test for ground follow Quake 3's PM_Friction, PM_Accelerate and
+PM_GroundTrace (bg_pmove.c), and use its constants.
+"""
 
 import math
 from dataclasses import dataclass
@@ -6,7 +10,7 @@ from typing import Literal
 
 from bspforge import _core
 from bspforge._scene.camera import Camera, Vector
-from bspforge._scene.hull import REST, WALKABLE, Hull, Triple, along, dot, moved
+from bspforge._scene.hull import WALKABLE, ZERO, Hull, Triple, along, dot, moved
 from bspforge._scene.model import Pose, Scene
 
 Mode = Literal["ghost", "fly", "walk"]
@@ -15,15 +19,18 @@ TICK = 1 / 60
 MOST_SECONDS = 0.25  # of one frame; the rest of a longer stall is dropped
 FRICTION, STOP_SPEED = 6, 100
 GROUND_ACCELERATION, AIR_ACCELERATION = 10, 1
-FLIGHT_RESPONSE = 10  # a second
-FOOTING = 0.25  # ground this near is stood on
+FLIGHT_RESPONSE = 10  # the rate, per second, at which a flier reaches the wished velocity
+GROUND_DISTANCE = 0.25  # a body this near the ground stands on it
 STEP_SMOOTHING = 0.8  # the share of a step that the eye still lags by after a tick
-ABYSS = 1024  # this far under everything, a body has left the world
+FALL_LIMIT = 1024  # a body this far below everything returns to the spawn
 
 
 @dataclass(frozen=True)
 class Wish:
-    """Each from -1 to 1, or beyond to go faster. For a walker, up is a jump."""
+    """The movement that the player asks for, from -1 to 1 on each axis, or beyond to go faster.
+
+    When walking, `up` is a jump.
+    """
 
     forward: float = 0
     right: float = 0
@@ -31,24 +38,24 @@ class Wish:
 
 
 class Body:
-    """A "ghost" passes through solids, and only one in "walk" mode falls.
+    """The player. A "ghost" passes through solids, and only in "walk" mode is there gravity.
 
     Attributes:
-        placings: How often it has been put somewhere, as by a teleporter.
+        placings: How many times `place` has been called, as by a teleporter.
     """
 
     def __init__(self, scene: Scene, mode: Mode = "walk") -> None:
-        self._physique, self._spawn, self._mode = scene.physique, scene.spawns[0], mode
-        self._usual, self._zones = scene.physique, scene.zones
-        self._hull = Hull(scene.solids, scene.physique)
+        self._physics, self._spawn, self._mode = scene.physics, scene.spawns[0], mode
+        self._default_physics, self._zones = scene.physics, scene.zones
+        self._hull = Hull(scene.solids, scene.physics)
         self._triggers = [
             (_core.make_collider(t.solids.planes, t.solids.starts, t.solids.triangles), t)
             for t in scene.triggers
         ]
         lowest = min(spawn.position[2] for spawn in scene.spawns)
-        self._abyss = min(lowest, self._hull.collider.bottom() or 0) - ABYSS
-        self._owed = 0.0
-        self.placings = 0
+        self._lowest_z = min(lowest, self._hull.collider.bottom() or 0) - FALL_LIMIT
+        self._unspent = 0.0
+        self.placements = 0
         self.place(self._spawn)
 
     @property
@@ -62,18 +69,18 @@ class Body:
 
     @property
     def position(self) -> Vector:
-        """Of the feet."""
+        """The position of the feet."""
         x, y, z = self._centre
         return x, y, z - self._hull.half[2]
 
     def place(self, pose: Pose) -> None:
-        """Puts it at rest, looking level. Unless a ghost, it is nudged out of a solid."""
+        """Put the body at rest, looking level. Any but a ghost is nudged out of solids."""
         x, y, z = map(float, pose.position)
         self._put((x, y, z + self._hull.half[2]))
-        self.velocity: Vector = REST
+        self.velocity: Vector = ZERO
         self.yaw: float = pose.yaw
         self.pitch: float = 0
-        self.placings += 1
+        self.placements += 1
 
     def is_stuck(self) -> bool:
         """Whether it is in a solid. It then moves as a ghost does, until it is out."""
@@ -81,20 +88,20 @@ class Body:
 
     def advance(self, seconds: float, wish: Wish) -> None:
         if seconds > 0:
-            self._owed += min(seconds, MOST_SECONDS)
-        while self._owed >= TICK:
-            self._owed -= TICK
+            self._unspent += min(seconds, MOST_SECONDS)
+        while self._unspent >= TICK:
+            self._unspent -= TICK
             self._tick(wish)
 
     def camera(self) -> Camera:
-        """Between the last two ticks, so that motion is even at any frame rate."""
-        share = self._owed / TICK
+        """The eye between the last two ticks, so that motion is even at any frame rate."""
+        share = self._unspent / TICK
         x, y, z = (a + (b - a) * share for a, b in zip(self._last_eye, self._eye(), strict=True))
         return Camera((x, y, z), self.yaw, self.pitch)
 
     def _eye(self) -> Vector:
         x, y, z = self._centre
-        return x, y, z - self._hull.half[2] + self._physique.eye - self._lag
+        return x, y, z - self._hull.half[2] + self._physics.eye - self._lag
 
     def _put(self, centre: Vector) -> None:
         self._centre = centre if self._mode == "ghost" else self._hull.nudged(centre)
@@ -107,7 +114,9 @@ class Body:
         self._last_eye = self._eye()
         self._lag *= STEP_SMOOTHING
         zones = self._zones.touched(self._centre, self._hull.half)
-        self._physique = next((zone.physique for zone in zones if zone.physique), self._usual)
+        self._physics = next(
+            (zone.physics for zone in zones if zone.physics), self._default_physics
+        )
         media = {zone.medium for zone in zones}
         if self._mode == "ghost" or self._is_buried:
             self._steer(wish)
@@ -118,7 +127,7 @@ class Body:
             self._steer(wish)
             self._centre, self.velocity, _ = self._hull.slide(self._centre, self.velocity, TICK)
         elif "ladder" in media:
-            self._drift(wish, (wish.forward or wish.up) * self._physique.climb)
+            self._drift(wish, (wish.forward or wish.up) * self._physics.climb)
         elif "water" in media:
             self._swim(wish)
         elif self._ground and wish.up <= 0:
@@ -126,7 +135,7 @@ class Body:
         else:
             self._fall(wish)
         self._touch_triggers()
-        if self._mode == "walk" and self._centre[2] < self._abyss:
+        if self._mode == "walk" and self._centre[2] < self._lowest_z:
             self.place(self._spawn)
 
     def _wanted(self, forward: float, right: float, up: float = 0, pitch: float = 0) -> Vector:
@@ -134,21 +143,21 @@ class Body:
         yaw, pitch = math.radians(self.yaw), math.radians(pitch)
         cos, sin, level = math.cos(yaw), math.sin(yaw), forward * math.cos(pitch)
         way = level * cos + right * sin, level * sin - right * cos, forward * math.sin(pitch) + up
-        speed = self._physique.speed * max(abs(forward), abs(right), abs(up))
+        speed = self._physics.speed * max(abs(forward), abs(right), abs(up))
         length = math.hypot(*way)
-        return moved(REST, way, speed / length) if length > 1e-9 else REST
+        return moved(ZERO, way, speed / length) if length > 1e-9 else ZERO
 
     def _steer(self, wish: Wish) -> None:
         wanted = self._wanted(wish.forward, wish.right, wish.up, self.pitch)
-        wanted = moved(REST, wanted, self._physique.flight)
+        wanted = moved(ZERO, wanted, self._physics.flight)
         change = moved(wanted, self.velocity, -1)
         is_there = dot(change, change) < 1
         self.velocity = wanted if is_there else moved(self.velocity, change, FLIGHT_RESPONSE * TICK)
 
     def _accelerated(self, velocity: Vector, wish: Wish, rate: float) -> Vector:
-        """Only the speed in the wished direction is capped, which is what makes strafing gain."""
+        """Only the speed in the wished direction is capped, which is why strafing gains speed."""
         wanted = self._wanted(wish.forward, wish.right)
-        if wanted == REST:
+        if wanted == ZERO:
             return velocity
         lacking = 1 - dot(velocity, wanted) / dot(wanted, wanted)
         return moved(velocity, wanted, min(max(lacking, 0), rate * TICK))
@@ -159,9 +168,9 @@ class Body:
         kept = max(0, 1 - max(speed, STOP_SPEED) * FRICTION * TICK / speed) if speed else 0
         x, y, _ = self._accelerated((x * kept, y * kept, 0.0), wish, GROUND_ACCELERATION)
         velocity = x, y, -(x * ground[0] + y * ground[1]) / ground[2]
-        centre, (x, y, _), climbed = self._hull.stride(self._centre, velocity, TICK)
+        centre, (x, y, _), climbed = self._hull.step_slide(self._centre, velocity, TICK)
         # It keeps to the ground over a crest and down stairs.
-        below, normal = self._hull.lift(centre, -self._physique.step - FOOTING)
+        below, normal = self._hull.trace_vertical(centre, -self._physics.step - GROUND_DISTANCE)
         if normal and normal[2] >= WALKABLE:
             self._smooth(climbed + below[2] - centre[2])
             self._centre, self._ground = below, normal
@@ -172,39 +181,44 @@ class Body:
     def _fall(self, wish: Wish) -> None:
         x, y, z = self._accelerated(self.velocity, wish, AIR_ACCELERATION)
         if self._ground:
-            z = self._physique.jump
+            z = self._physics.jump
         # Half of the pull before the move and half after gives the exact arc that jump pads need.
-        pull = self._physique.gravity * TICK / 2
-        self._centre, (x, y, z), climbed = self._hull.stride(self._centre, (x, y, z - pull), TICK)
+        pull = self._physics.gravity * TICK / 2
+        self._centre, (x, y, z), climbed = self._hull.step_slide(
+            self._centre, (x, y, z - pull), TICK
+        )
         self._smooth(climbed)
-        self.velocity, self._ground = (x, y, max(z - pull, -self._physique.terminal)), None
-        _, normal = self._hull.lift(self._centre, -FOOTING)
+        self.velocity, self._ground = (x, y, max(z - pull, -self._physics.terminal)), None
+        _, normal = self._hull.trace_vertical(self._centre, -GROUND_DISTANCE)
         if normal and dot(self.velocity, normal) <= 0 and self._is_footing(normal):
             self._ground = normal if normal[2] >= WALKABLE else (0, 0, 1)
             self.velocity = x, y, 0.0
 
     def _swim(self, wish: Wish) -> None:
-        physique = self._physique
-        sinking = (self.velocity[2] - physique.water_gravity * TICK) * physique.water_drag
-        self._drift(wish, wish.up * physique.swim if wish.up else sinking)
+        physics = self._physics
+        sinking = (self.velocity[2] - physics.water_gravity * TICK) * physics.water_drag
+        self._drift(wish, wish.up * physics.swim if wish.up else sinking)
 
     def _drift(self, wish: Wish, rise: float) -> None:
-        """In water or on a ladder, where it needs no ground to steer or to climb a step."""
+        """Move in water or on a ladder, where steering and climbing a step need no ground."""
         change = moved(self._wanted(wish.forward, wish.right), self.velocity, -1)
         x, y, _ = moved(self.velocity, change, FLIGHT_RESPONSE * TICK)
-        self._centre, self.velocity, climbed = self._hull.stride(self._centre, (x, y, rise), TICK)
+        self._centre, self.velocity, climbed = self._hull.step_slide(
+            self._centre, (x, y, rise), TICK
+        )
         self._smooth(climbed)
         self._ground = None
 
     def _is_footing(self, normal: Triple) -> bool:
-        """Gentle ground is, and so is the bottom of a steep groove, which would else be a trap."""
+        """Whether one can stand here: on a gentle slope, or wedged in a steep groove."""
         if normal[2] >= WALKABLE:
             return True
         _, left, _ = self._hull.slide(self._centre, along((0, 0, -1), normal), 1)
         return left[2] > -0.1
 
     def _smooth(self, rise: float) -> None:
-        most = self._physique.step
+        """Let the eye lag behind a step, so that it glides instead of jumping."""
+        most = self._physics.step
         self._lag = min(max(self._lag + rise, -most), most)
 
     def _touch_triggers(self) -> None:

@@ -1,4 +1,4 @@
-"""Where a frame is seen from."""
+"""The camera, and converting it between a level's coordinates and a Scene's."""
 
 import math
 from dataclasses import dataclass, replace
@@ -13,12 +13,12 @@ NEAR, FAR = 4.0, 131_072.0
 
 @dataclass(frozen=True)
 class Camera:
-    """Angles are degrees. Pitch is upward, and the field of view is across the frame."""
+    """Angles are degrees. Pitch is positive upward, and the field of view is horizontal."""
 
     position: Vector
     yaw: float = 0
     pitch: float = 0
-    field: float = 90
+    fov: float = 90
 
     def axes(self) -> NDArray[np.float64]:
         """The rows are right, up and forward."""
@@ -29,7 +29,7 @@ class Camera:
 
     def matrix(self, aspect: float) -> NDArray[np.float64]:
         """From a position to OpenGL's clip space, for a frame `aspect` times as wide as high."""
-        zoom = 1 / math.tan(math.radians(self.field) / 2)
+        zoom = 1 / math.tan(math.radians(self.fov) / 2)
         view = np.eye(4)
         view[:3, :3] = axes = self.axes()
         view[:3, 3] = -axes @ self.position
@@ -39,11 +39,11 @@ class Camera:
 
 
 @dataclass(frozen=True)
-class Frame:
-    """How a level's own coordinates lie in a Scene.
+class LevelAxes:
+    """The scale and mirroring that take a level's own coordinates to a Scene's.
 
     Attributes:
-        is_mirrored: Its y is the Scene's -y, and its yaw 0 is toward its own -y.
+        is_mirrored: The level's y is the Scene's -y, and its yaw 0 faces the level's -y.
     """
 
     scale: float = 1
@@ -53,16 +53,16 @@ class Frame:
     def factors(self) -> Vector:
         return self.scale, -self.scale if self.is_mirrored else self.scale, self.scale
 
-    def inward(self, camera: Camera) -> Camera:
+    def to_scene(self, camera: Camera) -> Camera:
         x, y, z = np.multiply(camera.position, self.factors).tolist()
         yaw = (90 - camera.yaw) % 360 if self.is_mirrored else camera.yaw
         return replace(camera, position=(x, y, z), yaw=yaw)
 
-    def outward(self, camera: Camera) -> Camera:
-        return replace(self, scale=1 / self.scale).inward(camera)
+    def from_scene(self, camera: Camera) -> Camera:
+        return replace(self, scale=1 / self.scale).to_scene(camera)
 
-    def spelt(self, camera: Camera) -> str:
-        """As --shot-cam takes it."""
-        own, digits = self.outward(camera), 1 if self.scale > 1 else None
+    def format_camera(self, camera: Camera) -> str:
+        """The camera in the level's coordinates, as --shot-cam takes it."""
+        own, digits = self.from_scene(camera), 1 if self.scale > 1 else None
         numbers = *(round(each, digits) for each in own.position), round(own.yaw), round(own.pitch)
         return ",".join(str(number + 0) for number in numbers)

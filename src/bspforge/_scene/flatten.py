@@ -12,10 +12,12 @@ from bspforge._scene.model import Scene
 _MULTIPLYING = (("dst_color", "zero"), ("zero", "src_color"))
 
 
-class Flat(NamedTuple):
-    """Attributes:
-    stage: The one that gives the material most of its look.
-    key: Equal for equal images.
+class Flattened(NamedTuple):
+    """A material reduced to one image and an optional lightmap.
+
+    Attributes:
+        stage: The stage that gives the material most of its look.
+        key: Identifies the image, so that it is stored once.
     """
 
     stage: Stage
@@ -32,7 +34,7 @@ def _prominence(stage: Stage) -> tuple[bool, ...]:
 
 
 def _as_alpha_blend(stage: Stage, image: Image.Image) -> tuple[str, Image.Image]:
-    """What was done, and an image whose alpha does roughly what the stage's blend does."""
+    """A suffix for the key, and an image whose alpha approximates the stage's blend."""
     if stage.blend in _MULTIPLYING:
         shade = ImageOps.invert(image.convert("L"))
     elif stage.blend == ("zero", "one_minus_src_color"):
@@ -48,7 +50,7 @@ def _as_alpha_blend(stage: Stage, image: Image.Image) -> tuple[str, Image.Image]
     return f" ({stage.blend[1]} shade)", dark
 
 
-def flatten(scene: Scene, material: Material) -> Flat:
+def flatten(scene: Scene, material: Material) -> Flattened:
     stages = material.stages
     stage = max(stages, key=_prominence)
     key = stage.images[0] if stage.images else ""
@@ -56,22 +58,22 @@ def flatten(scene: Scene, material: Material) -> Flat:
     lightmap = scene.lightmap if any(each.lightmap for each in stages) else None
     covering = [each for each in stages if each.blend in (None, ("one", "zero"))]
     if any(not each.alpha_test for each in covering):
-        return Flat(stage, key, image, lightmap, "OPAQUE")
+        return Flattened(stage, key, image, lightmap, "OPAQUE")
     if covering or stages[0].alpha_test in ("ge128", "lt128"):
         if image and image.mode == "RGBA" and stage.alpha_test == "lt128":
             key, image = f"{key} (inverted)", image.copy()
             image.putalpha(ImageOps.invert(image.getchannel("A")))
-        return Flat(stage, key, image, lightmap, "MASK")
+        return Flattened(stage, key, image, lightmap, "MASK")
     if image:
         change, image = _as_alpha_blend(stage, image)
         key += change
-    return Flat(stage, key, image, lightmap, "BLEND")
+    return Flattened(stage, key, image, lightmap, "BLEND")
 
 
 def _baked(
     lightmap: Image.Image, places: NDArray[np.float32], triangles: NDArray[np.intp]
 ) -> NDArray[np.float64]:
-    """Sampled halfway to the middle of each triangle, since corners lie in shadow."""
+    """The light at each vertex, sampled halfway to its triangles' middles, as corners are dark."""
     corners = np.nan_to_num(places).clip(0, 1)[triangles]
     inside = (corners + corners.mean(1, keepdims=True)).reshape(-1, 2) / 2
     pixels = np.minimum(inside * lightmap.size, np.subtract(lightmap.size, 1)).astype(int)
@@ -82,7 +84,7 @@ def _baked(
 
 
 def vertex_colours(
-    flat: Flat, vertices: NDArray[np.void], triangles: NDArray[np.intp]
+    flat: Flattened, vertices: NDArray[np.void], triangles: NDArray[np.intp]
 ) -> NDArray[np.float64]:
     """Red, green, blue and alpha from 0 to 1, with the lightmap baked in."""
     colours: NDArray[np.float64] = vertices["colour"] / 255

@@ -1,4 +1,4 @@
-"""A Scene as binary glTF 2.0: what can be shown of it without moving or blending stages."""
+"""A Scene as binary glTF 2.0, without animation and with one texture for each material."""
 
 import io
 import json
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from bspforge._scene.flatten import Flat, flatten, vertex_colours
+from bspforge._scene.flatten import Flattened, flatten, vertex_colours
 from bspforge._scene.materials import Material
 from bspforge._scene.model import UNITS_PER_METRE, Scene
 
@@ -33,7 +33,7 @@ def _y_up(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
 
 
 def _is_lit(material: Material) -> bool:
-    """By whoever shows the file. Any other has its light baked in, or takes none."""
+    """Whether the program that shows the file should light it. Others have baked light, or none."""
     return material.shading is not None and material.shading.light != "none"
 
 
@@ -66,7 +66,7 @@ class _Writer:
         )
 
     def _texture(self, key: str | None, image: Image.Image, clamp: bool, pixelated: bool) -> int:
-        """The lightmap's key is None."""
+        """Add a texture and return its index. The lightmap's key is None."""
         if key not in self._images:
             image.save(file := io.BytesIO(), "PNG", compress_level=3, icc_profile=None)
             view = self._view(file.getvalue())
@@ -80,7 +80,7 @@ class _Writer:
         )
         return self._add("textures", source=self._images[key], sampler=sampler)
 
-    def _material(self, material: Material, flat: Flat) -> int:
+    def _material(self, material: Material, flat: Flattened) -> int:
         surface: dict[str, object] = {"metallicFactor": 0}
         if flat.image:
             texture = self._texture(flat.key, flat.image, flat.stage.clamp, material.pixelated)
@@ -148,7 +148,7 @@ class _Writer:
 
 
 def encode_glb(scene: Scene) -> bytes:
-    """With y up, in metres, and a primitive for each material. Skies and aids are left out."""
+    """With y up, in metres, and one primitive a material. Skies and overlays are left out."""
     runs: list[list[NDArray[np.uint32]]] = [[] for _ in scene.materials]
     for number, first, count in scene.faces[scene.faces["count"] > 0].tolist():
         runs[number].append(scene.indices[first : first + count])

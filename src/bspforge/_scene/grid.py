@@ -8,6 +8,6 @@ from numpy.typing import NDArray
 
 @lru_cache(64)
 def grid_triangles(height: int, width: int) -> NDArray[np.int64]:
-    """Over rows of points that run rightward and upward, seen from the front."""
+    """Indices for a grid whose rows run rightward and stack upward, seen from the front."""
     corners = np.arange(height * width).reshape(height, width)[:-1, :-1].reshape(-1, 1)
     return np.asarray(corners + np.array([0, 1, width, 1, width + 1, width])).reshape(-1, 3)

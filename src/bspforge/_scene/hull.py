@@ -1,4 +1,8 @@
-"""A body's box among solids: where it fits, and how it slides and steps. Points are its centre."""
+"""The player's box among solids: where it fits, and how it slides and climbs steps.
+
+A position is the box's centre. The method follows Quake 3's PM_SlideMove and PM_StepSlideMove
+(bg_slidemove.c): trace, clip the velocity to the planes that were hit, and try again a step higher.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,13 +10,13 @@ from itertools import combinations, product
 
 from bspforge import _core
 from bspforge._scene.camera import Vector
-from bspforge._scene.model import Physique, Solids
+from bspforge._scene.model import Physics, Solids
 
-REST: Vector = (0.0, 0.0, 0.0)
-WALKABLE = 0.7  # the least z of the normal of ground that a body stands on
+ZERO: Vector = (0.0, 0.0, 0.0)
+WALKABLE = 0.7  # the least z of a normal that counts as ground: Quake 3's MIN_WALK_NORMAL
 MOST_BUMPS = 5
 NUDGES = 0.125, 1, 2, 4, 8, 12, 16, 24, 32, 48, 64
-# Upward ones first, then the shortest.
+# The directions to nudge in: upward ones first, then the shortest.
 DIRECTIONS = sorted(product((0, 1, -1), repeat=3), key=lambda d: (-d[2], math.hypot(*d)))
 
 Triple = Sequence[float]
@@ -27,11 +31,12 @@ def moved(point: Triple, direction: Triple, by: float) -> Vector:
 
 
 def along(velocity: Triple, normal: Triple) -> Vector:
+    """The part of a velocity that lies in a plane."""
     return moved(velocity, normal, -dot(velocity, normal))
 
 
 def _deflected(velocity: Vector, normals: list[Triple]) -> Vector:
-    """What is left of a velocity along one of the planes, or a crease, that enters none."""
+    """The velocity clipped to one plane, or to the crease of two, so that it enters none."""
 
     def is_free(candidate: Vector) -> bool:
         return all(dot(candidate, normal) > -1e-8 for normal in normals)
@@ -42,16 +47,16 @@ def _deflected(velocity: Vector, normals: list[Triple]) -> Vector:
     for a, b in combinations(normals, 2):
         crease = a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
         size = dot(crease, crease)
-        if size > 1e-14 and is_free(slid := moved(REST, crease, dot(velocity, crease) / size)):
+        if size > 1e-14 and is_free(slid := moved(ZERO, crease, dot(velocity, crease) / size)):
             return slid
-    return REST
+    return ZERO
 
 
 class Hull:
-    def __init__(self, solids: Solids, physique: Physique) -> None:
+    def __init__(self, solids: Solids, physics: Physics) -> None:
         self.collider = _core.make_collider(solids.planes, solids.starts, solids.triangles)
-        self.half = float(physique.radius), float(physique.radius), physique.height / 2
-        self._step = physique.step
+        self.half = float(physics.radius), float(physics.radius), physics.height / 2
+        self._step = physics.step
 
     def fits(self, centre: Vector) -> bool:
         return self.collider.touched(centre, self.half) is None
@@ -63,7 +68,7 @@ class Hull:
         places = (moved(centre, way, by) for by in NUDGES for way in DIRECTIONS)
         return next(filter(self.fits, places), centre)
 
-    def lift(self, centre: Vector, by: float) -> tuple[Vector, Triple | None]:
+    def trace_vertical(self, centre: Vector, by: float) -> tuple[Vector, Triple | None]:
         """How far up or down the box gets, and the normal of what stops it."""
         x, y, z = centre
         hit = self.collider.trace(centre, (x, y, z + by), self.half)
@@ -86,26 +91,26 @@ class Hull:
                 seconds *= 1 - fraction
             normals.append(normal)
             velocity = _deflected(wanted, normals)
-            if velocity == REST:
+            if velocity == ZERO:
                 break
         return centre, velocity, True
 
-    def stride(
+    def step_slide(
         self, centre: Vector, velocity: Vector, seconds: float
     ) -> tuple[Vector, Vector, float]:
-        """A slide that climbs a step if that gets further. The last result is the step's height."""
+        """Slide, climbing a step if that gets further. Returns centre, velocity and rise."""
         end, left, is_blocked = self.slide(centre, velocity, seconds)
         for rise in self._rises(centre, velocity, seconds) if is_blocked else ():
-            raised, _ = self.lift(centre, rise)
+            raised, _ = self.trace_vertical(centre, rise)
             over, kept, _ = self.slide(raised, velocity, seconds)
-            landed, normal = self.lift(over, centre[2] - raised[2])
+            landed, normal = self.trace_vertical(over, centre[2] - raised[2])
             gain = math.dist(landed[:2], centre[:2]) - math.dist(end[:2], centre[:2])
             if gain > 1e-3 and (normal is None or normal[2] >= WALKABLE):
                 return landed, kept, landed[2] - end[2]
         return end, left, 0.0
 
     def _rises(self, centre: Vector, velocity: Vector, seconds: float) -> Iterator[float]:
-        """The highest step, and then the height of the one ahead, which may be under a lintel."""
+        """The heights to try: the tallest step, then that of the step ahead, for a low ceiling."""
         most = self._step + 0.125
         yield most
         x, y, _ = moved(centre, velocity, seconds)

@@ -12,7 +12,16 @@ MAX_SIDE = 8192
 MAX_FILE_BYTES = 300_000_000
 MAX_TOTAL_PIXELS = 400_000_000
 
-DAMAGE = MemoryError, OSError, ValueError, SyntaxError, EOFError, NotImplementedError, struct.error
+# What Pillow may raise for a damaged file.
+DECODE_ERRORS = (
+    MemoryError,
+    OSError,
+    ValueError,
+    SyntaxError,
+    EOFError,
+    NotImplementedError,
+    struct.error,
+)
 
 
 def open_image(data: bytes, formats: tuple[str, ...]) -> Image.Image:
@@ -23,7 +32,7 @@ def open_image(data: bytes, formats: tuple[str, ...]) -> Image.Image:
             image = Image.open(io.BytesIO(data), formats=sorted(formats, key="TGA".__eq__))
     except Image.DecompressionBombError as error:
         raise BspforgeError(f"it is too large; {too_large}") from error
-    except DAMAGE as error:
+    except DECODE_ERRORS as error:
         raise BspforgeError(
             f"it is not a {', '.join(formats[:-1])} or {formats[-1]} image"
         ) from error

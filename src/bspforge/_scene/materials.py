@@ -18,7 +18,7 @@ Factor = Literal[
     "src_alpha_saturate",
 ]
 FromVertex = Literal["vertex", "one_minus_vertex"]
-# Things stand in for what a game shows, and markers for what it does not.
+# "things" are placeholders for models that a game draws; "markers" show what is invisible in it.
 Group = Literal["level", "backdrop", "skybox", "things", "markers", "collision"]
 
 # Materials are drawn in the order of these.
@@ -38,7 +38,7 @@ class Wave:
 
 @dataclass(frozen=True)
 class Movement:
-    """Of a texture, as Quake 3's tcMod: `numbers` in the script's order, or a wave."""
+    """A change to texture coordinates, as Quake 3's tcMod. `numbers` are in the script's order."""
 
     kind: Literal["scroll", "scale", "rotate", "transform", "stretch", "turb"]
     numbers: tuple[float, ...] = ()
@@ -47,11 +47,13 @@ class Movement:
 
 @dataclass(frozen=True)
 class Stage:
-    """Attributes:
-    images: Keys of Scene.images, shown in turn, `frequency` a second. None at all means white.
-    lightmap: It shows the scene's lightmap instead.
-    blend: The factors of the source and the destination; None replaces what is there.
-    coordinates: Where those of the texture come from; or the two axes that a position is cast on.
+    """One layer of a material, as in a Quake 3 shader.
+
+    Attributes:
+        images: Keys of Scene.images, shown in turn, `frequency` a second. Empty means white.
+        lightmap: It shows the scene's lightmap instead.
+        blend: The factors of the source and the destination; None replaces what is there.
+        coordinates: The source of texture coordinates, or two axes to project the position on.
     """
 
     images: tuple[str, ...] = ()
@@ -70,7 +72,7 @@ class Stage:
 
 @dataclass(frozen=True)
 class Sky:
-    """A face with a sky shows what lies that way at infinity: a box, then the stages as clouds.
+    """A sky, drawn at infinity behind its faces: a box, then the material's stages as clouds.
 
     Attributes:
         box: Keys of Scene.images, for Quake's rt, bk, lf, ft, up and dn.
@@ -84,13 +86,14 @@ class Sky:
 
 @dataclass(frozen=True)
 class Shading:
-    """What the scene's air and lights do to the result of a material's stages.
+    """How the Scene's lights and fog change the result of a material's stages.
 
     Attributes:
-        light: Which of them it takes. Without any it is `gain` times as bright as its stages.
-        glow: Light of its own, with which it is also drawn twice over, as a halo.
+        light: Which light it receives. With "none", its stages are multiplied by `gain`.
+        glow: Light that it emits. A glowing surface is also drawn twice as bright.
         cutoff: Pixels with less alpha are dropped.
-        sway: Radians a second at which gusts push each vertex by its lightmap coordinates.
+        sway: The wind's frequency in radians a second. Each vertex then holds its greatest
+            displacement in place of lightmap coordinates.
     """
 
     light: Literal["all", "ambient", "none"] = "all"
@@ -103,14 +106,14 @@ class Shading:
 
 @dataclass(frozen=True)
 class Material:
-    """Without a stage or a sky it is not drawn.
+    """How a face is drawn. One with neither a stage nor a sky is invisible.
 
     Attributes:
         cull: The side that is not drawn.
         pixelated: Its images are enlarged without smoothing.
-        group: What it is, for whoever shows only some things.
-        is_distant: It is part of the sky's view, and drawn before all that is not.
-        is_wire: Its faces' indices are pairs, each a line. A face has a multiple of three.
+        group: Lets the viewer and the export leave whole groups out.
+        is_distant: It is scenery in the sky, and is drawn before everything else.
+        is_wire: Its indices are pairs, drawn as lines. Their count is still a multiple of three.
     """
 
     name: str

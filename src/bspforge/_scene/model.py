@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from bspforge._base.findings import Notice
-from bspforge._scene.air import Air, Emitter, Light, Weather
-from bspforge._scene.camera import Camera, Frame, Vector
+from bspforge._scene.camera import Camera, LevelAxes, Vector
+from bspforge._scene.environment import Emitter, Environment, Light, Weather
 from bspforge._scene.materials import Material
 
 UNITS_PER_METRE = 32
@@ -29,20 +29,20 @@ VERTEX = np.dtype(
         ("colour", "u1", 4),
     ]
 )
-FACE = np.dtype([("material", "<i4"), ("first", "<i4"), ("count", "<i4")])  # of the indices
+FACE = np.dtype([("material", "<i4"), ("first", "<i4"), ("count", "<i4")])  # a run of indices
 
 
 @dataclass
 class Visibility:
-    """Which faces may show from where. A face that no leaf lists is always a candidate.
+    """A BSP tree with potentially visible sets. A face that no leaf lists is never culled.
 
     Attributes:
         planes: For each node, a normal and a distance. The root is first.
-        children: For each node, the one in front and behind; below zero, the complement of a leaf.
-        clusters: For each leaf; -1 in a solid, from where everything may show.
+        children: For each node, its front and back child. Leaf n is written ~n.
+        clusters: Each leaf's cluster; -1 in a solid, from where everything counts as visible.
         bounds: For each leaf, its lowest and highest corner.
         starts, faces: Leaf i has faces[starts[i] : starts[i + 1]].
-        seen: For each cluster a row of bits, low one first: the clusters that may show. Or None.
+        seen: For each cluster, a bit for each that it may see, low bit first; None if all may.
     """
 
     planes: Floats
@@ -60,8 +60,8 @@ class Solids:
 
     Attributes:
         planes, starts: Convex solid i is where normal . point <= distance for each of
-            planes[starts[i] : starts[i + 1]]. They include the bevels that a box needs, and so the
-            six upright and level ones.
+            planes[starts[i] : starts[i + 1]]. They include the bevel planes that tracing a box
+            needs, among them the six of the solid's bounding box.
         triangles: Three corners each; they stop a body from either side.
     """
 
@@ -71,14 +71,14 @@ class Solids:
 
 
 def box_planes(boxes: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Six for each row of a lowest and a highest corner, as Solids has them."""
+    """The six planes of each box, as Solids holds them. A box is its lowest and highest corner."""
     normals = np.tile(np.vstack([-np.eye(3), np.eye(3)]), (len(boxes), 1))
     return np.column_stack([normals, (boxes * (-1, -1, -1, 1, 1, 1)).ravel()])
 
 
 @dataclass(frozen=True)
 class Pose:
-    """Of a body's feet."""
+    """Where a body's feet are, and which way it faces."""
 
     position: Vector
     yaw: float = 0
@@ -86,7 +86,7 @@ class Pose:
 
 @dataclass
 class Trigger:
-    """A body that touches its solids is thrown at a velocity, or put somewhere else.
+    """A jump pad or a teleporter: touching its solids gives a body a velocity, or a new Pose.
 
     Attributes:
         inward: If given, only a body whose velocity has a part in this direction sets it off.
@@ -98,13 +98,13 @@ class Trigger:
 
 
 @dataclass(frozen=True)
-class Physique:
-    """The player's, by default Quake 3's. Speeds are units a second.
+class Physics:
+    """The player's size and movement, by default Quake 3's. Speeds are units a second.
 
     Attributes:
         terminal, swim, climb: The speeds of the fastest fall, of a stroke upward, and on a ladder.
-        flight: How many times as fast as it walks it flies.
-        water_drag: The share of its upright speed that it keeps each sixtieth of a second.
+        flight: The speed of flight, as a multiple of `speed`.
+        water_drag: The share of vertical speed that is kept each sixtieth of a second.
     """
 
     radius: float = 15
@@ -124,11 +124,11 @@ class Physique:
 
 @dataclass(frozen=True)
 class Zone:
-    """An upright box, as its lowest and then its highest corner, in which some things differ."""
+    """A box, given as its lowest and highest corner, with its own environment or physics."""
 
     box: tuple[float, ...]
-    air: Air = field(default_factory=Air)
-    physique: Physique | None = None
+    environment: Environment = field(default_factory=Environment)
+    physics: Physics | None = None
     medium: Literal["water", "ladder"] | None = None
 
 
@@ -138,7 +138,7 @@ class Zones:
         self._low, self._high = np.reshape([z.box for z in self._zones], (-1, 2, 3)).swapaxes(0, 1)
 
     def touched(self, centre: Vector, half: Vector = (0, 0, 0)) -> list[Zone]:
-        """By a box. The smallest is first, and has the say."""
+        """The zones that a box touches. The smallest is first, and overrides the others."""
         if not self._zones:
             return []
         is_met = (self._low - half <= centre) & (self._high + half >= centre)
@@ -147,14 +147,16 @@ class Zones:
 
 @dataclass
 class Scene:
-    """Attributes:
-    vertices, faces: Of VERTEX and FACE.
-    indices: Triangles, anticlockwise from the front.
-    images: RGB or RGBA.
-    lightmap: One for all faces. It and the vertices' colours are ready to multiply a texture by.
-    spawns: There is at least one.
-    air, lights: For materials with a shading.
-    frame: The level's own coordinates.
+    """Everything that the viewer and the glTF export need of a level.
+
+    Attributes:
+        vertices, faces: Arrays of VERTEX and FACE.
+        indices: Triangles, anticlockwise from the front.
+        images: RGB or RGBA.
+        lightmap: One atlas for all faces. Like the vertices' colours, it is already brightened.
+        spawns: There is at least one.
+        environment, lights: These affect only materials that have a Shading.
+        axes: Converts from and to the level's own coordinates.
     """
 
     name: str
@@ -168,17 +170,17 @@ class Scene:
     visibility: Visibility | None = None
     solids: Solids = field(default_factory=Solids)
     triggers: list[Trigger] = field(default_factory=list)
-    physique: Physique = field(default_factory=Physique)
+    physics: Physics = field(default_factory=Physics)
     notices: list[Notice] = field(default_factory=list)
-    air: Air | None = None
+    environment: Environment | None = None
     zones: Zones = field(default_factory=Zones)
     lights: list[Light] = field(default_factory=list)
     emitters: list[Emitter] = field(default_factory=list)
     weather: Weather | None = None
-    frame: Frame = field(default_factory=Frame)
+    axes: LevelAxes = field(default_factory=LevelAxes)
 
-    def air_around(self, camera: Camera) -> Air:
-        air = self.air or Air()
+    def environment_at(self, camera: Camera) -> Environment:
+        environment = self.environment or Environment()
         for zone in reversed(self.zones.touched(camera.position)):
-            air = air.overlaid(zone.air)
-        return air
+            environment = environment.overlaid(zone.environment)
+        return environment

@@ -34,7 +34,7 @@ class Caption:
         if not text:
             return
         if text != self._text:
-            image = self._letter(text)
+            image = self._render_text(text)
             self._texture.release()
             self._text, self._texture = text, self._context.texture(image.size, 1, image.tobytes())
         width, height = framebuffer.viewport[2:]
@@ -46,7 +46,7 @@ class Caption:
         self._texture.use(0)
         self._array.render(moderngl.TRIANGLE_STRIP, 4)
 
-    def _letter(self, text: str) -> Image.Image:
+    def _render_text(self, text: str) -> Image.Image:
         corner = _MARGIN, _MARGIN
         box = ImageDraw.Draw(Image.new("L", (1, 1))).textbbox(corner, text, self._font)
         image = Image.new("L", (int(box[2]) + _MARGIN, int(box[3]) + _MARGIN))

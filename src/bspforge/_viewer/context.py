@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from moderngl import Context
 
 
-def spare_threads() -> None:
-    """Mesa's software renderer waits for ever on a thread that it could not start."""
+def limit_mesa_threads() -> None:
+    """Turn Mesa's threads off if too few can start: its software renderer would hang on them."""
     needed = 2 * min(usable_cores(), 32) + 4
     pool, started = start_pool(needed)
     pool.close()
@@ -21,8 +21,8 @@ def spare_threads() -> None:
 
 
 def offscreen() -> "Context":
-    """A context of its own, which on Linux needs no screen. The caller releases it."""
-    spare_threads()
+    """A context without a window, which on Linux needs no screen. The caller releases it."""
+    limit_mesa_threads()
     if sys.platform == "linux":
         return _create(standalone=True, backend="egl", libgl="libGL.so.1", libegl="libEGL.so.1")
     return _create(standalone=True)

@@ -10,16 +10,18 @@ STEEPEST = 89.0
 
 
 class Controls:
-    """Attributes:
-    captured: The mouse turns the view, and its pointer is hidden.
-    frozen: Culling stays as it was.
-    aids: Those that show.
+    """The state that the keys and the mouse set.
+
+    Attributes:
+        captured: The mouse turns the view, and its pointer is hidden.
+        frozen: Culling keeps using the camera's place at the moment it was frozen.
+        overlays: The groups of markers and collision boxes that are drawn.
     """
 
-    def __init__(self, body: Body, aids: Collection[Group] = ()) -> None:
-        self.body, self.aids = body, set(aids)
+    def __init__(self, body: Body, overlays: Collection[Group] = ()) -> None:
+        self.body, self.overlays = body, set(overlays)
         self.captured = True
-        self.frozen = self.figures = self.full_screen = self.done = False
+        self.frozen = self.shows_counts = self.full_screen = self.done = False
         self._held: set[str] = set()
         self._tapped: set[str] = set()  # so that a tap between two frames counts
         self._pointer: tuple[float, float] | None = None
@@ -37,11 +39,11 @@ class Controls:
             case "F4":
                 self.frozen = not self.frozen
             case "F5":
-                self.figures = not self.figures
+                self.shows_counts = not self.shows_counts
             case "F6":
-                self.aids ^= {"collision"}
+                self.overlays ^= {"collision"}
             case "F7":
-                self.aids ^= {"markers"}
+                self.overlays ^= {"markers"}
             case "F8":
                 self.full_screen = not self.full_screen
             case "ESCAPE":
@@ -58,7 +60,7 @@ class Controls:
         self._pointer = x, y
 
     def forget_pointer(self) -> None:
-        """For when it is about to jump, which is no turn."""
+        """Call this before the pointer jumps, so that the jump does not turn the view."""
         self._pointer = None
 
     def take_wish(self) -> Wish:

@@ -37,7 +37,7 @@ class Culler:
             self._planes, self._children = tree.planes.tolist(), tree.children.tolist()
 
     def cluster(self, position: Vector) -> int:
-        """Of the leaf that holds the position; -1 in a solid, or if the scene has no tree."""
+        """The cluster at a position; -1 in a solid, or if the scene has no tree."""
         if not self._tree:
             return -1
         x, y, z = position
@@ -50,7 +50,7 @@ class Culler:
         return -1
 
     def visible(self, camera: Camera, aspect: float) -> Numbers:
-        """The numbers of the faces to draw, each once, rising."""
+        """The numbers of the faces to draw, sorted and without repeats."""
         shown = self._unlisted.copy()
         if self._tree:
             leaves = self._leaves(self.cluster(camera.position))

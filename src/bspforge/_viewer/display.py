@@ -29,11 +29,11 @@ class Display:
 
     @property
     def size(self) -> tuple[int, int]:
-        """In pixels, of which a dense screen has several to each of the window's units."""
+        """The size in pixels, which on a high-density screen is larger than the window's size."""
         width, height = glfw.get_framebuffer_size(self._handle)
         return width, height
 
-    def entitle(self, title: str) -> None:
+    def set_title(self, title: str) -> None:
         glfw.set_window_title(self._handle, title)
 
     def flip(self) -> None:
@@ -91,8 +91,8 @@ def _failure(what: str, advice: str) -> BspforgeError:
 
 
 @contextmanager
-def open_display(size: tuple[int, int], paced: bool = True) -> Iterator[Display]:
-    """Its OpenGL context is the current one. If `paced`, a flip waits for the screen."""
+def open_display(size: tuple[int, int], vsync: bool = True) -> Iterator[Display]:
+    """Open a window and make its OpenGL context current."""
     glfw.ERROR_REPORTING = "ignore"  # results are checked, and Wayland refuses harmless requests
     if not glfw.init():
         raise _failure("there is no screen to open a window on", _OR_SHOT)
@@ -109,7 +109,7 @@ def open_display(size: tuple[int, int], paced: bool = True) -> Iterator[Display]
                 + _OR_SHOT,
             )
         glfw.make_context_current(handle)
-        glfw.swap_interval(int(paced))
+        glfw.swap_interval(int(vsync))
         yield Display(handle)
     finally:
         glfw.terminate()

@@ -1,4 +1,7 @@
-"""The program for a pass. Its numbers are uniforms, so that passes of one kind share it."""
+"""Generating the GLSL program of a pass. Numbers are uniforms, so that similar passes share one.
+
+Waves, texture movements and environment mapping follow Quake 3's tr_shade_calc.c.
+"""
 
 from bspforge._scene.materials import Movement, Stage, Wave
 
@@ -51,8 +54,8 @@ _FACTORS = {
 _ALPHA_TESTS = {"gt0": "source.a > 0.0", "lt128": "source.a < 0.5", "ge128": "source.a >= 0.5"}
 
 
-class Source:
-    """Built a stage at a time. Stage i reads the sampler `image{i}`."""
+class ShaderSource:
+    """The text of a program, built a stage at a time. Stage i reads the sampler `image{i}`."""
 
     def __init__(self, position: str = "matrix * vec4(position, 1.0)") -> None:
         self.numbers: list[float] = []
@@ -63,7 +66,7 @@ class Source:
         self._fragment = ["vec4 source, pixel = vec4(0.0, 0.0, 0.0, 1.0);"]
 
     def shaders(self) -> tuple[str, str]:
-        """For vertices and for fragments."""
+        """The vertex shader and the fragment shader."""
         head = _HEAD + f"uniform vec4 numbers[{len(self.numbers) // 4 or 1}];\n"
         head += "".join(self._functions)
         vertex = [head, _ATTRIBUTES, *(f"out {varying};" for varying in self._varyings)]
@@ -73,29 +76,29 @@ class Source:
         return "\n".join(vertex), "\n".join(fragment)
 
     def vector(self, *numbers: float) -> str:
-        """A vec4 that starts with the numbers."""
+        """Store up to four numbers in a uniform vec4, and return its expression."""
         self.numbers += (*numbers, 0, 0, 0, 0)[:4]
         return f"numbers[{len(self.numbers) // 4 - 1}]"
 
     def varying(self, kind: str, value: str) -> str:
-        """What is worked out for each vertex, as a fragment knows it."""
+        """Compute a value for each vertex, and return the name that a fragment reads it by."""
         name = f"varying{len(self._varyings)}"
         self._varyings.append(f"{kind} {name}")
         self._vertex.append(f"{name} = {value};")
         return name
 
     def sampler(self, kind: str = "sampler2D") -> str:
-        """The next texture unit."""
+        """Declare a sampler for the next texture unit, and return its name."""
         name = f"image{len(self._samplers)}"
         self._samplers.append(f"uniform {kind} {name};")
         return name
 
     def add(self, code: str) -> None:
-        """Statements for each fragment."""
+        """Append statements to the fragment shader."""
         self._fragment.append(code)
 
     def declare(self, code: str) -> None:
-        """Functions or uniforms that both shaders may use."""
+        """Add functions or uniforms to both shaders."""
         self._functions[code] = None
 
     def displace(self, offset: str) -> None:
@@ -182,8 +185,8 @@ class Source:
                 return self._call(_TURBULENCE, f"({at} + turbulence({place}, {vector}))")
 
 
-def surface_source(stages: list[Stage]) -> Source:
-    source = Source()
+def surface_source(stages: list[Stage]) -> ShaderSource:
+    source = ShaderSource()
     for number, stage in enumerate(stages):
         source.add_stage(stage, first=number == 0)
     return source

@@ -10,7 +10,7 @@ import numpy as np
 from bspforge._scene.camera import Camera
 from bspforge._scene.materials import Material, Stage
 from bspforge._scene.model import VERTEX, Scene
-from bspforge._viewer.glsl import Source, surface_source
+from bspforge._viewer.glsl import ShaderSource, surface_source
 from bspforge._viewer.passes import plan_passes
 from bspforge._viewer.shading import add_shading
 from bspforge._viewer.sky import background_source, sky_source
@@ -46,7 +46,7 @@ class State(NamedTuple):
 
 @dataclass(frozen=True)
 class Pass:
-    """`units` has the frames and the frequency of each texture unit."""
+    """One draw call of a material. `units` has each texture unit's frames and their frequency."""
 
     array: moderngl.VertexArray
     uniform: Any
@@ -129,7 +129,9 @@ class Painter:
             state = state._replace(mode=moderngl.LINES)
         return self._pass(source, [unit for unit in units if unit[0]], state)
 
-    def _pass(self, source: Source, units: list[tuple[list[Texture], float]], state: State) -> Pass:
+    def _pass(
+        self, source: ShaderSource, units: list[tuple[list[Texture], float]], state: State
+    ) -> Pass:
         shaders = source.shaders()
         if shaders not in self._arrays:
             self._arrays[shaders] = self._link(shaders, len(units))

@@ -1,4 +1,4 @@
-"""A material's stages as few passes, since software renderers pay for every pixel of each."""
+"""Merging a material's stages into few passes, which a software renderer draws faster."""
 
 from dataclasses import replace
 

@@ -12,19 +12,19 @@ from bspforge._scene.materials import SORT_OPAQUE, Group, Material
 from bspforge._scene.model import Scene
 from bspforge._viewer.caption import Caption
 from bspforge._viewer.culling import Numbers, spans
-from bspforge._viewer.lamps import Lamps
+from bspforge._viewer.lights import LightBuffer
 from bspforge._viewer.painter import Painter
 from bspforge._viewer.passes import plan_passes
 from bspforge._viewer.sprites import Sprites
 from bspforge._viewer.textures import Textures
 
-# Skies and the background wait for what hides them, since their pixels cost the most.
-# Only what is distant needs the background first.
+# The order of drawing. Sky pixels cost the most, so skies and the background come after the solid
+# faces that hide them; but in a scene with distant faces the background has to come first.
 _DISTANT, _SOLID, _SKY, _OVER = range(4)
 
 
 class Counts(NamedTuple):
-    """Of what a frame drew."""
+    """How much a frame drew."""
 
     faces: int
     triangles: int
@@ -35,7 +35,7 @@ class Counts(NamedTuple):
 
 
 class Renderer:
-    """What it sends to the context lasts as long as the context."""
+    """Its buffers and textures are freed with the context."""
 
     def __init__(self, context: moderngl.Context, scene: Scene) -> None:
         self._context, self._scene = context, scene
@@ -45,7 +45,7 @@ class Renderer:
         ranks = np.full(len(materials), len(used))
         ranks[used] = range(len(used))
         ranks = ranks[faces["material"]]
-        # One order for good, so that culling cannot change which of two level faces shows.
+        # A fixed order, so that culling cannot change which of two coplanar faces shows.
         self._order = np.argsort(ranks, kind="stable")[: np.count_nonzero(ranks < len(used))]
         self._batch_starts = np.searchsorted(ranks[self._order], np.arange(len(used) + 1))
         self._face_count = len(faces)
@@ -56,8 +56,8 @@ class Renderer:
         self._indices = context.buffer(reserve=self._triangles.nbytes or 4, dynamic=True)
         textures = Textures(context, scene)
         self._painter = Painter(context, scene, textures, self._indices)
-        self._lamps = Lamps(context, scene.lights) if scene.air else None
-        self._sprites = Sprites(context, scene, textures) if scene.air else None
+        self._lights = LightBuffer(context, scene.lights) if scene.environment else None
+        self._sprites = Sprites(context, scene, textures) if scene.environment else None
         self._groups = [materials[number].group for number in used]
         # A level that is not culled needs its indices sent again only when other groups are hidden.
         self._sent: tuple[set[str], list[int], Counts] | None = None
@@ -71,17 +71,21 @@ class Renderer:
         camera: Camera,
         seconds: float = 0,
         faces: Numbers | None = None,
-        aids: Collection[Group] = (),
+        overlays: Collection[Group] = (),
     ) -> Counts:
-        """Fill the framebuffer's viewport with some faces, or all. Aids show only on request."""
-        air = self._scene.air_around(camera)
-        hidden = {"markers", "collision", *["backdrop"] * (not air.shows_backdrops)} - {*aids}
+        """Draw these faces, or all, to the framebuffer's viewport, with the overlays asked for."""
+        environment = self._scene.environment_at(camera)
+        hidden = {"markers", "collision", *["backdrop"] * (not environment.shows_backdrops)} - {
+            *overlays
+        }
         starts, counts = self._send_indices(faces, hidden)
         width, height = framebuffer.viewport[2:]
         aspect = max(width, 1) / max(height, 1)
-        if self._lamps:
-            self._lamps.send(air, camera, seconds)
-        background = self._painter.background(air.sky)  # `begin` reaches only programs that exist
+        if self._lights:
+            self._lights.send(environment, camera, seconds)
+        background = self._painter.background(
+            environment.sky
+        )  # linked before `begin` sets uniforms
         self._painter.begin(framebuffer, camera, seconds, aspect)
         self._paint(range(self._before_background), starts)
         self._painter.paint(background, 0, 3)
@@ -98,7 +102,7 @@ class Renderer:
         return Caption(self._context)
 
     def _send_indices(self, faces: Numbers | None, hidden: set[str]) -> tuple[list[int], Counts]:
-        """Also tells where each batch starts among them."""
+        """Upload the indices to draw. Returns where each batch starts, and the counts."""
         is_whole = faces is None or len(faces) == self._face_count
         if is_whole and self._sent and self._sent[0] == hidden:
             return self._sent[1:]

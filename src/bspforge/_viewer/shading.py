@@ -2,13 +2,13 @@
 
 from bspforge._scene.materials import Shading
 from bspforge._scene.model import UNITS_PER_METRE
-from bspforge._viewer.glsl import Source
+from bspforge._viewer.glsl import ShaderSource
 
 MOST_LIGHTS = 32
 
-# A light is its place and reach, its colour and inner cosine, and its aim and outer cosine.
-AIR = f"""const float METRE = {UNITS_PER_METRE}.0;
-layout(std140) uniform Air {{
+# A light is three vec4s: position and range, colour and inner cosine, direction and outer cosine.
+ENVIRONMENT_BLOCK = f"""const float METRE = {UNITS_PER_METRE}.0;
+layout(std140) uniform Environment {{
     vec4 ambient, fog;
     float fog_start, fog_end, light_count;
     vec4 lights[{3 * MOST_LIGHTS}];
@@ -39,8 +39,8 @@ _LIGHT = """vec3 light_at(vec3 place, vec3 facing) {
 """
 
 
-def add_shading(source: Source, shading: Shading) -> None:
-    source.declare(AIR)
+def add_shading(source: ShaderSource, shading: Shading) -> None:
+    source.declare(ENVIRONMENT_BLOCK)
     place = source.varying("vec3", "position")
     if shading.sway is not None:
         phase = (

@@ -1,4 +1,4 @@
-"""Repeatable frames, with no screen."""
+"""Screenshots, drawn without a window. The same arguments give the same picture."""
 
 from collections.abc import Collection, Iterable
 
@@ -18,7 +18,7 @@ def take_shots(
     size: tuple[int, int],
     culled: bool = True,
     seconds: float = 0,
-    aids: Collection[Group] = (),
+    overlays: Collection[Group] = (),
     captioned: bool = False,
 ) -> list[Image.Image]:
     """An RGB image from each camera."""
@@ -34,9 +34,9 @@ def take_shots(
         shots = []
         for camera in cameras:
             faces = culler.visible(camera, size[0] / size[1]) if culled else None
-            counts = renderer.draw(framebuffer, camera, seconds, faces, aids)
+            counts = renderer.draw(framebuffer, camera, seconds, faces, overlays)
             if captioned:
-                renderer.caption(framebuffer, f"{scene.frame.spelt(camera)}  {counts}")
+                renderer.caption(framebuffer, f"{scene.axes.format_camera(camera)}  {counts}")
             shots.append(Image.frombytes("RGB", size, framebuffer.read(), "raw", "RGB", 0, -1))
         return shots
     finally:

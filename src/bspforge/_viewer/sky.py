@@ -1,4 +1,4 @@
-"""The programs for skies, which colour a pixel by the way that it lies from the eye."""
+"""The programs for skies, which colour a pixel by its direction from the eye."""
 
 from collections.abc import Mapping
 
@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image
 
 from bspforge._scene.materials import Sky, Stage
-from bspforge._viewer.glsl import Source
-from bspforge._viewer.shading import AIR
+from bspforge._viewer.glsl import ShaderSource
+from bspforge._viewer.shading import ENVIRONMENT_BLOCK
 
 # Haze at the horizon, blue above, slate below, and the glow of a sun.
 _DEFAULT = """
@@ -18,20 +18,21 @@ pixel.rgb = way.z > 0.0 ? vec3(0.2, 0.4, 0.75) : vec3(0.16, 0.2, 0.27);
 pixel.rgb = mix(pixel.rgb, vec3(0.72, 0.8, 0.88), haze * haze);
 pixel.rgb += vec3(1.0, 0.85, 0.55) * 0.001 / (1.001 - sun);
 """
-# Doom has 160 rows to a slope of 1, and 28 below the horizon. Above the top it fades to a cap.
+# As in Doom, a slope of 1 spans 160 rows of the image, and 28 rows lie below the horizon. Above the
+# image's top it fades to a plain colour.
 _PANORAMA = """
 float row = 1.0 - (28.0 + 160.0 * ray.z / max(length(ray.xy), 1e-6)) / {cap}.w;
 vec2 at = vec2(atan(ray.y, ray.x) * 4.0 / TURN, clamp(row, 0.005, 0.995));
 pixel.rgb = mix({cap}.rgb, textureLod({image}, at, 0.0).rgb, smoothstep(-0.05, 0.1, row));
 """
-# Quake 3's clouds are on a sphere, so high above a world of radius 4096.
+# As in Quake 3's R_InitSkyTexCoords, clouds lie on a sphere around a world of radius 4096.
 _CLOUDS = """
 vec3 toward = normalize(ray);
 float radius = 4096.0 + {height}.x, rise = 4096.0 * toward.z;
 float reach = sqrt(max(rise * rise + radius * radius - 4096.0 * 4096.0, 0.0)) - rise;
 vec2 cloud = acos(clamp(toward.xy * reach / radius, -1.0, 1.0));
 """
-# OZONE's goes by elevation, on a cube 700 metres away. Fog thickens toward its horizon.
+# OZONE maps its sky by elevation, on a cube 700 metres away. Fog thickens toward the horizon.
 _ELEVATION = """
 vec3 way = normalize(ray), size = abs(way);
 vec2 at = 0.5 - vec2(atan(way.y, way.x), 2.0 * asin(0.995 * way.z)) / TURN;
@@ -40,9 +41,9 @@ pixel.rgb = mix(pixel.rgb, fog.rgb, fog_at(700.0 * METRE) * clamp(1.0 - 10.0 * w
 """
 
 
-def sky_source(sky: Sky, clouds: list[Stage], images: Mapping[str, Image.Image]) -> Source:
+def sky_source(sky: Sky, clouds: list[Stage], images: Mapping[str, Image.Image]) -> ShaderSource:
     """Its first sampler is for the box or the panorama, if there is one."""
-    source = Source()
+    source = ShaderSource()
     source.add(f"vec3 ray = {source.varying('vec3', 'position - eye')};")
     if sky.box:
         source.add(f"pixel = texture({source.sampler('samplerCube')}, vec3(-ray.y, ray.zx));")
@@ -60,15 +61,15 @@ def sky_source(sky: Sky, clouds: list[Stage], images: Mapping[str, Image.Image])
     return source
 
 
-def background_source(has_images: bool = False) -> Source:
-    """A sky on one triangle that covers the frame: the default, or an Air's cap and sides."""
+def background_source(has_images: bool = False) -> ShaderSource:
+    """A sky on one triangle that covers the frame: the default, or an Environment's images."""
     corner = "vec2(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0)"
-    source = Source(position=f"vec4({corner}, 1.0, 1.0)")
+    source = ShaderSource(position=f"vec4({corner}, 1.0, 1.0)")
     lens = "transpose(mat3(matrix[0].xyw, matrix[1].xyw, matrix[2].xyw))"
     ray = source.varying("vec3", f"vec3({corner}, 1.0) * inverse({lens})")
     source.add(f"vec3 ray = {ray};")
     if has_images:
-        source.declare(AIR)
+        source.declare(ENVIRONMENT_BLOCK)
         source.add(_ELEVATION.format(cap=source.sampler(), sides=source.sampler()))
     else:
         source.add(_DEFAULT)

@@ -7,7 +7,7 @@ import numpy as np
 
 from bspforge._scene.camera import Camera
 from bspforge._scene.model import Scene
-from bspforge._scene.particles import MOST_PARTICLES, Rows, Swarm, flakes
+from bspforge._scene.particles import MOST_PARTICLES, ParticleSystem, Rows, weather_particles
 from bspforge._viewer.textures import Textures
 
 _VERTEX = """#version 330 core
@@ -58,7 +58,9 @@ class Sprites:
         for emitter in scene.emitters:
             alike[emitter.image].append(emitter)
         share = MOST_PARTICLES / max(MOST_PARTICLES, sum(e.rate * e.life for e in scene.emitters))
-        self._swarms = {image: Swarm(emitters, share) for image, emitters in alike.items()}
+        self._particles = {
+            image: ParticleSystem(emitters, share) for image, emitters in alike.items()
+        }
 
     def draw(
         self, framebuffer: moderngl.Framebuffer, camera: Camera, seconds: float, aspect: float
@@ -69,10 +71,10 @@ class Sprites:
         context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         context.depth_func, framebuffer.depth_mask = "<=", False
         context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
-        for image, swarm in self._swarms.items():
-            self._draw(swarm.at(seconds), image)
+        for image, particles in self._particles.items():
+            self._draw(particles.at(seconds), image)
         if self._weather:
-            self._draw(flakes(self._weather, camera.position, seconds), None)
+            self._draw(weather_particles(self._weather, camera.position, seconds), None)
         context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE
         self._draw(self._glares, None)
 

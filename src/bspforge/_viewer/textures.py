@@ -1,4 +1,4 @@
-"""A scene's images as textures, each sent once."""
+"""A scene's images as OpenGL textures, each uploaded once."""
 
 import moderngl
 from PIL import Image
@@ -8,7 +8,7 @@ from bspforge._scene.model import Scene
 
 Texture = moderngl.Texture | moderngl.TextureCube
 
-_CUBE_ORDER = (3, 1, 4, 5, 0, 2)  # OpenGL's sides among Quake's
+_CUBE_ORDER = (3, 1, 4, 5, 0, 2)  # for each side of an OpenGL cube map, its index in Sky.box
 
 
 class Textures:

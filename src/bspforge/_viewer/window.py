@@ -9,17 +9,17 @@ from bspforge._scene.camera import Camera
 from bspforge._scene.materials import Group
 from bspforge._scene.model import Scene
 from bspforge._viewer import context
-from bspforge._viewer.context import spare_threads
+from bspforge._viewer.context import limit_mesa_threads
 from bspforge._viewer.controls import Controls
 from bspforge._viewer.culling import Culler
 from bspforge._viewer.display import Display, open_display
 
 SIZE = 1024, 640
-TITLE_SECONDS = 0.1  # between changes, which are costly on some desktops
+TITLE_SECONDS = 0.1  # between updates of the title, which are slow on some desktops
 _MODES = {"ghost": "no collision", "fly": "flying", "walk": "walking"}
 
 
-class Projector:
+class WindowRenderer:
     """Draws a Scene's frames on a display."""
 
     def __init__(self, scene: Scene, display: Display) -> None:
@@ -37,7 +37,7 @@ class Projector:
         culled_from: Camera,
         seconds: float,
         caption: str = "",
-        aids: Collection[Group] = (),
+        overlays: Collection[Group] = (),
     ) -> None:
         width, height = self._display.size
         if not width or not height:
@@ -45,30 +45,30 @@ class Projector:
         screen = self.screen
         screen.viewport = screen.scissor = 0, 0, width, height
         faces = self._culler.visible(culled_from, width / height)
-        counts = self._renderer.draw(screen, camera, seconds, faces, aids)
+        counts = self._renderer.draw(screen, camera, seconds, faces, overlays)
         if caption:
             self._renderer.caption(screen, f"{caption}  {counts}")
 
 
 def _title(scene: Scene, camera: Camera, controls: Controls) -> str:
-    name, view = scene.name, scene.frame.spelt(camera)
+    name, view = scene.name, scene.axes.format_camera(camera)
     states = {
         "culling frozen": controls.frozen,
-        "figures": controls.figures,
+        "figures": controls.shows_counts,
         "mouse free": not controls.captured,
     }
     notes = [state for state, holds in states.items() if holds]
     return " | ".join([f"bspforge: {printable(name)}", view, _MODES[controls.body.mode], *notes])
 
 
-def show(scene: Scene, aids: Collection[Group] = ()) -> None:
+def show(scene: Scene, overlays: Collection[Group] = ()) -> None:
     """Returns when the window is closed."""
     body = Body(scene)
     body.place(scene.spawns[0])
-    controls = Controls(body, aids)
-    spare_threads()
+    controls = Controls(body, overlays)
+    limit_mesa_threads()
     with open_display(SIZE) as display:
-        projector = Projector(scene, display)
+        renderer = WindowRenderer(scene, display)
         display.connect(controls)
         culled_from = body.camera()
         started = before = time.perf_counter()
@@ -82,9 +82,9 @@ def show(scene: Scene, aids: Collection[Group] = ()) -> None:
             camera = body.camera()
             if not controls.frozen:
                 culled_from = camera
-            caption = f"{1000 * mean:.1f} ms" if controls.figures else ""
-            projector.draw(camera, culled_from, now - started, caption, controls.aids)
+            caption = f"{1000 * mean:.1f} ms" if controls.shows_counts else ""
+            renderer.draw(camera, culled_from, now - started, caption, controls.overlays)
             display.flip()
             if now - titled > TITLE_SECONDS:
-                display.entitle(_title(scene, camera, controls))
+                display.set_title(_title(scene, camera, controls))
                 titled = now

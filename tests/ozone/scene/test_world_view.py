@@ -11,7 +11,7 @@ from bspforge._levels.opening import open_level
 from bspforge._levels.sources import identify
 from bspforge._scene.body import TICK, Body, Wish
 from bspforge._scene.camera import Camera
-from bspforge._scene.particles import Swarm
+from bspforge._scene.particles import ParticleSystem
 from bspforge._viewer.shot import take_shots
 from kit.worlds import GROUND, SAMPLE, TETRAHEDRON, write_world
 
@@ -48,7 +48,7 @@ def shoot(tmp_path):
         scene = open_level(
             identify([write_world(tmp_path, text, FILES | (files or {}))]), carve=carve
         )
-        camera = scene.frame.inward(Camera(view[:3], *view[3:]))
+        camera = scene.axes.to_scene(Camera(view[:3], *view[3:]))
         return np.asarray(take_shots(scene, [camera], (65, 65), **options)[0]).astype(int)
 
     return shoot
@@ -175,7 +175,7 @@ def test_a_sub_is_drawn_unless_it_carves(shoot):
 
 def test_things_always_show_and_aids_on_request(shoot):
     text = f"{BLUE_SKY}pickup A 0 3 0\nlight point 3 5 0 255 0 0 1\nbox -3 5 0 flags=16"
-    plain, aided = shoot(text), shoot(text, aids=["markers", "collision"])
+    plain, aided = shoot(text), shoot(text, overlays=["markers", "collision"])
     assert [tuple(plain[32, x]) == BLUE for x in (32, 13, 52)] == [False, True, True]
     assert aided[32, 13, 0] > 100
     assert aided[32, 52, 1] > 20
@@ -197,7 +197,7 @@ def test_particles_follow_their_numbers_and_the_wind(tmp_path, shoot):
 
     def places(text):
         emitters = open_level(identify([write_world(tmp_path, text)])).emitters
-        return Swarm(emitters).at(3.3)[:, :3] / (32, -32, 32) - (0, 5, 0)
+        return ParticleSystem(emitters).at(3.3)[:, :3] / (32, -32, 32) - (0, 5, 0)
 
     calm = places(text)
     angles = np.degrees(np.arctan2(np.hypot(*calm.T[:2]), calm[:, 2]))

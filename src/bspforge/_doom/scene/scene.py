@@ -14,11 +14,11 @@ from bspforge._doom.scene.polygons import joined, mesh
 from bspforge._doom.scene.solids import solids
 from bspforge._doom.scene.visibility import visibility
 from bspforge._doom.scene.walls import walls
-from bspforge._scene.model import Physique, Scene
+from bspforge._scene.model import Physics, Scene
 
 # No lift moves, so the player can jump.
 # A box that touches a ceiling is stopped, and Doom's player fits under one of 56.
-PHYSIQUE = Physique(radius=PLAYER_RADIUS, height=55.75, eye=41, step=24)
+PHYSICS = Physics(radius=PLAYER_RADIUS, height=55.75, eye=41, step=24)
 
 
 def load_scene(
@@ -42,6 +42,6 @@ def load_scene(
         visibility=visibility(plan, polygons),
         solids=solids(plan),
         triggers=list(teleports(plan)),
-        physique=PHYSIQUE,
+        physics=PHYSICS,
         notices=[*load_order.notices, *looks.notices],
     )

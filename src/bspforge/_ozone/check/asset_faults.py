@@ -23,7 +23,7 @@ def _named_files(subject: Subject) -> Iterator[Fault]:
         for named in paths_in(statement).items():
             users[named].append(statement)
     for (name, is_image), statements in users.items():
-        if fault := assets.lack(name) or (is_image and art.inspect(name)):
+        if fault := assets.path_fault(name) or (is_image and art.inspect(name)):
             yield subject.locate_first(statements, fault)
     for fault in filter(None, map(art.inspect, assets.tileset)):
         yield in_file(fault, subject.path)
@@ -35,8 +35,10 @@ def _scripts(subject: Subject) -> Iterator[Fault]:
             yield in_file(script, path)
             continue
         first_lines = dict(sorted(script.paths, reverse=True))
-        lacks = [(line, subject.assets.lack(name)) for name, line in first_lines.items()]
-        yield from (in_file(f, path, line) for line, f in script.faults + lacks if f)
+        path_faults = [
+            (line, subject.assets.path_fault(name)) for name, line in first_lines.items()
+        ]
+        yield from (in_file(f, path, line) for line, f in script.faults + path_faults if f)
 
 
 def _configs(subject: Subject) -> Iterator[Fault]:
@@ -49,7 +51,7 @@ def _configs(subject: Subject) -> Iterator[Fault]:
             continue
         for number, line in enumerate(lines, 1):
             names = _GAME_PATH.findall(re.split("#|//|;", line)[0])
-            yield from (in_file(f, path, number) for f in map(assets.lack, names) if f)
+            yield from (in_file(f, path, number) for f in map(assets.path_fault, names) if f)
 
 
 def _portals(subject: Subject) -> Iterator[Fault]:

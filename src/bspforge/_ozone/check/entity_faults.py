@@ -1,10 +1,10 @@
-"""Entities that parse, and then do something else than they say."""
+"""Entities that parse, but do not do what their author probably meant."""
 
 import math
 from collections.abc import Iterator, Mapping
 
 from bspforge._base.findings import Fault
-from bspforge._ozone.check.subject import Subject, figure
+from bspforge._ozone.check.subject import Subject, number_text
 from bspforge._ozone.definitions import Definition
 from bspforge._ozone.entities import LIGHT_CHOICES, Zone, light_settings, weather_of
 from bspforge._ozone.faults import make_fault, quoted, suggestion
@@ -24,7 +24,7 @@ def _light(light: Statement, definitions: Mapping[str, Definition]) -> Iterator[
             )
         elif light["z"] <= 0:
             text = "this sun is not above the ground, so floors stay dark: x y z is its source"
-            yield make_fault("sun-below", text, f"Make z {figure(-light['z'] or 100)}.")
+            yield make_fault("sun-below", text, f"Make z {number_text(-light['z'] or 100)}.")
     brightest = max(light[part] for part in "rgb")
     if light["intensity"] <= 0 or not brightest:
         text = f"this light {'is black' if light['intensity'] > 0 else 'has no intensity'}"
@@ -69,12 +69,12 @@ def _zone(zone: Zone, first: Statement) -> Iterator[Fault]:
 def _other(statement: Statement) -> Iterator[Fault]:
     match statement.kind:
         case "pickup" if "respawn" in reading_of(statement).keyed:
-            remedy = f"Write {figure(statement['respawn'])} alone, after z."
+            remedy = f"Write {number_text(statement['respawn'])} alone, after z."
             yield make_fault("ignored-key", "the engine does not read respawn=", remedy)
         case "Mesh.Static" | "Mesh.Skeletal" if "wind" in statement and not statement["wind"]:
             yield make_fault("ignored-key", "wind=0 turns the wind on", "Leave the key out.")
         case "ParticleEmitter" if "spread" in statement and 0 < statement["spread"] < 1:
-            text = f"spread is in degrees, so {figure(statement['spread'])} gives a thin line"
+            text = f"spread is in degrees, so {number_text(statement['spread'])} gives a thin line"
             yield make_fault("narrow-spread", text, "Write half of the cone's angle, such as 12.")
         case "levelinfo" if statement["sideSky"] not in ("", statement["sky"]):
             text = "the sky's cap and sides are different images, so a seam shows where they meet"

@@ -6,19 +6,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from bspforge._base.findings import Fault
-from bspforge._ozone.check.subject import Subject, figure
+from bspforge._ozone.check.subject import Subject, number_text
 from bspforge._ozone.collision import HEADROOM, STEP, overlaps
 from bspforge._ozone.faults import make_fault
 from bspforge._ozone.shapes import Numbers, Reals
 
 COVER = 1.5  # the least height of a prop that is meant to be no step
 _HIGHEST_TREAD = 2.5
-_CRACK = 0.05  # floors this near each other adjoin
+_WIDEST_GAP = 0.05  # floors this near each other adjoin
 _SHORTEST_EDGE = 0.25
 
 
 def _merged(boxes: list[list[float]], axis: int) -> list[list[float]]:
-    """Those that share a whole side across x or y become one."""
+    """Join the boxes that share a whole side across this axis."""
     other = 1 - axis
     merged: list[list[float]] = []
     for box in sorted(boxes, key=lambda box: (box[other::3], box[axis])):
@@ -42,10 +42,11 @@ def low_headroom(subject: Subject) -> Iterator[Fault]:
             f"the floor on line {subject.brushes[floor].line}" if floor != ceiling else "its floor"
         )
         text = (
-            f"this ceiling is {figure(top - bottom)} above {where}, over an area of "
-            f"{figure(round(area, 2) or area)}, and a jump needs {HEADROOM}"
+            f"this ceiling is {number_text(top - bottom)} above {where}, over an area of "
+            f"{number_text(round(area, 2) or area)}, and a jump needs {HEADROOM}"
         )
-        remedy = f"Raise its underside from z {figure(top)} to {figure(bottom + HEADROOM)} or more."
+        needed = number_text(bottom + HEADROOM)
+        remedy = f"Raise its underside from z {number_text(top)} to {needed} or more."
         yield subject.locate(
             subject.brushes[ceiling],
             make_fault("low-headroom", text, remedy),
@@ -57,14 +58,16 @@ def _adjoining(spaces: Reals) -> Numbers:
     """Pairs of floors that share an edge, the second no higher than the first."""
     heights = spaces[:, 2:3]
     low, high = spaces[:, :2], spaces[:, 3:5]
-    reach = np.hstack([low - _CRACK, heights - _HIGHEST_TREAD, high + _CRACK, heights + 1e-4])
+    reach = np.hstack(
+        [low - _WIDEST_GAP, heights - _HIGHEST_TREAD, high + _WIDEST_GAP, heights + 1e-4]
+    )
     pairs = overlaps(reach, np.hstack([low, heights, high, heights + 1e-4]))
     shared = high[pairs].min(1) - low[pairs].max(1)
     return np.asarray(pairs[shared.max(1) >= _SHORTEST_EDGE])
 
 
 def _terraces(count: int, level_pairs: Numbers) -> Numbers:
-    """For each floor, the first of those that it is joined to on the level."""
+    """Label each floor with the lowest index among the floors connected to it at its height."""
     parents = list(range(count))
 
     def root(number: int) -> int:
@@ -80,7 +83,7 @@ def _terraces(count: int, level_pairs: Numbers) -> Numbers:
 
 
 def high_treads(subject: Subject) -> Iterator[Fault]:
-    """Of each terrace, the lowest rise that leads up to it."""
+    """Report each level area whose lowest way up is taller than a step."""
     spaces, ends = subject.collision.floors
     pairs = _adjoining(spaces)
     rises = (spaces[pairs[:, 0], 2] - spaces[pairs[:, 1], 2]).round(4)
@@ -99,10 +102,10 @@ def high_treads(subject: Subject) -> Iterator[Fault]:
             reported.add(ends[upper, 0])
             tread, below = (subject.brushes[ends[each, 0]] for each in (upper, lower))
             text = (
-                f"this tread rises {figure(rise)} from the floor on line {below.line}, "
+                f"this tread rises {number_text(rise)} from the floor on line {below.line}, "
                 f"and a step is at most {STEP}"
             )
-            step, cover = (figure(spaces[lower, 2] + height) for height in (STEP, COVER))
+            step, cover = (number_text(spaces[lower, 2] + height) for height in (STEP, COVER))
             remedy = f"Lower its top to z {step}; or as cover, raise it to {cover}."
             if terraces[upper] in flights:
                 remedy = f"Rebuild the flight from more treads that each rise {STEP}."

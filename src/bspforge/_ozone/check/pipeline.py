@@ -7,13 +7,13 @@ from bspforge._base.errors import located, printable
 from bspforge._base.findings import Fault
 from bspforge._ozone.check.asset_faults import asset_faults
 from bspforge._ozone.check.entity_faults import entity_faults
-from bspforge._ozone.check.fights import fighting_floors
 from bspforge._ozone.check.floor_faults import high_treads, low_headroom
 from bspforge._ozone.check.placement_faults import placement_faults
 from bspforge._ozone.check.plan import pack_plan
 from bspforge._ozone.check.solid_faults import solid_faults
 from bspforge._ozone.check.subject import Subject
 from bspforge._ozone.check.surface_faults import surface_faults
+from bspforge._ozone.check.z_fighting import fighting_floors
 from bspforge._ozone.collision import BUDGET
 from bspforge._ozone.world import faults_of, load_world, world_name
 
@@ -56,7 +56,7 @@ def check_world(path: str, *, with_page: bool) -> tuple[MapCheck, Iterable[bytes
     )
     if not with_page:
         return checked, ()
-    from bspforge._web.pages import render_report  # noqa: PLC0415 - jinja2 takes 30 ms
+    from bspforge._web.pages import render_report  # noqa: PLC0415 - jinja2: 60 ms
 
     plan = pack_plan(subject, checked)
     return checked, render_report("_ozone/check/page", path, checks=[checked], plan=plan)

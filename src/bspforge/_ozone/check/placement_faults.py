@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from bspforge._base.findings import Fault
-from bspforge._ozone.check.subject import Subject, figure
+from bspforge._ozone.check.subject import Subject, number_text
 from bspforge._ozone.collision import HEIGHT, STEP, WIDTH, around, overlaps
 from bspforge._ozone.entities import box_of
 from bspforge._ozone.faults import in_file, make_fault, quoted
@@ -15,13 +15,16 @@ from bspforge._ozone.schema import MAX_NUMBER
 from bspforge._ozone.shapes import Reals, position
 from bspforge._ozone.statement import Statement
 
-_INSIDE = 0.05  # this far from the open
+_INSIDE = 0.05  # a point is buried if it is this deep in a solid
 _SLAB_THICKNESS, _SLAB_LENGTH = 1.5, 20
 _UNKNOWN_MODEL = np.array([(-0.5, -0.5, 0), (0.5, 0.5, HEIGHT)])
 
 
 def _buried(subject: Subject, entities: list[Statement]) -> dict[int, Statement]:
-    """By an entity's number, the brush that it is in. A little way into a slab is no harm."""
+    """The brush that each buried entity is in, by the entity's index.
+
+    An entity less than a step deep in a floor slab does not count.
+    """
     collision = subject.collision
     points = np.reshape([position(entity) for entity in entities], (-1, 3))
     probes = points[:, None] + _INSIDE * np.vstack([np.zeros(3), np.eye(3), -np.eye(3)])
@@ -109,7 +112,7 @@ def _mesh_collision(subject: Subject) -> Iterator[Fault]:
     for number, (mesh, box) in enumerate(zip(meshes, boxes, strict=True)):
         if number not in solid and bodies[number, 2] < box[5]:
             numbers = *(box[:3] + box[3:]) / 2, *(box[3:] - box[:3])[[0, 2, 1]]
-            proxy = " ".join(figure(round(each, 2)) for each in numbers)
+            proxy = " ".join(number_text(round(each, 2)) for each in numbers)
             text = "this mesh has no collision, so the player walks through it"
             is_known = subject.models.extent(mesh["path"]) is not None
             boxed = f"such as `add box {proxy} 0 flags=16`" if is_known else "that have flags=16"

@@ -1,4 +1,4 @@
-"""Where collision and the picture part ways, and brushes that sink into the floor."""
+"""Collision that differs from what is drawn, and brushes that sink into the floor."""
 
 import math
 from collections import defaultdict
@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from bspforge._base.findings import Fault
-from bspforge._ozone.check.subject import Subject, figure
-from bspforge._ozone.collision import FEW, STEP, around, overlaps
+from bspforge._ozone.check.subject import Subject, number_text
+from bspforge._ozone.collision import MAX_OVERLAPS, STEP, around, overlaps
 from bspforge._ozone.faults import make_fault
 from bspforge._ozone.shapes import PLANE_SIDE, position, rotation
 from bspforge._ozone.statement import Statement
@@ -75,7 +75,7 @@ def _slanted(subject: Subject) -> Iterator[Fault]:
 
 
 def _sunken(subject: Subject) -> Iterator[Fault]:
-    """A cyl or pyr whose z would stand it on a box, were z its middle or its base."""
+    """A cyl or pyr placed as if z were its middle or base, when z is its top."""
     brushes, bounds = subject.brushes, subject.collision.bounds
     is_box = [brush.kind == "box" and brush.operator == "add" for brush in brushes]
     boxes = bounds[is_box]
@@ -88,7 +88,7 @@ def _sunken(subject: Subject) -> Iterator[Fault]:
     apexes = np.reshape([position(brush) for brush in hung], (-1, 3))
     drops = np.reshape([(0, 0, brush["height"]) for brush in hung], (-1, 3))
     footings = defaultdict(set)
-    for number, box in overlaps(around(apexes - drops, _NEAR), boxes, FEW).tolist():
+    for number, box in overlaps(around(apexes - drops, _NEAR), boxes, MAX_OVERLAPS).tolist():
         footings[number].add(box)
     for share, word in (0.5, "middle"), (0, "base"):
         for number, floor in overlaps(around(apexes - drops * share, _NEAR), tops, 1).tolist():
@@ -97,7 +97,7 @@ def _sunken(subject: Subject) -> Iterator[Fault]:
                 text = (
                     f"z is a {brush.kind}'s top, not its {word}, so this one sinks into the floor"
                 )
-                remedy = f"To stand it on the floor, make z {figure(top + brush['height'])}."
+                remedy = f"To stand it on the floor, make z {number_text(top + brush['height'])}."
                 yield subject.locate(brush, make_fault("sunken-brush", text, remedy))
 
 

@@ -1,4 +1,4 @@
-"""A world under examination, with what several checks need of it."""
+"""The world being checked, with the derived data that several checks share."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,7 @@ from bspforge._ozone.statement import Statement
 from bspforge._ozone.world import World
 
 
-def figure(number: float) -> str:
+def number_text(number: float) -> str:
     return f"{round(number, 4) + 0:.10g}"
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from bspforge._base.findings import Fault
 from bspforge._ozone.assets import TILESET
-from bspforge._ozone.check.subject import Subject, figure
+from bspforge._ozone.check.subject import Subject, number_text
 from bspforge._ozone.collision import HEIGHT
 from bspforge._ozone.faults import make_fault
 from bspforge._ozone.reading import face_key
@@ -26,14 +26,15 @@ from bspforge._ozone.surface import (
 _ALL_FLAGS = sum(Flag)
 _TEXTURE_KEYS = "tex", "texPath", "texSlot", "slot"
 _BRIGHTEST = 10  # a glow past this was meant to be out of 255
-_SHEET = 0.5  # thick at most
+_SHEET = 0.5  # the greatest thickness of a sheet of water
+# The value without which each flag does nothing.
 _VALUE_OF = {
     Flag.PAN_U: "panU",
     Flag.PAN_V: "panV",
     Flag.GLOW: "glow",
     Flag.MASKED: "cutoff",
 }
-# For each value: the flag to advise, all flags that wake it, and what it is when it does nothing.
+# For each value: the flag to advise, all flags that enable it, and its neutral value.
 _FLAGS_OF: dict[str, tuple[Flag, int, Any]] = {
     "panU": (Flag.PAN_U, Flag.PAN_U, 0),
     "panV": (Flag.PAN_V, Flag.PAN_V, 0),
@@ -43,8 +44,11 @@ _FLAGS_OF: dict[str, tuple[Flag, int, Any]] = {
 }
 
 
-def _pairs(brush: Statement, prefix: str, own: dict[str, Any]) -> Iterator[Fault]:
-    """Of one face, or of the whole brush, whose flag or value may find its partner on a face."""
+def _unpaired_faults(brush: Statement, prefix: str, own: dict[str, Any]) -> Iterator[Fault]:
+    """Flags without their value, and values without their flag, on a face or a whole brush.
+
+    For a whole brush, the other half of the pair may be on any face.
+    """
     flags, faces = brush[f"{prefix}flags"], reading_of(brush).inherited
     reached = [prefix] if prefix else ["", *(face_key(face, "") for face in faces)]
     for flag, key in _VALUE_OF.items():
@@ -55,8 +59,8 @@ def _pairs(brush: Statement, prefix: str, own: dict[str, Any]) -> Iterator[Fault
             yield make_fault("flag-without-value", text, remedy)
     lacking = {
         key: flag
-        for key, (flag, waking, idle) in _FLAGS_OF.items()
-        if own.get(key, idle) != idle and not any(brush[f"{to}flags"] & waking for to in reached)
+        for key, (flag, enabling, idle) in _FLAGS_OF.items()
+        if own.get(key, idle) != idle and not any(brush[f"{to}flags"] & enabling for to in reached)
     }
     for key, flag in lacking.items():
         text = f"{prefix}{key} does nothing without the flag {flag.name}"
@@ -75,7 +79,7 @@ def _pairs(brush: Statement, prefix: str, own: dict[str, Any]) -> Iterator[Fault
 
 def _face_faults(brush: Statement, face: str) -> Iterator[Fault]:
     reading, own, prefix = reading_of(brush), own_values(brush, face), face_key(face, "")
-    yield from _pairs(brush, prefix, own)
+    yield from _unpaired_faults(brush, prefix, own)
     for key in sorted(reading.keyed.difference(own, _TEXTURE_KEYS)):
         if not key.startswith("face") and brush[key] != brush[prefix + key]:
             text = f"face {face} misses {key}, which comes after the face's first key"
@@ -87,7 +91,7 @@ def _face_faults(brush: Statement, face: str) -> Iterator[Fault]:
 
 def _brush_faults(brush: Statement) -> Iterator[Fault]:
     reading = reading_of(brush)
-    yield from _pairs(brush, "", reading.values)
+    yield from _unpaired_faults(brush, "", reading.values)
     for face in sorted(reading.inherited, key=FACES.index):
         yield from _face_faults(brush, face)
     flags = brush["flags"]
@@ -100,7 +104,9 @@ def _brush_faults(brush: Statement) -> Iterator[Fault]:
     ):
         thickness = min(brush["sizeX"], brush["sizeY"])
         if thickness <= _SHEET and brush["height"] >= HEIGHT:
-            text = f"this flowing sheet, {figure(thickness)} thick, stops the player like a wall"
+            text = (
+                f"this flowing sheet, {number_text(thickness)} thick, stops the player like a wall"
+            )
             yield make_fault("solid-sheet", text, f"Write flags={flags | Flag.NO_BSP_CUTS}.")
 
 

@@ -12,18 +12,18 @@ from bspforge._ozone.art import Art
 from bspforge._ozone.collision import EYE, HEIGHT, STEP, WIDTH
 from bspforge._ozone.definitions import Definition
 from bspforge._ozone.entities import box_of, colour_of, light_settings, weather_of
-from bspforge._ozone.scene.assembly import FRAME, inward, inward_boxes
+from bspforge._ozone.scene.meshes import AXES, boxes_to_scene, to_scene
 from bspforge._ozone.scene.wind import Winds
 from bspforge._ozone.schema import PHYSICS
-from bspforge._ozone.shapes import position, turning, unit
+from bspforge._ozone.shapes import position, unit, yaw_matrix
 from bspforge._ozone.statement import Statement
-from bspforge._scene.air import Air, Emitter, Flicker, Fog, Light, Weather
 from bspforge._scene.camera import Vector
+from bspforge._scene.environment import Emitter, Environment, Flicker, Fog, Light, Weather
 from bspforge._scene.materials import Rgb
-from bspforge._scene.model import Physique, Zone
+from bspforge._scene.model import Physics, Zone
 
-_UNIT = FRAME.scale
-_SPEED = 10.8  # of walking
+_UNIT = AXES.scale
+_WALKING_SPEED = 10.8
 _AMBIENT: Rgb = 0.1, 0.1, 0.1
 _AMBIENT_GAIN = 0.1
 # None, watery, torch, fire and lamp: each tints its light and makes it waver.
@@ -37,14 +37,17 @@ _EFFECTS = (
 _HALOS = {"flare": 2, "corona": 5}
 # How fast each falls for a speed of 1, and how wide its flakes are.
 _WEATHERS = {"snow": (1, 0.22), "rain": (8, 0.1), "void": (-0.3, 0.3), "psychic": (-0.6, 0.26)}
-_WEATHER_WIDTH, _FLAKES_A_DENSITY = 40, 15
+_WEATHER_WIDTH, _PARTICLES_PER_DENSITY = 40, 15
 
 # For a world that has no light at all, which the engine shows almost black.
-WORK_LIGHTS = [Light((0.36, 0.48, 0.8), (0.6, 0.6, 0.6)), Light((-0.8, -0.6, 0), (0.25, 0.25, 0.3))]
+DEFAULT_LIGHTS = [
+    Light((0.36, 0.48, 0.8), (0.6, 0.6, 0.6)),
+    Light((-0.8, -0.6, 0), (0.25, 0.25, 0.3)),
+]
 
 
 def _direction(vector: ArrayLike) -> Vector:
-    return inward(unit(np.asarray(vector, float)) / _UNIT)
+    return to_scene(unit(np.asarray(vector, float)) / _UNIT)
 
 
 def light_of(light: Statement, definitions: Mapping[str, Definition]) -> Light:
@@ -58,7 +61,7 @@ def light_of(light: Statement, definitions: Mapping[str, Definition]) -> Light:
         return made
     halos = tuple(width * _UNIT for name, width in _HALOS.items() if settings[name])
     reach = light["radius"] * _UNIT or math.inf
-    made = replace(made, position=inward(position(light)), reach=reach, halos=halos)
+    made = replace(made, position=to_scene(position(light)), reach=reach, halos=halos)
     if light["type"] == "point":
         return made
     aim = _direction([light[f"t{axis}"] - light[axis] for axis in "xyz"])
@@ -66,13 +69,13 @@ def light_of(light: Statement, definitions: Mapping[str, Definition]) -> Light:
     return replace(made, aim=aim, cone=(max(inner, outer + 1e-4), outer))
 
 
-def physique_of(physics: Mapping[str, float] = PHYSICS) -> Physique:
-    return Physique(
+def physics_of(physics: Mapping[str, float] = PHYSICS) -> Physics:
+    return Physics(
         radius=WIDTH / 2 * _UNIT,
         height=HEIGHT * _UNIT,
         eye=EYE * _UNIT,
         step=STEP * _UNIT,
-        speed=_SPEED * _UNIT,
+        speed=_WALKING_SPEED * _UNIT,
         jump=physics["jump"] * _UNIT,
         gravity=physics["gravity"] * _UNIT,
         terminal=physics["terminal"] * _UNIT,
@@ -94,38 +97,38 @@ def _sky(art: Art, cap: str, sides: str = "") -> tuple[str, ...] | None:
     return (keys[0], keys[-1]) if keys else None
 
 
-def open_air(art: Art, levelinfo: Statement | None) -> Air:
+def default_environment(art: Art, levelinfo: Statement | None) -> Environment:
     sky = _sky(art, levelinfo["sky"], levelinfo["sideSky"]) if levelinfo else None
-    return Air(_dimmed(_AMBIENT), sky=sky)
+    return Environment(_dimmed(_AMBIENT), sky=sky)
 
 
 def zone_of(art: Art, zone: entities.Zone) -> Zone:
     fog = zone.fog and Fog(zone.fog[0], zone.fog[1] / _UNIT, *(end * _UNIT for end in zone.fog[2:]))
-    air = Air(
+    environment = Environment(
         zone.ambient and _dimmed(zone.ambient), fog, _sky(art, zone.sky), zone.type == "sky" or None
     )
     return Zone(
-        tuple(inward_boxes(box_of(zone.statement))[0].tolist()),
-        air,
-        physique_of(zone.physics) if zone.physics else None,
+        tuple(boxes_to_scene(box_of(zone.statement))[0].tolist()),
+        environment,
+        physics_of(zone.physics) if zone.physics else None,
         "water" if zone.type == "water" else "ladder" if zone.type == "ladder" else None,
     )
 
 
 def emitter_of(art: Art, winds: Winds, emitter: Statement) -> Emitter:
-    way = np.array([emitter[f"dir{axis}"] for axis in "XYZ"]) @ turning(emitter["yaw"])
+    way = np.array([emitter[f"dir{axis}"] for axis in "XYZ"]) @ yaw_matrix(emitter["yaw"])
     wind, gusts = winds.at(emitter)
     return Emitter(
-        position=inward(position(emitter)),
+        position=to_scene(position(emitter)),
         scatter=emitter["radius"] * _UNIT,
         rate=emitter["rate"],
         life=max(emitter["life"], 0.05),
-        velocity=inward(unit(way if way.any() else np.array([0, 0, 1.0])) * emitter["speed"]),
+        velocity=to_scene(unit(way if way.any() else np.array([0, 0, 1.0])) * emitter["speed"]),
         spread=math.radians(emitter["spread"]),
         lift=emitter["gravity"] * _UNIT,
         sizes=(emitter["sizeStart"] * _UNIT, emitter["sizeEnd"] * _UNIT),
         colours=(colour_of(emitter), colour_of(emitter, ("rEnd", "gEnd", "bEnd"))),
-        wind=inward(wind),
+        wind=to_scene(wind),
         gusts=gusts,
         image=art.key(emitter["tex"]),
     )
@@ -136,9 +139,9 @@ def weather_from(particles: Statement) -> Weather | None:
         return None
     fall, size = _WEATHERS[kind]
     return Weather(
-        count=round(particles["density"] * _FLAKES_A_DENSITY),
+        count=round(particles["density"] * _PARTICLES_PER_DENSITY),
         width=_WEATHER_WIDTH * _UNIT,
-        velocity=inward((particles["windX"], particles["windZ"], -fall * particles["speed"])),
+        velocity=to_scene((particles["windX"], particles["windZ"], -fall * particles["speed"])),
         size=size * _UNIT,
         colour=colour_of(particles),
     )

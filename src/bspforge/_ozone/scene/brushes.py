@@ -6,9 +6,9 @@ import numpy as np
 
 from bspforge._ozone.art import Art
 from bspforge._ozone.collision import Collision
-from bspforge._ozone.scene.assembly import Assembly
 from bspforge._ozone.scene.carving import carve
-from bspforge._ozone.scene.looks import SORT_SKYBOX, Looks, scrolling
+from bspforge._ozone.scene.materials import SORT_SKYBOX, SurfaceMaterials, scrolling
+from bspforge._ozone.scene.meshes import MeshBuilder
 from bspforge._ozone.schema import SKYBOX_SIZE
 from bspforge._ozone.shapes import CUBE, Mesh, mesh_of, position
 from bspforge._ozone.statement import Statement
@@ -23,7 +23,10 @@ def _some_faces(mesh: Mesh, faces: list[int]) -> Mesh:
 
 
 def _add_whole(
-    assembly: Assembly, looks: Looks, brushes: Iterable[Statement], closed: bool
+    builder: MeshBuilder,
+    surface_materials: SurfaceMaterials,
+    brushes: Iterable[Statement],
+    closed: bool,
 ) -> None:
     for brush in brushes:
         mesh, faces = mesh_of(brush, closed), surfaces(brush)
@@ -31,24 +34,24 @@ def _add_whole(
             if not surface.flags & UNDRAWN:
                 alike = [face for face, other in enumerate(faces) if other == surface]
                 part = mesh if len(alike) == len(faces) else _some_faces(mesh, alike)
-                assembly.add(
+                builder.add(
                     part._replace(texture=part.texture * surface.scale + surface.offset),
-                    looks.of(brush, surface),
+                    surface_materials.of(brush, surface),
                 )
 
 
-def add_brushes(assembly: Assembly, art: Art, collision: Collision, is_carved: bool) -> None:
-    """The engine draws each whole, even one that subtracts."""
-    looks, whole = Looks(art), collision.brushes
+def add_brushes(builder: MeshBuilder, art: Art, collision: Collision, is_carved: bool) -> None:
+    """Unless `is_carved`, each brush is drawn whole, even a sub, as the engine does."""
+    surface_materials, whole = SurfaceMaterials(art), collision.brushes
     if is_carved:
-        meshes, whole = carve(collision, lambda *face: assembly.number(looks.of(*face)))
-        materials = list(assembly.materials)
+        meshes, whole = carve(collision, lambda *face: builder.number(surface_materials.of(*face)))
+        materials = list(builder.materials)
         for number, mesh in meshes:
-            assembly.add(mesh, materials[number])
-    _add_whole(assembly, looks, whole, is_carved)
+            builder.add(mesh, materials[number])
+    _add_whole(builder, surface_materials, whole, is_carved)
 
 
-def add_skybox(assembly: Assembly, art: Art, skybox: Statement) -> None:
+def add_skybox(builder: MeshBuilder, art: Art, skybox: Statement) -> None:
     size = skybox["size"] if skybox["size"] > 0 else SKYBOX_SIZE
     cube = CUBE._replace(
         positions=CUBE.positions * size * skybox["scale"] + position(skybox),
@@ -66,12 +69,12 @@ def add_skybox(assembly: Assembly, art: Art, skybox: Statement) -> None:
             group="skybox",
             is_distant=True,
         )
-        assembly.add(_some_faces(cube, [face]), material)
+        builder.add(_some_faces(cube, [face]), material)
 
 
-def add_terrain(assembly: Assembly, art: Art, heightmap: Statement) -> Mesh:
+def add_terrain(builder: MeshBuilder, art: Art, heightmap: Statement) -> Mesh:
     heights, image = art.key(heightmap["image"]), art.key(heightmap["tex"])
     mesh = terrain_mesh(heightmap, art.images[heights] if heights else None)
     stage = Stage((image,) if image else ())
-    assembly.add(mesh, Material(image or "terrain", (stage,), shading=Shading()))
+    builder.add(mesh, Material(image or "terrain", (stage,), shading=Shading()))
     return mesh

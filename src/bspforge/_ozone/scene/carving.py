@@ -15,12 +15,12 @@ from bspforge._ozone.surface import SEE_THROUGH, UNDRAWN, Flag, Surface, surface
 MAX_CUTS = 200_000  # pairs of an add and a later sub that overlap
 _DIGITS = 6  # so that faces which are meant to touch do
 
-# Numbers the look of a brush's surface.
+# Gives the number of the material of a brush's surface.
 Tagger = Callable[[Statement, Surface], int]
 
 
 def _solid(brush: Statement, mesh: Mesh, tag: Tagger) -> Manifold:
-    """Each corner carries its normal, its texture coordinates and its tag through the cuts."""
+    """A brush as a solid whose vertices keep their normal, texture coordinates and tag when cut."""
     faces = surfaces(brush)
     if brush.operator != "add":  # it is often hidden only because the engine would draw it
         faces = [face._replace(flags=face.flags & ~UNDRAWN) for face in faces]
@@ -71,9 +71,9 @@ def _later_subs(numbers: dict[str, list[int]], bounds: Reals) -> dict[int, list[
 
 
 def carve(collision: Collision, tag: Tagger) -> tuple[list[tuple[int, Mesh]], list[Statement]]:
-    """The result, a mesh for each tag, and the brushes that take no part and are drawn as they are.
+    """A mesh for each tag, and the brushes that take no part in carving and are drawn whole.
 
-    Solids are joined into one, but for those that others must show through or in front of.
+    Solids are joined into one, except see-through ones and backdrops.
     """
     brushes, solids, uncut = collision.brushes, {}, []
     numbers: dict[str, list[int]] = defaultdict(list)
@@ -87,7 +87,7 @@ def carve(collision: Collision, tag: Tagger) -> tuple[list[tuple[int, Mesh]], li
     later_subs = _later_subs(numbers, collision.bounds)
     joined: list[Manifold] = []
     apart: list[Manifold] = []
-    kept = None  # by all later intersects
+    kept = None  # the space inside all later intersect brushes
     for number in sorted(numbers["add"] + numbers["intersect"], reverse=True):
         brush, solid = brushes[number], solids[number] if kept is None else solids[number] ^ kept
         if brush.operator == "intersect":

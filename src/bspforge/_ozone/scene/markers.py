@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from bspforge._ozone.collision import HEIGHT, WIDTH
 from bspforge._ozone.entities import Zone, box_of, colour_of
-from bspforge._ozone.scene.assembly import Assembly
-from bspforge._ozone.shapes import Mesh, Numbers, Reals, mesh_of, position, turning
+from bspforge._ozone.scene.meshes import MeshBuilder
+from bspforge._ozone.shapes import Mesh, Numbers, Reals, mesh_of, position, yaw_matrix
 from bspforge._ozone.statement import Statement
 from bspforge._scene.materials import SORT_BLENDED, Group, Material, Stage
 
@@ -35,10 +35,10 @@ _MISSING_MODEL: Colour = 150, 200, 150
 _COLLISION: Colour = 60, 255, 120
 _MOST_BOXES = 100_000  # in the overlay
 
-_GEM = mesh_of(Statement("sph 0 0 0 0.4 4"))
+_BALL = mesh_of(Statement("sph 0 0 0 0.4 4"))
 _FIGURE = mesh_of(Statement(f"cyl 0 0 {HEIGHT} 0.35 0.7 {HEIGHT} 8"))
-_CAIRN = mesh_of(Statement("pyr 0 0 2 1.5 1.5 2"))
-_CORNERS = np.array(list(product((0, 3), (1, 4), (2, 5))))  # among a box's six numbers
+_PYRAMID = mesh_of(Statement("pyr 0 0 2 1.5 1.5 2"))
+_CORNERS = np.array(list(product((0, 3), (1, 4), (2, 5))))  # indices into a box's six numbers
 _EDGES = np.array([(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit])
 _SIDES = np.array(
     [
@@ -47,7 +47,7 @@ _SIDES = np.array(
         for a in (0, w)
     ]
 )
-_VEIL = Material(
+_COLLISION_FILL = Material(
     "collision",
     (
         Stage(
@@ -86,59 +86,61 @@ def _of_boxes(boxes: Reals, pattern: Numbers) -> Mesh:
 
 
 def _add_shape(
-    assembly: Assembly, shape: Mesh, entity: Statement, colour: Colour, group: Group
+    builder: MeshBuilder, shape: Mesh, entity: Statement, colour: Colour, group: Group
 ) -> None:
     shades = 0.7 + shape.normals @ (0.12, 0.06, 0.25)
     colours = np.column_stack([np.outer(shades, colour), np.full(len(shades), 255)])
-    assembly.add(
+    builder.add(
         shape._replace(positions=shape.positions + position(entity)), _plain(group), colours
     )
 
 
-def _add_box(assembly: Assembly, box: Reals, colour: Colour) -> None:
-    assembly.add(_of_boxes(box, _EDGES), _plain("markers", True), (*colour, 255))
+def _add_box(builder: MeshBuilder, box: Reals, colour: Colour) -> None:
+    builder.add(_of_boxes(box, _EDGES), _plain("markers", True), (*colour, 255))
 
 
-def _add_line(assembly: Assembly, start: ArrayLike, end: ArrayLike, colour: Colour) -> None:
-    assembly.add(
+def _add_line(builder: MeshBuilder, start: ArrayLike, end: ArrayLike, colour: Colour) -> None:
+    builder.add(
         _bare(np.array([start, end]), np.tile([0, 1], 3)), _plain("markers", True), (*colour, 255)
     )
 
 
-def add_missing_model(assembly: Assembly, prop: Statement) -> None:
-    _add_shape(assembly, _CAIRN, prop, _MISSING_MODEL, "things")
+def add_missing_model(builder: MeshBuilder, prop: Statement) -> None:
+    _add_shape(builder, _PYRAMID, prop, _MISSING_MODEL, "things")
 
 
-def add_markers(assembly: Assembly, statements: Sequence[Statement], zones: Sequence[Zone]) -> None:
+def add_markers(
+    builder: MeshBuilder, statements: Sequence[Statement], zones: Sequence[Zone]
+) -> None:
     for zone in zones:
-        _add_box(assembly, box_of(zone.statement), _COLOURS[zone.type])
+        _add_box(builder, box_of(zone.statement), _COLOURS[zone.type])
     nodes = {each["name"]: each for each in reversed(statements) if each.kind == "PathNode"}
     for entity in statements:
         colour = _COLOURS.get(entity.kind, ())
         match entity.kind:
             case "pickup" | "npc":
                 _add_shape(
-                    assembly, _FIGURE if entity.kind == "npc" else _GEM, entity, colour, "things"
+                    builder, _FIGURE if entity.kind == "npc" else _BALL, entity, colour, "things"
                 )
             case "light":
-                _add_shape(assembly, _GEM, entity, colour := colour_of(entity, gain=255), "markers")
+                _add_shape(builder, _BALL, entity, colour := colour_of(entity, gain=255), "markers")
                 if entity["type"] == "spot":
                     _add_line(
-                        assembly, position(entity), [entity[f"t{axis}"] for axis in "xyz"], colour
+                        builder, position(entity), [entity[f"t{axis}"] for axis in "xyz"], colour
                     )
             case "emitter" | "ParticleEmitter" | "PathNode":
-                _add_shape(assembly, _GEM, entity, colour, "markers")
+                _add_shape(builder, _BALL, entity, colour, "markers")
                 for name in nodes.keys() & entity["next"].split(",") if "next" in entity else ():
-                    _add_line(assembly, position(entity), position(nodes[name]), colour)
+                    _add_line(builder, position(entity), position(nodes[name]), colour)
             case "trigger" | "portal" | "WindZone":
-                _add_box(assembly, box_of(entity), colour)
+                _add_box(builder, box_of(entity), colour)
             case "playerstart":  # a pad, since the camera starts inside the body
                 feet, half = np.add(position(entity), (0, 0, 0.05)), (WIDTH / 2, WIDTH / 2, 0)
-                _add_box(assembly, np.concatenate([feet - half, feet + half]), colour)
-                _add_line(assembly, feet, feet + (0, -WIDTH, 0) @ turning(-entity["yaw"]), colour)
+                _add_box(builder, np.concatenate([feet - half, feet + half]), colour)
+                _add_line(builder, feet, feet + (0, -WIDTH, 0) @ yaw_matrix(-entity["yaw"]), colour)
 
 
-def add_collision(assembly: Assembly, boxes: Reals) -> None:
+def add_collision(builder: MeshBuilder, boxes: Reals) -> None:
     shown = boxes[:_MOST_BOXES] + 0.01 * np.array([-1, -1, -1, 1, 1, 1])  # clear of the surfaces
-    assembly.add(_of_boxes(shown, _SIDES), _VEIL, (*_COLLISION, 255))
-    assembly.add(_of_boxes(shown, _EDGES), _plain("collision", True), (*_COLLISION, 255))
+    builder.add(_of_boxes(shown, _SIDES), _COLLISION_FILL, (*_COLLISION, 255))
+    builder.add(_of_boxes(shown, _EDGES), _plain("collision", True), (*_COLLISION, 255))

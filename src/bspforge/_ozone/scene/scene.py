@@ -14,8 +14,8 @@ from bspforge._ozone.entities import Zone, zones
 from bspforge._ozone.faults import in_file, make_fault
 from bspforge._ozone.models import KINDS, Models
 from bspforge._ozone.scene import atmosphere, markers
-from bspforge._ozone.scene.assembly import FRAME, Assembly, inward_boxes
 from bspforge._ozone.scene.brushes import add_brushes, add_skybox, add_terrain
+from bspforge._ozone.scene.meshes import AXES, MeshBuilder, boxes_to_scene
 from bspforge._ozone.scene.props import add_prop
 from bspforge._ozone.scene.wind import Winds
 from bspforge._ozone.shapes import Reals, position
@@ -32,14 +32,14 @@ _STAND_INS = {
 
 def _solids(boxes: Reals, ground: Reals) -> Solids:
     return Solids(
-        box_planes(inward_boxes(boxes)).astype(np.float32),
+        box_planes(boxes_to_scene(boxes)).astype(np.float32),
         6 * np.arange(len(boxes) + 1, dtype=np.int32),
-        (ground * FRAME.factors).astype(np.float32),
+        (ground * AXES.factors).astype(np.float32),
     )
 
 
 def _spawn(starts: Sequence[Statement], bounds: Reals, ground: Reals) -> Pose:
-    """The engine uses the first, and lifts it onto the terrain."""
+    """The first start, lifted onto the terrain as in the engine; or a place over the south edge."""
     if starts:
         (x, y, z), yaw = position(starts[0]), starts[0]["yaw"]
     else:
@@ -47,7 +47,7 @@ def _spawn(starts: Sequence[Statement], bounds: Reals, ground: Reals) -> Pose:
         (x, y, z), yaw = ((low[0] + high[0]) / 2, low[1] + WIDTH, high[2] + HEIGHT), 180
     lows, highs = ground.min(1), ground.max(1)
     is_over = ((lows[:, :2] - WIDTH <= (x, y)) & (highs[:, :2] + WIDTH >= (x, y))).all(1)
-    seen = FRAME.inward(Camera((x, y, float(highs[is_over, 2].max(initial=z))), yaw))
+    seen = AXES.to_scene(Camera((x, y, float(highs[is_over, 2].max(initial=z))), yaw))
     return Pose(seen.position, seen.yaw)
 
 
@@ -58,7 +58,7 @@ def _file_notices(
     named += [(zone.sky, zone.statement.line) for zone in found_zones if zone.sky]
     lines = dict(reversed(named))
     for name in dict.fromkeys([*(name for name, _ in named), *damaged]):
-        if fault := damaged.get(name) or assets.lack(name):
+        if fault := damaged.get(name) or assets.path_fault(name):
             yield in_file(fault, path, lines.get(name)).notice()
     for file, script in assets.scripts.items():
         faults = [(None, script)] if isinstance(script, Fault) else script.faults
@@ -66,7 +66,7 @@ def _file_notices(
 
 
 def _scene(path: str, world: World, is_carved: bool) -> Scene:
-    statements, assets, assembly = world.statements, Assets(world), Assembly()
+    statements, assets, builder = world.statements, Assets(world), MeshBuilder()
     art, models, collision = Art(assets), Models(assets, with_art=True), Collision(statements)
     of_kind: dict[str, list[Statement]] = defaultdict(list)
     for statement in statements:
@@ -75,32 +75,32 @@ def _scene(path: str, world: World, is_carved: bool) -> Scene:
     props = [prop for kind in KINDS for prop in of_kind[kind]]
     winds = Winds(of_kind["WindZone"], props + of_kind["ParticleEmitter"])
 
-    add_brushes(assembly, art, collision, is_carved)
+    add_brushes(builder, art, collision, is_carved)
     for skybox in of_kind["skybox"]:
-        add_skybox(assembly, art, skybox)
-    lands = [add_terrain(assembly, art, heightmap) for heightmap in of_kind["heightmap"]]
+        add_skybox(builder, art, skybox)
+    lands = [add_terrain(builder, art, heightmap) for heightmap in of_kind["heightmap"]]
     ground = np.vstack([np.zeros((0, 3, 3)), *(land.positions[land.triangles] for land in lands)])
     for prop in props:
-        if not add_prop(assembly, art, models, winds, prop):
-            markers.add_missing_model(assembly, prop)
-    markers.add_markers(assembly, statements, found_zones)
-    markers.add_collision(assembly, collision.boxes)
+        if not add_prop(builder, art, models, winds, prop):
+            markers.add_missing_model(builder, prop)
+    markers.add_markers(builder, statements, found_zones)
+    markers.add_collision(builder, collision.boxes)
 
     lights = [atmosphere.light_of(light, assets.definitions) for light in of_kind["light"]]
     scene = Scene(
         world_name(path),
-        *assembly.arrays(),
-        materials=list(assembly.materials),
+        *builder.arrays(),
+        materials=list(builder.materials),
         images=art.images,
         spawns=[_spawn(of_kind["playerstart"], collision.bounds, ground)],
         solids=_solids(collision.boxes, ground),
-        physique=atmosphere.physique_of(),
-        air=atmosphere.open_air(art, next(reversed(of_kind["levelinfo"]), None)),
+        physics=atmosphere.physics_of(),
+        environment=atmosphere.default_environment(art, next(reversed(of_kind["levelinfo"]), None)),
         zones=Zones(atmosphere.zone_of(art, zone) for zone in found_zones),
-        lights=lights or atmosphere.WORK_LIGHTS,
+        lights=lights or atmosphere.DEFAULT_LIGHTS,
         emitters=[atmosphere.emitter_of(art, winds, each) for each in of_kind["ParticleEmitter"]],
         weather=next(map(atmosphere.weather_from, reversed(of_kind["particles"])), None),
-        frame=FRAME,
+        axes=AXES,
     )
     notices = [
         *world.notices,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bspforge._ozone.collision import FEW, around, overlaps
+from bspforge._ozone.collision import MAX_OVERLAPS, around, overlaps
 from bspforge._ozone.entities import box_of
 from bspforge._ozone.shapes import Reals, position, unit
 from bspforge._ozone.statement import Statement
@@ -13,7 +13,7 @@ from bspforge._ozone.statement import Statement
 class Winds:
     def __init__(self, zones: Sequence[Statement], entities: Sequence[Statement]) -> None:
         places = around([position(entity) for entity in entities])
-        pairs = overlaps(places, [box_of(zone) for zone in zones], FEW).tolist()
+        pairs = overlaps(places, [box_of(zone) for zone in zones], MAX_OVERLAPS).tolist()
         self._zones = {entities[entity]: zones[zone] for entity, zone in reversed(pairs)}
 
     def at(self, entity: Statement) -> tuple[Reals, float]:

@@ -43,7 +43,7 @@ export const heading = (name) => words(name).replace(/^./, (first) => first.toUp
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /**
- * Makes only so many rows at a time.
+ * A list that shows its first rows, with a button for more.
  * @template Item
  * @param {Item[]} items
  * @param {(item: Item) => HTMLElement} row

@@ -87,7 +87,7 @@ export class Pen {
   }
 
   /**
-   * A line with a dark edge, which shows on any colour.
+   * Strokes a path with a dark edge, so that it shows on any colour.
    * @param {Path2D} path
    * @param {string} colour
    */

@@ -3,7 +3,7 @@
 import { Pen } from "./pen.js";
 /** @import {Camera, Point} from "./pen.js" */
 
-const QUICK_WORK = 4000;
+const QUICK_WORK = 4000; // a picture of up to this many shapes is repainted on every move
 const REST_MILLISECONDS = 140;
 const CLOSEST = 32;
 const LEAST_SPAN = 64;
@@ -22,7 +22,7 @@ export class Viewport {
    * @param {HTMLElement} stage
    * @param {HTMLCanvasElement} canvas
    * @param {(pen: Pen) => void} paint
-   * @param {number} unit How many of Doom's units the map's is.
+   * @param {number} unit The size of the map's unit, in Doom's units.
    */
   constructor(stage, canvas, paint, unit = 1) {
     this.unit = unit;

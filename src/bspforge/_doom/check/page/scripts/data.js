@@ -51,7 +51,10 @@ async function inflate(text) {
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
-/** @param {string} text */
+/**
+ * Inflates 32-bit values that were stored as four planes of bytes.
+ * @param {string} text
+ */
 async function interleave(text) {
   const planes = await inflate(text);
   const count = planes.length / 4;

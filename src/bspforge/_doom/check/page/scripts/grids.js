@@ -1,5 +1,5 @@
-// Heat maps and the blockmap as coloured cells. A cell in trouble is striped, so that it stands out
-// without colour vision too.
+// Heat maps and the blockmap as coloured cells. A cell that is over the limit or broken is
+// striped, so that it stands out without colour vision too.
 import { make, number } from "../../../../_web/report/dom.js";
 /** @import {Grid} from "./data.js" */
 /** @import {Pen} from "../../../../_web/report/pen.js" */
@@ -64,7 +64,7 @@ export function gridLines({ x, y, step, columns, rows }) {
 
 export class Shading {
   /**
-   * Cells from 1 to `most` are on the ramp, 0 is clear, and the rest are in trouble.
+   * Cells from 1 to `most` are on the ramp, 0 is clear, and the rest are striped.
    * @param {Grid} grid
    * @param {Ramp} ramp
    * @param {number} most
@@ -92,7 +92,7 @@ export class Shading {
   }
 
   /**
-   * These cells never shrink out of sight.
+   * Paints the striped cells, at a least size so that they show at any zoom.
    * @param {Pen} pen
    */
   paintTrouble(pen) {

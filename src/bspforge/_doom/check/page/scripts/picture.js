@@ -171,7 +171,7 @@ export class Picture {
   }
 
   /**
-   * The nearer the root, the bolder.
+   * Partitions nearer the root are drawn bolder.
    * @param {Pen} pen
    */
   #paintPartitions(pen) {

@@ -2,8 +2,8 @@
 
 import { clamp } from "./canvas.js";
 
-const LEAD = 56;
-const LEAP = 200;
+const LEAD = 56; // how far ahead of the player the camera looks
+const LEAP = 200; // a longer move, such as a teleport, is not eased
 const [FARTHEST, NEAREST] = [0.3, 3];
 // The side of a square with the area that is shown at first, in map units.
 const FIELD = 700;
@@ -31,7 +31,7 @@ export class Camera {
     return this.#wanted;
   }
 
-  /** At once, without easing. */
+  /** Sets the zoom at once, without easing. */
   set zoom(zoom) {
     this.#zoom = this.#wanted = zoom;
   }
@@ -67,7 +67,7 @@ export class Camera {
     this.box = [...this.toMap(0, this.height), ...this.toMap(this.width, 0)];
   }
 
-  /** From the canvas's pixels. @param {number} x @param {number} y @returns {[number, number]} */
+  /** The map coordinates of a canvas pixel. @param {number} x @param {number} y @returns {[number, number]} */
   toMap(x, y) {
     return [(x - this.originX) / this.scale, (this.originY - y) / this.scale];
   }
@@ -85,7 +85,7 @@ export class Camera {
   }
 
   /**
-   * Covers a square of the map's grid with an image, without seams. The pen must not be aimed.
+   * Covers a square of the map's grid with an image, without seams. The pen must be in pixels.
    * @param {import("./canvas.js").Pen} pen @param {HTMLCanvasElement} image
    * @param {number} column @param {number} row @param {number} size in map units
    */

@@ -57,7 +57,7 @@ export function alongLine(pen, { x1, y1, x2, y2 }) {
   return Math.hypot(x2 - x1, y2 - y1);
 }
 
-/** Where a thing is, a share of a tic on. @param {import("../sim/world.js").Thing} thing @param {number} between */
+/** A thing's position, interpolated between the last two tics. @param {import("../sim/world.js").Thing} thing @param {number} between */
 export function placeOf({ x, y, lastX, lastY }, between) {
   return [lastX + (x - lastX) * between, lastY + (y - lastY) * between];
 }

@@ -27,7 +27,7 @@ export class Figures {
   }
 
   /**
-   * Picks and sorts those to draw. Out of sight, only what keeps still is remembered.
+   * Picks and sorts the things to draw. Out of sight, only those that do not move are remembered.
    * @param {import("./camera.js").Camera} camera @param {import("./fog.js").Fog} fog @param {number} between
    */
   gather(camera, fog, between) {

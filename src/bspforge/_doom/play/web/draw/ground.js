@@ -8,7 +8,7 @@ import { WALL, darkness } from "./paints.js";
 /** @typedef {import("./canvas.js").Pen} Pen */
 /** @typedef {import("../sim/level.js").Sector} Sector */
 /** @typedef {import("../sim/level.js").Line} Line */
-/** A line between two heights; `high` is endless at a wall. @typedef {{line: Line, below: Sector, high: number}} Edge */
+/** A line between two heights; `high` is Infinity at a wall. @typedef {{line: Line, below: Sector, high: number}} Edge */
 
 /** How far from a line its shadow can fall. */
 export const SHADOW_REACH = 32;
@@ -68,7 +68,7 @@ export class Ground {
     return { line, below, high: above?.floor ?? Infinity };
   }
 
-  /** Half of it is hidden, by a floor or by the clip. @param {Pen} pen @param {Edge} edge @param {number} width */
+  /** A wall's texture as a strip along its line. A floor or the clip hides half of it. @param {Pen} pen @param {Edge} edge @param {number} width */
   #band(pen, { line, below, high }, width) {
     const { upper, middle, lower, x } = this.plan.side(line, below);
     const name = !line.back ? middle : high === Infinity ? (upper ?? lower) : lower;
@@ -100,7 +100,7 @@ export class Ground {
     }
   }
 
-  /** On the floors of one height. @param {Pen} pen @param {number} height @param {Edge[]} edges */
+  /** Shadows and edges on the floors of one height. @param {Pen} pen @param {number} height @param {Edge[]} edges */
   #relief(pen, height, edges) {
     const over = edges.filter(({ below, high }) => below.floor <= height && high > height);
     const shadows = new Path2D();

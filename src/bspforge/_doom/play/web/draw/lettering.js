@@ -28,7 +28,7 @@ export class Lettering {
   }
 
   /**
-   * From its top left corner.
+   * Draws text with its top left corner at x, y.
    * @param {import("./canvas.js").Pen} pen @param {string} text @param {number} x @param {number} y
    * @param {number} size @param {string} colour
    */
@@ -63,7 +63,7 @@ export class Lettering {
     };
     coat("source-over", glyph);
     coat("saturation", "#000");
-    // Doom's red is a dark grey by now.
+    // Desaturated, Doom's red font is dark grey, so brighten it.
     coat("color-dodge", "#bbb");
     // This keeps a glyph's outline dark.
     coat("multiply", pen.canvas);

@@ -27,7 +27,7 @@ function patternOf(image, across, up) {
 }
 
 /**
- * Doom's art is dark, and shadows need something to darken.
+ * Brightens a texture. Doom's art is so dark that shadows would not show on it.
  * @param {import("./canvas.js").Pen} pen @param {number} strength
  */
 function brightened(pen, strength) {
@@ -67,7 +67,7 @@ export class Paints {
     return pen;
   }
 
-  /** On the map's own grid, as in Doom. @param {string} name */
+  /** A flat's pattern, aligned to the map's grid as in Doom. @param {string} name */
   flat(name) {
     return cached(this.#patterns, `flat ${name}`, () => {
       const picture = this.art?.flats[name];

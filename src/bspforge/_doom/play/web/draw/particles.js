@@ -35,7 +35,7 @@ export class Particles {
   #colours = new Uint8Array(CAPACITY);
 
   /**
-   * Those that find no room are dropped.
+   * Adds particles, as many as the pool has room for.
    * @param {string} kind a happening's @param {number} x @param {number} y @param {number} count
    */
   burst(kind, x, y, count) {
@@ -69,7 +69,7 @@ export class Particles {
     }
   }
 
-  /** A colour at a time. @param {import("./canvas.js").Pen} pen in map units @param {import("./fog.js").Fog} fog */
+  /** Draws them in batches of one colour. @param {import("./canvas.js").Pen} pen in map units @param {import("./fog.js").Fog} fog */
   draw(pen, fog) {
     const pool = this.#pool;
     const colours = this.#colours.subarray(0, this.count);

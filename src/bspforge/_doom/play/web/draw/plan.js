@@ -7,11 +7,11 @@ import { cached } from "./canvas.js";
 /** @typedef {import("../sim/level.js").Line} Line */
 
 export class Plan {
-  /** With the key of each. Secret doors are left out. @type {Map<Sector, import("../sim/specials.js").LineSpecial["key"]>} */
+  /** Each door and its key. Secret doors are left out. @type {Map<Sector, import("../sim/specials.js").LineSpecial["key"]>} */
   doors = new Map();
   /** @type {Set<Sector>} */
   lifts = new Set();
-  /** Those whose light has changed: they are shaded in each frame. @type {Set<Sector>} */
+  /** Sectors whose light has changed, which are shaded in each frame. @type {Set<Sector>} */
   flickering = new Set();
   /** @type {Map<Sector, Path2D>} */
   #shapes = new Map();

@@ -9,7 +9,7 @@ const ARC = 32;
 const COS = Float64Array.from({ length: RAYS }, (_, ray) => Math.cos(((ray + 0.5) * TURN) / RAYS));
 const SIN = Float64Array.from({ length: RAYS }, (_, ray) => Math.sin(((ray + 0.5) * TURN) / RAYS));
 
-/** From 0 to RAYS. @param {number} dx @param {number} dy */
+/** A direction as a number from 0 to RAYS. @param {number} dx @param {number} dy */
 function bearing(dx, dy) {
   return (Math.atan2(-dy, -dx) / TURN + 0.5) * RAYS;
 }

@@ -42,12 +42,12 @@ export class Status {
     this.lettering = lettering;
   }
 
-  /** It must be drawn again. */
+  /** Makes the next `draw` repaint it. */
   forget() {
     this.#shown = "";
   }
 
-  /** Only if it has changed. @param {Pen} pen @param {number} ratio pixels to a CSS pixel */
+  /** Draws the status line if it has changed. @param {Pen} pen @param {number} ratio pixels to a CSS pixel */
   draw(pen, ratio) {
     const cells = readings(this.world);
     const state = JSON.stringify(cells);
@@ -99,7 +99,7 @@ export class Status {
   }
 
   /**
-   * Smaller than `size` if it would not fit the room.
+   * Writes centred text, smaller than `size` if it would be wider than `room`.
    * @param {Pen} pen @param {string} text @param {number} x @param {number} y
    * @param {number} size @param {number} room @param {string} colour
    */

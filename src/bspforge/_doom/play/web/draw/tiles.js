@@ -8,7 +8,7 @@ import { SHADOW_REACH } from "./ground.js";
 /** @typedef {{pen: Pen, box: import("./canvas.js").Box, stale: boolean, painted: number}} Tile */
 
 const CSS_SIDE = 192;
-// How many are kept, for each one in view.
+// How many tiles are cached for each one in view.
 const KEPT = 4;
 // A floor on the move is painted again after so many units.
 const HEIGHT_STEP = 8;
@@ -92,7 +92,7 @@ export class Tiles {
   }
 
   /**
-   * One tile beyond the view, so that a whole row is seldom due in one frame.
+   * Paints one tile beyond the view, so that a whole row is seldom needed in one frame.
    * @param {import("./canvas.js").Box} box @param {number} size
    */
   #paintAhead([left, bottom, right, top], size) {
@@ -100,7 +100,7 @@ export class Tiles {
     const around = [...squaresIn([left - ahead, bottom - ahead, right + ahead, top + ahead], size)];
     const missing = around.find((square) => !this.#tiles.has(square.join(" ")));
     if (!missing) return;
-    // A canvas puts its work off until it is first used.
+    // A canvas defers its drawing until it is first read, so read it now.
     const { canvas } = this.#tileAt(missing[0], missing[1], size).pen;
     this.#scratch.drawImage(canvas, 0, 0);
     this.#scratch.reset();

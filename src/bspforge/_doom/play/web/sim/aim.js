@@ -26,8 +26,8 @@ export function muzzle(thing) {
 }
 
 /**
- * Follows a shot at every slope at once, to the first thing that can be hurt or until floors and
- * ceilings leave it no way. That is the vertical aim, which a view from above cannot give.
+ * Vertical autoaim, after Doom's P_AimLineAttack: narrows a range of slopes at each opening, until
+ * the shot meets a thing that can be hurt or no slope is left.
  * @param {import("./world.js").World} world @param {Thing} shooter
  * @param {number} angle @param {number} range
  */

@@ -1,4 +1,4 @@
-// The ways in which players and monsters do harm.
+// Attacks of players and monsters: hitscan, missiles, charges, summons and explosions.
 
 import { FARTHEST, bearing, distance, trace } from "./aim.js";
 import { create } from "./cast.js";
@@ -13,7 +13,7 @@ import { hurt, roll } from "./wounds.js";
 /** @typedef {import("./world.js").Thing} Thing */
 /** @typedef {import("./world.js").World} World */
 
-/** A turn of up to `most` either way, and more often small. @param {World} world @param {number} most */
+/** A random angle of up to `most` either way, more often small. @param {World} world @param {number} most */
 export function stray(world, most) {
   return ((world.random(256) - world.random(256)) / 255) * most;
 }
@@ -67,7 +67,7 @@ export function attack(world, thing, how, target, aim = thing.angle) {
   }
 }
 
-/** The harm that an effect does around it. @param {World} world @param {Thing} effect */
+/** An explosion's damage, after Doom's P_RadiusAttack and A_BFGSpray. @param {World} world @param {Thing} effect */
 export function burst(world, effect) {
   const { x, y, shooter } = effect;
   const { blast = 0, spray } = effect.kind;

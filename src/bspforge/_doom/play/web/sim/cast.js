@@ -4,24 +4,24 @@ import { Mind, enter, mindOf } from "./mind.js";
 
 /** @typedef {import("./world.js").World} World */
 
-/** The first number times one throw of a die with the second for its sides. @typedef {[number, number]} Dice */
+/** [factor, sides]: the factor times one throw of a die. @typedef {[number, number]} Dice */
 
-/** With no tics it stays. @typedef {{frame: string, tics: number, strikes: boolean}} Step */
+/** One frame of a state. With 0 tics it lasts for ever. @typedef {{frame: string, tics: number, strikes: boolean}} Step */
 
 /**
  * Kinds are named by their keys in `Cast.kinds`; angles are radians.
  * @typedef {object} Attack
- * @property {number} [pellets] that hit at once
- * @property {number} [spread] the most that one strays
+ * @property {number} [pellets] how many hitscan shots it fires
+ * @property {number} [spread] the most that a pellet strays
  * @property {Dice} [damage] of a pellet or a charge
  * @property {number} [berserk] a factor for the damage, with that power
  * @property {number} [range]
  * @property {string} [missile]
  * @property {number} [charge] the speed at which it throws itself
  * @property {string} [summons]
- * @property {number} [most] of the summoned kind alive
+ * @property {number} [most] it summons no more while this many exist
  * @property {number} [burn] damage to a target in sight
- * @property {number[]} [fan] it is made once at each of these turns
+ * @property {number[]} [fan] the attack is repeated at each of these angles
  */
 
 /**
@@ -43,10 +43,10 @@ import { Mind, enter, mindOf } from "./mind.js";
  * @property {Record<string, Step[]>} states a monster walks in its "idle" frames
  * @property {boolean} [hanging]
  * @property {number} [stride] how far a monster goes in a pace
- * @property {number} [pace] tics
+ * @property {number} [pace] the tics that a pace takes
  * @property {Dice} [melee]
  * @property {Attack} [attack]
- * @property {Attack} [last_act] as it dies
+ * @property {Attack} [last_act] an attack that it makes as it dies
  * @property {boolean} [refires] while it sees its target
  * @property {boolean} [uncounted]
  * @property {boolean} [unprovoking] other monsters do not hit back
@@ -59,7 +59,7 @@ import { Mind, enter, mindOf } from "./mind.js";
  * @property {boolean} [smokes]
  * @property {number} [blast] an effect's reach, and its damage at the centre
  * @property {{rays: number, arc: number, damage: Dice}} [spray] from an effect's shooter
- * @property {string[]} [brood] what a spawner sends to the spots
+ * @property {string[]} [brood] the kinds that a spawner creates at the "spot" things
  * @property {import("./inventory.js").Gift} [gives]
  * @property {string} [message]
  */
@@ -68,7 +68,7 @@ import { Mind, enter, mindOf } from "./mind.js";
  * @typedef {object} Cast
  * @property {Record<string, Kind>} kinds by a map's type number, or by name if it has none
  * @property {string} player
- * @property {import("./weapons.js").Weapon[]} weapons the most wanted last
+ * @property {import("./weapons.js").Weapon[]} weapons the most preferred last
  * @property {Record<string, number>} ammo the most that can be carried
  * @property {{weapons: string[], ammo: Record<string, number>}} start
  * @property {{flag: number, wounds: number, ammo: number, haste: number}[]} skills

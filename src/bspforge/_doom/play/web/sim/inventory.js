@@ -7,6 +7,7 @@ import { mindOf } from "./mind.js";
 /** @typedef {import("./world.js").World} World */
 
 /**
+ * What a pickup gives.
  * @typedef {object} Gift
  * @property {[number, number]} [health] how much, and up to what
  * @property {[number, number]} [armour] likewise
@@ -33,7 +34,7 @@ export class Inventory {
   armour = 0;
   saves = 0;
   capacity = 1;
-  /** The tics left of each. @type {Record<string, number>} */
+  /** The tics left of each power. @type {Record<string, number>} */
   powers = {};
   /** The tic from which the weapon can fire again. */
   readyAt = 0;
@@ -58,7 +59,7 @@ export class Inventory {
     return this.weapon.ammo ? (this.ammo[this.weapon.ammo] ?? 0) : null;
   }
 
-  /** The weapons that could fire now, the most wanted last. */
+  /** The weapons that could fire now, the most preferred last. */
   get usable() {
     return this.world.rules.cast.weapons.filter(
       ({ name, ammo, cost }) => this.owned.has(name) && (!ammo || this.ammo[ammo] >= cost),

@@ -37,7 +37,7 @@ const BLOCK = 128;
  * @property {number} tag
  * @property {import("./specials.js").LineSpecial | null} special null once it is used up
  * @property {number} pressedUntil the tic up to which it shows as a pressed switch
- * @property {number} visit
+ * @property {number} visit the last search that met it, like Doom's validcount
  */
 
 /** @param {Line} line @param {number} x @param {number} y */
@@ -45,7 +45,7 @@ export function isBehind(line, x, y) {
   return (x - line.x1) * (line.y2 - line.y1) - (y - line.y1) * (line.x2 - line.x1) < 0;
 }
 
-/** The height of the gap in a line; none or less in a wall or a shut door. @param {Line} line */
+/** The height of a line's opening; 0 or less for a wall or a shut door. @param {Line} line */
 export function opening({ front, back }) {
   return back ? Math.min(front.ceiling, back.ceiling) - Math.max(front.floor, back.floor) : 0;
 }
@@ -132,7 +132,7 @@ export class Level {
       box: [Infinity, Infinity, -Infinity, -Infinity],
       mover: null,
     }));
-    /** Those that have a side. @type {Line[]} */
+    /** The lines that have a side. @type {Line[]} */
     this.lines = [];
     /** @type {Grid<Line>} */
     this.grid = new Grid(map.vertices);

@@ -1,4 +1,4 @@
-// What a thing remembers, and its way through the frames of a state.
+// A thing's state, target and timers, and stepping through the frames of a state.
 
 /** @typedef {import("./world.js").Thing} Thing */
 
@@ -9,7 +9,7 @@ export class Mind {
     this.state = "idle";
     this.steps = thing.kind.states.idle;
     this.step = 0;
-    /** Left of this step; none if it stays. */
+    /** The tics left of this step; 0 if it lasts for ever. */
     this.tics = 0;
     /** The step has begun, and `animate` has yet to say so. */
     this.fresh = false;
@@ -49,7 +49,8 @@ export function enter(thing, state) {
 }
 
 /**
- * One tic of a state, which starts over at its "end" unless it comes to "rest".
+ * Advances a state by one tic. Returns "strike" on a step that attacks, "rest" on one that lasts
+ * for ever, and "end" when the state starts over.
  * @param {Thing} thing @param {Mind} mind
  * @returns {"strike" | "rest" | "end" | null}
  */

@@ -1,4 +1,4 @@
-// What a living monster does next.
+// What a living monster does next, after Doom's A_Look and A_Chase.
 
 import { FARTHEST, bearing, distance, turnTo } from "./aim.js";
 import { attack, stray } from "./attacks.js";
@@ -35,7 +35,11 @@ export function wakeAll(world) {
   for (const thing of world.things) if (thing.monster) wake(thing, world.player.body);
 }
 
-/** It spreads through open lines, and dies at the second that blocks sound. @param {World} world @param {Thing} maker */
+/**
+ * Wakes the monsters in earshot. As in Doom's P_RecursiveSound, noise spreads through open lines
+ * and stops at the second line that blocks sound.
+ * @param {World} world @param {Thing} maker
+ */
 export function makeNoise(world, maker) {
   const loudness = new Uint8Array(world.level.sectors.length);
   loudness[maker.sector.index] = 2;
@@ -75,7 +79,7 @@ function canClaw(world, thing, target) {
   );
 }
 
-/** The nearer, the likelier. @param {World} world @param {Thing} thing @param {Thing} target */
+/** Likelier when near, as in Doom's P_CheckMissileRange. @param {World} world @param {Thing} thing @param {Thing} target */
 function wantsToShoot(world, thing, target) {
   const { attack: how, melee } = thing.kind;
   const far = distance(thing, target);

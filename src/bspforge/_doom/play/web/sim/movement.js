@@ -29,7 +29,7 @@ export function tryMove(world, thing, x, y) {
 }
 
 /**
- * Goes as far as it can, and then along what stopped it.
+ * Moves a body as far as it can go, and then slides it along what stopped it.
  * @param {World} world @param {Thing} thing @param {number} share of a tic
  */
 function slide(world, thing, share) {
@@ -44,7 +44,7 @@ function slide(world, thing, share) {
     }
     if (free) tryMove(world, thing, thing.x + dx * free, thing.y + dy * free);
     share *= 1 - free;
-    // A box also meets corners and other boxes, with its own level or upright side.
+    // A box also meets corners and other boxes, and then slides along the x or the y axis.
     const ways = [...fit.walls.map((l) => [l.x2 - l.x1, l.y2 - l.y1]), [1, 0], [0, 1]];
     const speeds = ways.map(([x, y]) => {
       const part = (thing.vx * x + thing.vy * y) / (x * x + y * y);

@@ -1,4 +1,5 @@
-// Floors and ceilings on the move, and what they do to the things between them.
+// Moving floors and ceilings, and what they do to the things between them, after Doom's
+// T_MovePlane and P_ChangeSector.
 
 import { fitAt } from "./collision.js";
 import { hurt } from "./wounds.js";
@@ -11,7 +12,7 @@ const CRUSH_EVERY = 4;
 const CRUSH_SLOWING = 8;
 
 /**
- * One stretch of a mover's way.
+ * One part of a mover's journey, such as a lift's way down.
  * @typedef {object} Leg
  * @property {number} to
  * @property {number} [after] tics to wait before it
@@ -48,7 +49,7 @@ export class Mover {
   #slowed = false;
 
   /**
-   * Starts it. An endless one goes through its legs again and again.
+   * Starts the mover. An endless one repeats its legs.
    * @param {World} world @param {Sector} sector
    * @param {"door" | "lift" | "floor" | "ceiling" | "crusher"} kind
    * @param {number} speed @param {Leg[]} legs

@@ -1,4 +1,4 @@
-// The player's body under a command.
+// The player: the start, walking, and using lines.
 
 import { playerKind } from "./cast.js";
 import { Inventory } from "./inventory.js";
@@ -8,8 +8,8 @@ import { standIn } from "./sector-effects.js";
 import { use } from "./specials.js";
 import { tickPlayer } from "./weapons.js";
 
-const WALK = 25 / 32;
-const REACH = 64;
+const WALK = 25 / 32; // the thrust of Doom's forwardmove
+const REACH = 64; // Doom's USERANGE
 const STARTS = [1, 11, 2, 3, 4];
 
 // From above it is hard to face a switch exactly, so these turns are tried too.

@@ -1,4 +1,5 @@
-// What each kind of special does to a sector that is at rest.
+// What each kind of special does to a sector that is at rest, after Doom's EV_DoDoor, EV_DoPlat,
+// EV_DoFloor, EV_DoCeiling and EV_BuildStairs.
 
 import { neighbours } from "./level.js";
 import { Mover } from "./movers.js";

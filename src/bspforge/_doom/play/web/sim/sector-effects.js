@@ -1,4 +1,5 @@
-// What a sector's own special does: lights, timed doors, harm and secrets.
+// What a sector's own special does: lights, timed doors, damage and secrets. It follows Doom's
+// p_lights.c and P_PlayerInSpecialSector.
 
 import { neighbours } from "./level.js";
 import { ACTIONS } from "./sector-actions.js";
@@ -24,7 +25,7 @@ const FLASH_TICS = 5;
 const GLOW_STEP = 8;
 const FLICKER_STEP = 16;
 
-/** It changes between the sector's own light and the darkest beside it. */
+/** A light effect, between the sector's own level and that of its darkest neighbour. */
 export class Light {
   #rising = false;
 

@@ -1,4 +1,4 @@
-// Whether one thing can see another.
+// Whether one thing can see another, by the slopes of Doom's P_CheckSight.
 
 import { TWO_SIDED, crossing } from "./level.js";
 

@@ -97,12 +97,12 @@ function fire(world, line, thing, trigger) {
   const acted = act(world, line, special, thing);
   if (acted && trigger !== "walk")
     line.pressedUntil = special.again ? world.tic + PRESSED_TICS : Infinity;
-  // A switch waits until it can work, but a step on a line is spent anyway.
+  // A switch is used up only if it acted, but a walk-over line always is.
   if (!special.again && (acted || trigger === "walk")) line.special = null;
   return true;
 }
 
-/** Whether the line answers to this thing's hand. @param {World} world @param {Line} line @param {Thing} thing */
+/** Uses a line, and returns whether this thing can. @param {World} world @param {Line} line @param {Thing} thing */
 export function use(world, line, thing) {
   return !(thing.monster && line.flags & SECRET) && fire(world, line, thing, "use");
 }

@@ -14,7 +14,7 @@ import { bossDied } from "./specials.js";
 
 const MOST_MONSTERS_TO_BREED = 60;
 
-/** When the last of a kind lies still, the map may change. @param {World} world @param {Thing} thing */
+/** The death of a map's last boss may change the map, as in Doom's A_BossDeath. @param {World} world @param {Thing} thing */
 export function afterDeath(world, { kind }) {
   const { bosses, kinds } = world.rules.cast;
   const name = world.map.name.toUpperCase();

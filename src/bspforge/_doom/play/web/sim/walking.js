@@ -21,7 +21,8 @@ function headingOf(dx, dy) {
 }
 
 /**
- * Whether it got on: by moving, opening a door, or floating towards a gap.
+ * One step, after Doom's P_Move. Returns whether the monster made progress: by moving,
+ * opening a door, or floating towards a gap.
  * @param {World} world @param {Thing} thing @param {number} heading @param {number} far
  */
 export function walk(world, thing, heading, far) {
@@ -43,7 +44,8 @@ export function walk(world, thing, heading, far) {
 }
 
 /**
- * Straight for the target, else along one axis, else as before, else anywhere; back comes last.
+ * As Doom's P_NewChaseDir: tries straight for the target, then along each axis, then the old
+ * heading, then any other, and turning back last.
  * @param {World} world @param {Thing} thing @param {Mind} mind @param {Thing} target
  * @param {number} far
  */

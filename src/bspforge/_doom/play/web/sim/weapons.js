@@ -18,7 +18,7 @@ import { canSee } from "./sight.js";
  * @property {import("./cast.js").Attack} attack
  */
 
-// A thumb aims roughly, so a shot that would miss a monster by less than this turns to it.
+// Touch controls aim roughly, so a shot that would miss a monster by under this angle turns to it.
 const AIM_HELP = 0.15;
 
 /** @param {World} world @param {number} range */

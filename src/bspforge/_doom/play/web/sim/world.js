@@ -90,7 +90,7 @@ export class World {
     this.grid = new Grid(map.vertices);
     /** @type {Happening[]} */
     this.happenings = [];
-    /** Movers and lights. Each returns whether it goes on. @type {{tick(): boolean}[]} */
+    /** Movers and lights. `tick` returns false when one has finished. @type {{tick(): boolean}[]} */
     this.machines = [];
     /** @type {"exit" | "secret exit" | null} */
     this.exit = null;
@@ -114,7 +114,7 @@ export class World {
     this.message = { text, tic: this.tic };
   }
 
-  /** On the floor. @param {import("./cast.js").Kind} kind @param {number} x @param {number} y */
+  /** Creates a thing on the floor. @param {import("./cast.js").Kind} kind @param {number} x @param {number} y */
   spawn(kind, x, y) {
     const thing = new Thing(kind, this.level.sectorAt(x, y));
     [thing.x, thing.y] = [thing.lastX, thing.lastY] = [x, y];

@@ -1,4 +1,4 @@
-// Damage, pain and death.
+// Damage, pain and death, after Doom's P_DamageMobj and P_KillMobj.
 
 import { bearing } from "./aim.js";
 import { create, skillOf } from "./cast.js";

@@ -4,7 +4,7 @@
 export class Buttons {
   /** @type {Set<Name>} */
   held = new Set();
-  /** Those that went down since the last tic. @type {Set<Name>} */
+  /** The buttons that went down since the last tic. @type {Set<Name>} */
   fresh = new Set();
 
   /** @param {Name} name @param {boolean} down */
@@ -14,7 +14,7 @@ export class Buttons {
     else this.held.delete(name);
   }
 
-  /** Those that count in this tic. */
+  /** The buttons that count as down in this tic. */
   take() {
     const down = new Set([...this.held, ...this.fresh]);
     this.fresh.clear();

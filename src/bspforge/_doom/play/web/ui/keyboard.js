@@ -1,4 +1,4 @@
-// Keys go by their place, so that W A S D are the same four on any layout.
+// Keys are matched by physical position, so that W A S D are the same four on any layout.
 
 import { Buttons } from "./buttons.js";
 

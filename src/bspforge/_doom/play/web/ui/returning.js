@@ -16,7 +16,7 @@ function isInside({ level }, x, y) {
   return borders.filter((line) => crossing(line, x, y, east, y) >= 0).length % 2 === 1;
 }
 
-/** If the place still fits. @param {World} world @param {{x: number, y: number, angle: number}} place */
+/** Moves the player there, if the body still fits. @param {World} world @param {{x: number, y: number, angle: number}} place */
 export function returnTo(world, { x, y, angle }) {
   const { body } = world.player;
   if (!isInside(world, x, y)) return;

@@ -1,4 +1,4 @@
-// The game in hand, from loading to an exit or a death.
+// The current game, from loading to an exit or a death.
 
 import { View } from "../draw/view.js";
 import { World } from "../sim/world.js";

@@ -1,4 +1,4 @@
-"""What fills a Scene between its surfaces: fog, light and particles."""
+"""A Scene's environment: fog, sky, lights and particles."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from bspforge._scene.materials import Rgb
 
 
 class Fog(NamedTuple):
-    """Past `start` it thickens by `density` a unit, but is not whole before `end`."""
+    """Exponential fog that begins at the distance `start`, and is not opaque before `end`."""
 
     colour: Rgb
     density: float
@@ -17,11 +17,11 @@ class Fog(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Air:
-    """What is None is left to the air around this.
+class Environment:
+    """The ambient light, fog and sky of a Scene or a zone. None inherits the value from outside.
 
     Attributes:
-        sky: Keys of Scene.images, for its cap and its sides.
+        sky: Keys of Scene.images, for the sky's top and its sides.
     """
 
     ambient: Rgb | None = None
@@ -29,7 +29,7 @@ class Air:
     sky: tuple[str, ...] | None = None
     shows_backdrops: bool | None = None
 
-    def overlaid(self, inner: "Air") -> "Air":
+    def overlaid(self, inner: "Environment") -> "Environment":
         return replace(self, **{k: value for k, value in vars(inner).items() if value is not None})
 
 
@@ -44,12 +44,12 @@ class Flicker(NamedTuple):
 
 @dataclass(frozen=True)
 class Light:
-    """It casts no shadow.
+    """A point light, a spot or a sun. It casts no shadow.
 
     Attributes:
-        position: Or for a sun, the direction in which it lies.
-        reach: None for a sun.
-        aim, cone: A spot's direction, and the cosines at which it is full and dark.
+        position: For a sun, the direction toward it.
+        reach: Its range; None for a sun.
+        aim, cone: A spot's direction, and the cosines of its inner and outer cones.
         halos: The widths of the glares that are drawn around it.
     """
 
@@ -64,13 +64,15 @@ class Light:
 
 @dataclass(frozen=True)
 class Emitter:
-    """Attributes:
-    scatter: How far from the position a particle may start, on each axis.
-    spread: Half of the cone about the velocity, in radians.
-    lift: Acceleration upward.
-    sizes, colours: At a particle's birth and at its death, by when it has faded.
-    wind, gusts: The velocity of the strongest gust, and their radians a second.
-    image: A key of Scene.images, or None for a soft dot.
+    """A source of particles.
+
+    Attributes:
+        scatter: How far from the position a particle may start, on each axis.
+        spread: Half of the cone about the velocity, in radians.
+        lift: Upward acceleration.
+        sizes, colours: At the start and at the end of a particle's life, over which it fades out.
+        wind, gusts: The strongest gust's velocity, and the gusts' frequency in radians a second.
+        image: A key of Scene.images, or None for a soft dot.
     """
 
     position: Vector
@@ -89,7 +91,7 @@ class Emitter:
 
 @dataclass(frozen=True)
 class Weather:
-    """So many flakes, in a cube of this width about the camera."""
+    """`count` particles that fall through a cube of side `width` around the camera."""
 
     count: int
     width: float

@@ -1,4 +1,4 @@
-"""Floors that are drawn in the same place, and so flicker."""
+"""Z-fighting: floors that are drawn in the same place, and so flicker."""
 
 from collections.abc import Iterator
 
@@ -6,14 +6,14 @@ import numpy as np
 from manifold3d import CrossSection
 
 from bspforge._base.findings import Fault
-from bspforge._ozone.check.subject import Subject, figure
-from bspforge._ozone.collision import FEW, WIDTH, around, overlaps
+from bspforge._ozone.check.subject import Subject, number_text
+from bspforge._ozone.collision import MAX_OVERLAPS, WIDTH, around, overlaps
 from bspforge._ozone.faults import make_fault
 from bspforge._ozone.shapes import Reals, mesh_of, rotation
 from bspforge._ozone.statement import Statement
 from bspforge._ozone.surface import TOP, UNDRAWN, Flag, surfaces
 
-_LEVEL = 0.0005  # tops twice as near as this fight
+_Z_TOLERANCE = 0.0005  # tops within twice this of each other flicker
 _SLIVER = 0.01
 
 
@@ -22,7 +22,7 @@ def _is_upright_box(brush: Statement) -> bool:
 
 
 def _floor_height(brush: Statement) -> float | None:
-    """Of a level top that shows, and is wider than a wall's."""
+    """The height of a brush's top, if that is level, visible and at least as wide as the player."""
     if surfaces(brush)[TOP].flags & (UNDRAWN | Flag.FAKEBACKDROP):
         return None
     if brush.kind == "box" and min(brush["sizeX"], brush["sizeY"]) >= WIDTH:
@@ -44,13 +44,13 @@ def _shared_area(pair: list[Statement], box: Reals) -> float:
 
 
 def _buried(subject: Subject, patches: Reals) -> set[int]:
-    """The numbers of those that a box covers."""
+    """The indices of the patches that a visible box covers."""
     collision = subject.collision
     covers = collision.bounds[
         collision.drawn & np.fromiter(map(_is_upright_box, subject.brushes), bool)
     ]
     points = (patches[:, :3] + patches[:, 3:]) / 2 + (0, 0, _SLIVER)
-    patch, cover = overlaps(around(points, _LEVEL), covers, FEW).T
+    patch, cover = overlaps(around(points, _Z_TOLERANCE), covers, MAX_OVERLAPS).T
     beyond = (covers[cover] - patches[patch]) * (-1, -1, 0, 1, 1, 0)
     return set(patch[(beyond >= 0).all(1)].tolist())
 
@@ -60,8 +60,8 @@ def fighting_floors(subject: Subject) -> Iterator[Fault]:
     floors = [subject.brushes[number] for number in heights]
     tops = subject.collision.bounds[list(heights)]
     tops[:, 2] = tops[:, 5] = list(heights.values())
-    slabs = tops + np.array([_SLIVER, _SLIVER, -_LEVEL, -_SLIVER, -_SLIVER, _LEVEL])
-    pairs = overlaps(slabs, slabs, FEW)
+    slabs = tops + np.array([_SLIVER, _SLIVER, -_Z_TOLERANCE, -_SLIVER, -_SLIVER, _Z_TOLERANCE])
+    pairs = overlaps(slabs, slabs, MAX_OVERLAPS)
     pairs = pairs[pairs[:, 0] != pairs[:, 1]]
     pairs = np.unique(np.column_stack([pairs.max(1), pairs.min(1)]), axis=0)
     patches = np.hstack([tops[pairs].max(1)[:, :3], tops[pairs].min(1)[:, 3:]])
@@ -74,7 +74,7 @@ def fighting_floors(subject: Subject) -> Iterator[Fault]:
             reported = later
             text = (
                 f"this top and the one on line {floors[earlier].line} overlap at z "
-                f"{figure(tops[later, 5])} over an area of {figure(round(area, 2))}, "
+                f"{number_text(tops[later, 5])} over an area of {number_text(round(area, 2))}, "
                 "so they flicker"
             )
             fault = make_fault(

@@ -5,25 +5,25 @@ from numpy.typing import ArrayLike, NDArray
 
 from bspforge._base.errors import BspforgeError
 from bspforge._ozone.shapes import Mesh
-from bspforge._scene.camera import Frame, Vector
+from bspforge._scene.camera import LevelAxes, Vector
 from bspforge._scene.materials import Material
 from bspforge._scene.model import FACE, UNITS_PER_METRE, VERTEX
 
 # The engine swaps y and z and so shows the mirror image of the file's axes.
-FRAME = Frame(UNITS_PER_METRE, is_mirrored=True)
+AXES = LevelAxes(UNITS_PER_METRE, is_mirrored=True)
 MAX_TRIANGLES = 5_000_000
 
 
-def inward(point: ArrayLike) -> Vector:
-    x, y, z = np.multiply(point, FRAME.factors).tolist()
+def to_scene(point: ArrayLike) -> Vector:
+    x, y, z = np.multiply(point, AXES.factors).tolist()
     return x, y, z
 
 
-def inward_boxes(boxes: ArrayLike) -> NDArray[np.float64]:
-    return np.sort(np.reshape(boxes, (-1, 2, 3)) * FRAME.factors, 1).reshape(-1, 6)
+def boxes_to_scene(boxes: ArrayLike) -> NDArray[np.float64]:
+    return np.sort(np.reshape(boxes, (-1, 2, 3)) * AXES.factors, 1).reshape(-1, 6)
 
 
-class Assembly:
+class MeshBuilder:
     def __init__(self) -> None:
         self.materials: dict[Material, int] = {}
         self._vertices = [np.zeros(0, VERTEX)]
@@ -37,10 +37,10 @@ class Assembly:
     def add(
         self, mesh: Mesh, material: Material, colours: ArrayLike = 255, sway: ArrayLike = 0
     ) -> None:
-        """As one face. `sway` is in the Scene's x and y."""
+        """Add a mesh as one face. `sway` is how far wind moves each vertex in x and y."""
         vertices = np.zeros(len(mesh.positions), VERTEX)
-        vertices["position"] = mesh.positions * FRAME.factors
-        vertices["normal"] = mesh.normals * np.sign(FRAME.factors)
+        vertices["position"] = mesh.positions * AXES.factors
+        vertices["normal"] = mesh.normals * np.sign(AXES.factors)
         vertices["texture"], vertices["colour"], vertices["lightmap"] = mesh.texture, colours, sway
         # A mirror turns triangles over.
         indices = (mesh.triangles.ravel()[::-1] + self._vertex_count).astype(np.uint32)

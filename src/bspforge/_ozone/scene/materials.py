@@ -18,7 +18,7 @@ from bspforge._scene.materials import (
 
 WHITE: Rgb = 1, 1, 1
 _BACKDROP_GAIN = 0.55
-# The sky's view is drawn in this order.
+# Distant materials are drawn in this order.
 SORT_SKYBOX, _SORT_BACKDROP, _SORT_PORTAL = range(3)
 
 # The engine's colours for a brush without a texture. A thin box is a floor.
@@ -30,7 +30,7 @@ _PLAIN = {
     "pyr": (255, 203, 0),
     "pln": (80, 80, 80),
 }
-# It leaves the sky's view as it is, and keeps what is behind it from covering that.
+# A sky portal writes depth but no colour, so the sky shows and what is behind the portal does not.
 _PORTAL = Material(
     "sky portal", (Stage(blend=("zero", "one"), alpha=0),), sort=_SORT_PORTAL, is_distant=True
 )
@@ -55,13 +55,13 @@ def _shading(surface: Surface, alpha: float) -> Shading:
     )
 
 
-class Looks:
+class SurfaceMaterials:
     def __init__(self, art: Art) -> None:
         self._art = art
         self._materials = cache(self._material)
 
     def of(self, brush: Statement, surface: Surface) -> Material:
-        """A texture that is missing gives way to the brush's own, as in the engine."""
+        """The material. As in the engine, a missing texture falls back to the brush's slot."""
         art, named, own = self._art, surface.texture, automatic_slot(brush)
         image = art.key(named) if isinstance(named, str) else art.of_slot(named)
         image = image or art.of_slot("slot" in brush and brush["slot"]) or art.of_slot(own)
