@@ -2,7 +2,7 @@
 
 import pytest
 
-from bspforge._doom.games.things import DEATHMATCH_START, DOOM_THINGS, PLAYER_STARTS
+from bspforge._doom.games.things import DEATHMATCH_START, PLAYER_STARTS, thing_types
 from bspforge._doom.play.cast_rules import cast, sprites_for
 from kit.programs import iwad
 from mapkit import Drawing, doorway, read_wad, rectangle
@@ -11,6 +11,7 @@ pytestmark = pytest.mark.process
 
 ZOMBIE, SERGEANT, IMP, DEMON, BARON, CACODEMON, BARREL = 3004, 9, 3001, 3002, 3003, 3005, 2035
 EAST, WEST = 0, 180
+DOOM_THINGS = thing_types("doom")
 MONSTERS = [number for number, kind in DOOM_THINGS.items() if kind.monster]
 
 TOOLS = """

@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import HealthCheck, given, settings
 
-from bspforge._doom.play.special_rules import line_specials
+from bspforge._doom.play.special_rules import line_rules
 from kit.programs import iwad
 from kit.random_maps import Patchwork, seeds
 from mapkit import Drawing, corridor, doorway, rectangle
@@ -25,7 +25,7 @@ def row(special=0, /, at=1, **second):
 
 def test_every_special_of_doom_has_a_rule():
     inert = {48, 78, 85}  # a scroller, and two that Doom leaves unused
-    assert sorted(map(int, line_specials())) == sorted(set(range(1, 142)) - inert)
+    assert sorted(map(int, line_rules())) == sorted(set(range(1, 142)) - inert)
 
 
 @pytest.mark.parametrize(

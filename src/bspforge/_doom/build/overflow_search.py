@@ -21,7 +21,7 @@ class Relief:
     def __init__(self, build: MapBuild, options: BuildOptions, pool: _core.Pool) -> None:
         self.build, self._options, self._pool = build, options, pool
         level, first = build.prepared.level, build.tree.refiner()
-        game = game_of(level, options.game)
+        game = game_of(options.game, hexen=level.has_args)
         limits = {**game.limits, **(options.limits or {})}
         surfaces = make_surfaces(level, build.prepared.core_map(), game, limits, everywhere=False)
         self._reliever = _core.make_overflow_search(

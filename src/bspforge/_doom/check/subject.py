@@ -36,7 +36,7 @@ class Subject:
     def __init__(self, entry: MapEntry, game: str | None, pool: _core.Pool) -> None:
         self.entry, self.pool = entry, pool
         self.level = Map(entry)
-        self.game: Game = game_of(self.level, game)
+        self.game: Game = game_of(game, hexen=self.level.has_args)
         self.tree: TreeArrays | None = None
         self.tree_fault = ""
         try:

@@ -11,17 +11,14 @@ import numpy as np
 from bspforge import _core
 from bspforge._base.check_report import error, warning
 from bspforge._base.findings import Finding
-from bspforge._base.record import changed
 from bspforge._doom.check.subject import Subject, awaited
 from bspforge._doom.games import things as facts
-from bspforge._doom.games.things import DEATHMATCH_START, DOOM_THINGS, PLAYER_STARTS, ThingType
+from bspforge._doom.games.things import DEATHMATCH_START, PLAYER_STARTS, ThingType
 from bspforge._doom.map.model import IMPASSABLE
 from bspforge._doom.map.movers import movable_sectors
 from bspforge._doom.map.prepared import NO_COLLISION, PreparedMap
 
 _BLOCKS_MONSTERS = 2
-_ANCHORS = 3000, 9300  # they lie inside their polyobjects
-_STARTS = (*PLAYER_STARTS, DEATHMATCH_START)
 _CELL = 64
 _MOST_IN_CELL = 32  # or a heap of things would take quadratic time
 
@@ -41,28 +38,31 @@ class _Thing(NamedTuple):
         return self.played or self.type.monster
 
     @property
-    def core(self) -> int:
+    def stuck_radius(self) -> int:
         """The radius of the part that its first step cannot clear."""
         return self.type.radius - max(self.type.stride, 1)
 
     def finding(self, kind: str, text: str) -> Finding:
-        grave = self.played and self.type.number == PLAYER_STARTS[0]
-        return (error if grave else warning)(kind, f"{self} {text}", (self.x, self.y))
+        fatal = self.played and self.type.number == PLAYER_STARTS[0]
+        return (error if fatal else warning)(kind, f"{self} {text}", (self.x, self.y))
 
 
 def _read_things(subject: Subject) -> list[_Thing]:
     level, game = subject.level, subject.game
     is_doom = game.name == "doom" and level.namespace not in ("heretic", "hexen", "strife")
-    types = dict(DOOM_THINGS) if is_doom else {}
-    types |= {n: changed(DOOM_THINGS[n], height=game.height) for n in _STARTS}
+    # The other games let things stand on each other, and Hexen's format may hold Doom's things.
+    starts = (*PLAYER_STARTS, DEATHMATCH_START)
+    known = facts.thing_types(game.name)
+    types = {n: each for n, each in known.items() if is_doom or n in starts}
+    anchors = facts.thing_types("zdoom", "polyobject anchor")  # they lie inside their polyobjects
     for n in level.thing_types() - types.keys():
-        types[n] = ThingType(number=n, name=f"type {n}", radius=0, height=0)
+        types[n] = ThingType(number=n, name=f"type {n}")
     rows = list(enumerate(zip(*map(level.things.column, ("x", "y", "type")), strict=True)))
     last = {kind: i for i, (_, _, kind) in rows if kind in PLAYER_STARTS}
     return [
         _Thing(i, x, y, types[kind], played=last.get(kind) == i or kind == DEATHMATCH_START)
         for i, (x, y, kind) in rows
-        if not (kind in _ANCHORS and level.has_hexen_specials)
+        if not (kind in anchors and level.has_hexen_specials)
     ]
 
 
@@ -88,7 +88,7 @@ def _in_walls(subject: Subject, core_map: _core.Map, movers: list[_Thing]) -> It
             collides & NO_COLLISION == 0
         )
         things = [thing for thing in movers if thing.type.monster == monsters]
-        squares = np.array([(thing.x, thing.y, thing.core) for thing in things], np.int32)
+        squares = np.array([(thing.x, thing.y, thing.stuck_radius) for thing in things], np.int32)
         answer = _core.lines_through(subject.pool, core_map, squares.tobytes(), walls.tobytes())
         for thing, line in zip(things, array("i", awaited(answer)), strict=True):
             if line >= 0:
@@ -106,12 +106,13 @@ def _under_ceilings(subject: Subject, placed: list[tuple[_Thing, int]]) -> Itera
             yield thing.finding("thing-too-tall", text)
 
 
-def _meeting(subject: Subject) -> Callable[[_Thing], int]:
+def _appearances(subject: Subject) -> Callable[[_Thing], int]:
     """Gives a thing a bit for each skill and mode in which it appears."""
     flags = subject.level.things.column("flags")
 
     def games(thing: _Thing) -> int:
-        skills, modes = flags[thing.number] & 7, facts.modes_of(subject.level, flags[thing.number])
+        skills = flags[thing.number] & 7
+        modes = facts.modes_of(flags[thing.number], hexen=subject.level.has_args)
         if thing.type.number in PLAYER_STARTS:
             skills, modes = 7, facts.COOPERATIVE | facts.SINGLE * (thing.type.number == 1)
         return sum(skills << 3 * i for i, mode in enumerate(facts.MODES) if modes & mode)
@@ -127,24 +128,24 @@ def _cells(thing: _Thing) -> Iterator[tuple[int, int]]:
 
 def _in_each_other(subject: Subject, things: list[_Thing]) -> Iterator[Finding]:
     """To vanilla's collisions every thing is infinitely tall."""
-    games_of = _meeting(subject)
+    games_of = _appearances(subject)
     solids = [(thing, games_of(thing)) for thing in things if thing.type.solid]
     grid = defaultdict(list)
     for thing, games in solids:
         for cell in _cells(thing):
             grid[cell].append((thing, games))
-    told = set()
+    reported = set()
     for thing, games in solids:
         if not thing.moves:
             continue
-        x, y, core = thing.x, thing.y, thing.core
+        x, y, radius = thing.x, thing.y, thing.stuck_radius
         near = (pair for cell in _cells(thing) for pair in grid[cell][:_MOST_IN_CELL])
         for other, other_games in near:
-            reach = core + other.type.radius
+            reach = radius + other.type.radius
             if abs(other.x - x) >= reach or abs(other.y - y) >= reach or other is thing:
                 continue
-            if games & other_games and (other.number, thing.number) not in told:
-                told.add((thing.number, other.number))
+            if games & other_games and (other.number, thing.number) not in reported:
+                reported.add((thing.number, other.number))
                 yield warning("thing-in-thing", f"{thing} is stuck in {other}", (x, y))
                 break
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from bspforge._base.record import Record
-from bspforge._doom.map.model import Map
 
 # What the renderer runs out of, in the order of Counts in core/render_limits/renderer.hpp.
 VIEW_LIMITS = ("visplanes", "drawsegs", "solid_segs", "openings")
@@ -17,10 +16,13 @@ class Game(Record):
     blank_textures: The IWAD's first texture, which the engine takes for none.
     floor_specials: Sector specials that give a floor a visplane of its own.
     specials_show: A border shows wherever two sectors' specials differ.
+    scrollers: How many lines may scroll.
+    thing_lists: The length of each list that things are kept in; see ThingType.listed.
     """
 
     name: str
     limits: Mapping[str, int]
+    thing_lists: Mapping[str, int]
     sky: bytes = b"F_SKY1"
     eye: int = 41
     height: int = 56
@@ -28,6 +30,7 @@ class Game(Record):
     blank_textures: tuple[bytes, ...] = ()
     floor_specials: range = range(0)
     specials_show: bool = False
+    scrollers: int = 64
 
 
 def _limits(visplanes: int) -> dict[str, int]:
@@ -37,16 +40,28 @@ def _limits(visplanes: int) -> dict[str, int]:
 GAMES = {
     game.name: game
     for game in (
-        Game(name="doom", limits=_limits(128), blank_textures=(b"AASTINKY", b"AASHITTY")),
+        Game(
+            name="doom",
+            limits=_limits(128),
+            thing_lists={"deathmatch_starts": 10, "brain_targets": 32},
+            blank_textures=(b"AASTINKY", b"AASHITTY"),
+        ),
         Game(
             name="heretic",
             limits=_limits(128),
+            thing_lists={
+                "deathmatch_starts": 10,
+                "boss_spots": 8,
+                "mace_spots": 8,
+                "ambient_sounds": 8,
+            },
             blank_textures=(b"BADPATCH",),
             floor_specials=range(1 << 16),
         ),
         Game(
             name="hexen",
             limits=_limits(160),
+            thing_lists={"deathmatch_starts": 16},
             sky=b"F_SKY",
             eye=48,
             height=64,
@@ -54,14 +69,21 @@ GAMES = {
             specials_show=True,
             floor_specials=range(150, 1 << 16),
         ),
-        Game(name="strife", limits=_limits(200), sky=b"F_SKY001", climb=60),
+        Game(
+            name="strife",
+            limits=_limits(200),
+            thing_lists={"deathmatch_starts": 10},
+            sky=b"F_SKY001",
+            climb=60,
+            scrollers=96,
+        ),
     )
 }
 
 
-def game_of(level: Map, name: str | None) -> Game:
+def game_of(name: str | None, *, hexen: bool) -> Game:
     """The named one. Otherwise Hexen for a map in its format, and Doom for the rest."""
-    return GAMES[name or ("hexen" if level.has_args else "doom")]
+    return GAMES[name or ("hexen" if hexen else "doom")]
 
 
 def check_game(game: str | None, limits: Mapping[str, int] | None) -> None:

@@ -1,79 +1,244 @@
-"""Facts about specials. Doom, Boom, Heretic and Strife share a format but not its numbers."""
+"""What line and sector specials do, in each game and port.
 
-SCROLL_LEFT = 48
-HERETIC_SCROLL_RIGHT = 99
-MAX_SCROLLERS = 64  # vanilla's list of them
-TAGGED_WALL_SCROLLERS = frozenset({218, 249, 254, 1024, 1025, 1026, 2084, 2085, 2086})
-SCRIPT_STARTERS = frozenset({270, *range(273, 280)})  # Legacy's, SMMU's and Eternity's
+A row of tables/PORT/lines.txt is `numbers | action | details`, and one of sectors.txt is
+`numbers | details`; the details are the fields of LineSpecial and SectorSpecial. "as in doom" after
+the numbers takes Doom's rows for them.
 
-NODE_BUILDERS = frozenset({1048, *range(1078, 1089)})
-MBF21 = range(1024, 1027)
-ID24 = range(2048, 2099)
+A line's number has its trigger before it, as in "WR:88m": W walk, S switch, G shoot or D manual,
+then 1 for once or R for repeatable. "A:48" is always on. A final "m" lets monsters trigger it. A
+bare number leaves all that to the line's flags.
 
-MANUAL_DOORS = frozenset({1, 26, 27, 28, 31, 32, 33, 34, 117, 118})
-STRIFE_ONLY = range(142, 235)  # Boom has others here; some of Strife's open the sector behind
-GENERALISED = range(0x2F80, 0x8000)
-GENERALISED_STAIRS = range(0x3000, 0x3400)
-IGNORES_FLATS = 0x200  # of generalised stairs
+Speeds are units a tic, and times are tics, of which a second has 35.
+"""
 
-STAIRS = frozenset({7, 8, 100, 127, 256, 257, 258, 259, 146, 178, 209})  # the last three: Strife
-HERETIC_STAIRS = frozenset({106, 107})
-DONUTS = frozenset({9, 146, 155, 191})
-SLOPES = frozenset({*range(340, 348), *range(386, 397), 567, 568, 569})  # ZDoom, Eternity, EDGE
-POLYOBJECT_LINES = frozenset({348, 349})  # Eternity's
+from collections.abc import Mapping
+from functools import cache
 
-# Sector specials. Lights, damage and secrets do nothing to what only overlaps their sector.
-TIMED_DOORS = frozenset({10, 14})
-HEXEN_TIMED_DOORS = frozenset({74, 78})  # ZDoom's
-PLAIN_SECTORS = frozenset({0, 1, 2, 3, 5, 7, 8, 9, 11, 12, 13, 16, 17})
+from bspforge._base.record import Record, changed
+from bspforge._doom.games.rows import details_in, lineage, numbers_in, read_rows
 
-# ZDoom's things that slope or stack the sector that they stand in, in any format.
-SHAPING_THINGS = frozenset({1500, 1501, 1504, 1505, 9077, 9078, *range(9500, 9504), 9510, 9511})
+SCROLL_LEFT, HERETIC_SCROLL_RIGHT = 48, 99
 
-# These move nothing, whatever their tag. Any other special with tag 0 moves every untagged sector.
-HARMLESS = frozenset(
-    {11, 51, 52, 124}  # exits
-    | {39, 97, 125, 126}  # teleporters
-    | {12, 13, 17, 35, 79, 80, 81, 104, 138, 139}  # lights
-    | {SCROLL_LEFT, 85, 242, 254, 255, 260, 271, 272}  # scrollers, transfers
-    | {*MBF21, *ID24, *NODE_BUILDERS}
+# Nothing in a map says which of these it is for. "id24" includes Doom, Boom, MBF and MBF21.
+DOOM_FORMAT_PORTS = ("id24", "heretic", "strife", "others")
+
+# These change a sector's heights or flat, or stop such a change.
+SECTOR_ACTIONS = frozenset(
+    {"door", "floor", "ceiling", "lift", "crusher", "stairs", "donut", "elevator", "pillar"}
+    | {"toggle", "waggle", "change", "stop"}
 )
 
-# Stairs and donuts in Hexen's format, ZDoom's included.
-HEXEN_SPREADING = frozenset({26, 27, 31, 32, 204, 217, 250, 270, 271, 272, 273})
-HEXEN_POLYOBJECT_LINES = frozenset({1, 5})
-HEXEN_SLOPES = frozenset({118, 181})
-HEXEN_SCRIPT_STARTERS = frozenset({80, 83, 84, 85, 158, 226})
-
-# With a first argument of 0, any other may act on every untagged sector.
-HEXEN_NEEDS_NO_TAG = frozenset(
-    {*range(1, 10), *range(86, 94)}  # polyobjects
-    | {10, 11, 12, 13, 14, 202, 249}  # doors, which then open the sector behind
-    | {*range(70, 76), 154, 215, 243, 244}  # teleporters, thrust, damage and exits
-    | {100, 101, 102, 103, 208, 221, 222, 225}  # the looks of walls
-    | {*range(109, 122), *range(125, 138), 139, *range(173, 185)}  # lights, things and slopes
-)
-
-MIDDLE_IS_SOLID = 0x400  # Eternity's linedef flag, in Doom's format
-
-# Two-sided, unpegged, secret, sound and automap: every other flag stops something in some game.
-HARMLESS_FLAGS = 0x01FC
+_TRIGGERS = {"W": "walk", "S": "switch", "G": "shoot", "D": "manual", "A": "always", "": ""}
+_TAG_ARGUMENTS = ("sector", "line", "thing", "polyobject", "script", "map")
+_AS_IN_DOOM = "as in doom"
 
 
-def is_manual(special: int) -> bool:
-    """Whether it may act on the sector behind its line instead of on a tag."""
-    if special in GENERALISED:
-        return special & 7 >= 6
-    return special in MANUAL_DOORS or special in STRIFE_ONLY
+class LineSpecial(Record):
+    """Attributes:
+    port: The first game or port that has it.
+    action: One of SECTOR_ACTIONS, or "teleport", "exit", "light", "scroller", "transfer"...
+    trigger: "walk", "switch", "shoot", "always", or "manual" for one that is used and works the
+        sector behind its line. Empty if the line's flags say.
+    again: It is repeatable.
+    tag: What the tag, or the first argument, names: "sector", "line", "thing", "polyobject",
+        "script", "map", a plain "number", or "nothing".
+    args: In Hexen's format, what each argument is. They then give the speed, wait, distance and
+        key; `unit` multiplies the distance or height.
+    way: A door's "open", "close", "open and close" or "close and open"; a mover's "up" or "down",
+        which it takes at once if its goal lies the other way; a scroller's direction, or whether
+        the "line" or its sidedef's "offsets" give that.
+    to, plus: The goal, and what is added to it; for stairs, the step. The goal is the sector's
+        "own floor" or "own ceiling"; the "lowest", "highest" or "next" floor or ceiling beside it;
+        the "front floor" of the line; a "height"; or the shortest "lower texture" or "upper
+        texture" away. A light goes `to` the "brightest" or "darkest" beside it, or to `level`.
+    copies: The "flat", "flat and special" or "flat and no special" of the line's front sector, or,
+        `from_neighbour`, of the sector beside it whose height is the goal.
+    endless: A lift that travels between the lowest and the highest floor until it is stopped.
+    any_flat: Stairs spread whatever the next sector's flat is.
+    stops: The action that a "stop" halts.
+    part: What scrolls, or is transferred from the line's front sector.
+    control: The front sector's heights drive the scroller, by "displacement" or "acceleration".
+    key: As ThingType.key. A colour of Doom's alone means its card or its skull; Boom also has
+        "any", "all three" and "all six".
+    linked: The values of a portal's "type" argument with which sight passes through it.
+    needs, also: In words, a further condition and a further effect.
+    """
+
+    port: str
+    action: str
+    trigger: str = ""
+    again: bool = False
+    monsters: bool = False
+    monsters_only: bool = False
+    tag: str = "sector"
+    args: tuple[str, ...] = ()
+    unit: int = 1
+    way: str = ""
+    to: str = ""
+    plus: int = 0
+    speed: float = 0
+    wait: int = 0
+    crushes: bool = False
+    copies: str = ""
+    from_neighbour: bool = False
+    endless: bool = False
+    any_flat: bool = False
+    silent: bool = False
+    stops: str = ""
+    level: int = 0
+    secret: bool = False
+    part: str = ""
+    control: str = ""
+    key: str = ""
+    linked: tuple[int, ...] = ()
+    needs: str = ""
+    also: str = ""
 
 
-def is_port_specific(special: int) -> bool:
-    """Whether ports disagree on it, or let a WAD define it, so that it may do anything."""
-    return (
-        (special == 270 or special > 272) and special not in GENERALISED and special not in HARMLESS
-    )
+class SectorSpecial(Record):
+    """Attributes:
+    light: "blink", "strobe", "glow", "flicker"... A strobe is `dark` for so long, and may be
+        `in_step` with the others.
+    damage, period: What a player on the floor loses, and how often.
+    exit_below: The level ends once the player's health is less than this.
+    hazard: What Strife adds each tic to a count that hurts later.
+    kills: "player", "unprotected player", or everyone with an "exit" or a "secret exit".
+    door, after: The way in which it moves by itself, and when.
+    push, way, force: A "wind" or "current" with its direction and force, in 32nds of a unit a
+        tic; or "by line", where a line's special gives them.
+    friction: Its floor is ice, or has the friction that a line's special gives.
+    """
+
+    port: str
+    light: str = ""
+    dark: int = 0
+    in_step: bool = False
+    damage: int = 0
+    period: int = 32
+    exit_below: int = 0
+    hazard: int = 0
+    kills: str = ""
+    kills_monsters: bool = False
+    secret: bool = False
+    door: str = ""
+    after: int = 0
+    push: str = ""
+    way: str = ""
+    force: int = 0
+    friction: bool = False
+    also: str = ""
 
 
-def may_be_heretic(thing_types: set[int]) -> bool:
-    """Doom's and Strife's monsters and pickups have numbers that Heretic lacks."""
-    return not any(2006 <= kind <= 3006 and kind != 2035 for kind in thing_types)
+def _line_row(port: str, numbers: str, action: str, details: str) -> dict[int, LineSpecial]:
+    fields = details_in(details)
+    fields.setdefault("port", port)
+    if "args" in fields:
+        fields["args"] = args = tuple(fields["args"].split())
+        fields["tag"] = args[0] if args and args[0] in _TAG_ARGUMENTS else "nothing"
+    if "linked" in fields:
+        fields["linked"] = tuple(numbers_in(str(fields["linked"])))
+    found: dict[int, LineSpecial] = {}
+    for word in numbers.split():
+        code, _, span = word.rpartition(":")
+        special = LineSpecial(
+            action=action,
+            trigger=_TRIGGERS[code[:1]],
+            again=code.endswith("R"),
+            monsters=span.endswith("m"),
+            **fields,
+        )
+        if special.trigger == "manual":
+            special = changed(special, tag="nothing")
+        found |= dict.fromkeys(numbers_in(span.removesuffix("m")), special)
+    return found
+
+
+@cache
+def line_specials(port: str, *actions: str) -> Mapping[int, LineSpecial]:
+    """All that the port has, or those with these actions. Boom's generalized ones are left out."""
+    found: dict[int, LineSpecial] = {}
+    for origin in lineage(port):
+        for numbers, cell, details in read_rows(origin, "lines"):
+            if (action := cell.strip()) == _AS_IN_DOOM:
+                doom = line_specials("doom", *actions)
+                found |= {
+                    n: changed(doom[n], port=origin) for n in numbers_in(numbers) if n in doom
+                }
+            elif action in actions or not actions:
+                found |= _line_row(origin, numbers, action, details)
+    return found
+
+
+@cache
+def line_special(port: str, number: int) -> LineSpecial | None:
+    """None if the port lacks it."""
+    special = line_specials(port).get(number)
+    if special or "boom" not in lineage(port):
+        return special
+    from bspforge._doom.games import generalized  # noqa: PLC0415  a plain build never gets here
+
+    fields = generalized.line_fields(number)
+    return LineSpecial(port="boom", **fields) if fields else None
+
+
+def line_meanings(number: int, ports: tuple[str, ...] = DOOM_FORMAT_PORTS) -> list[LineSpecial]:
+    """What it does in each of the ports that have it."""
+    return [special for port in ports if (special := line_special(port, number))]
+
+
+@cache
+def is_manual(number: int) -> bool:
+    """Whether, in Doom's format, it may work the sector behind its line."""
+    return any(special.trigger == "manual" for special in line_meanings(number))
+
+
+def is_port_specific(number: int) -> bool:
+    """Whether, in Doom's format, ports disagree on it or let a WAD define it."""
+    known = line_special("id24", number) or number in line_specials("others", "node builder")
+    return number > 0 and not known
+
+
+@cache
+def sector_specials(port: str) -> Mapping[int, SectorSpecial]:
+    """All that the port has, but for the bits that Boom, MBF21 and ZDoom add to them."""
+    found: dict[int, SectorSpecial] = {}
+    for origin in lineage(port):
+        for numbers, details in read_rows(origin, "sectors"):
+            for n in numbers_in(numbers):
+                if details.strip() == _AS_IN_DOOM:
+                    found[n] = changed(sector_specials("doom")[n], port=origin)
+                else:
+                    found[n] = SectorSpecial(port=origin, **details_in(details))
+    return found
+
+
+@cache
+def sector_special(port: str, number: int) -> SectorSpecial | None:
+    """None if the port lacks it."""
+    table = sector_specials(port)
+    if number in table or number <= 0:
+        return table.get(number)
+    from bspforge._doom.games import generalized  # noqa: PLC0415  a plain build never gets here
+
+    basic, fields = generalized.sector_fields(lineage(port), number)
+    if basic in table and basic != number:
+        return changed(table[basic], **fields)
+    return SectorSpecial(**fields) if fields else None
+
+
+def is_timed_door(number: int, *, hexen: bool) -> bool:
+    """Whether a sector with this special moves by itself in some port."""
+    special = sector_special("zdoom" if hexen else "id24", number)
+    return bool(special and special.door)
+
+
+@cache
+def plain_sector_specials() -> frozenset[int]:
+    """None, and those of Doom's that neither move a sector nor act on what only overlaps it."""
+    active = {
+        number
+        for game in ("doom", "heretic", "strife", "hexen")
+        for number, special in sector_specials(game).items()
+        if special.door or special.push or special.friction
+    }
+    return frozenset({0, *sector_specials("doom")} - active)

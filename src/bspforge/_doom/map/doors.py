@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 
-from bspforge._doom.games import specials
+from bspforge._doom.games.specials import is_manual
 from bspforge._doom.map.model import Map
+from bspforge._doom.map.movers import tagged_or_timed_sectors
 
 Heights = tuple[int, int]  # floor and ceiling
 
@@ -16,21 +17,18 @@ def shut_heights(level: Map) -> list[Heights]:
 
 def _operable(level: Map) -> set[int]:
     """Fewer than can move: a sector that is shut for good would open a view that nobody has."""
-    tags = enumerate(level.sectors.column("tag"))
-    kinds = enumerate(level.sectors.column("special"))
-    found = {i for i, tag in tags if tag} | {i for i, kind in kinds if kind in specials.TIMED_DOORS}
+    found = tagged_or_timed_sectors(level)
     lines = zip(level.linedefs.column("special"), level.sectors_on("back"), strict=True)
     for i, (kind, back) in enumerate(lines):
-        if kind and back is not None:
-            manual = (
-                not level.arguments(i)[0] if level.has_hexen_specials else specials.is_manual(kind)
-            )
-            found.update([back] * manual)
+        if not kind or back is None:
+            continue
+        if not level.arguments(i)[0] if level.has_hexen_specials else is_manual(kind):
+            found.add(back)
     return found
 
 
 def open_heights(level: Map) -> list[Heights]:
-    """A shut sector that something can work rises as a door, or else sinks as a lift."""
+    """A shut sector that something can move rises as a door, or else sinks as a lift."""
     shut = shut_heights(level)
     doors = {i for i in _operable(level) if shut[i][1] <= shut[i][0]}
     beside = defaultdict(list)

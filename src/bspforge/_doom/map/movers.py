@@ -4,7 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from bspforge._doom.games import specials
+from bspforge._doom.games.specials import DOOM_FORMAT_PORTS, SECTOR_ACTIONS, line_specials
+from bspforge._doom.games.things import may_be_heretic, thing_types
 from bspforge._doom.map.model import Map
+
+_SPREADING = "stairs", "donut"  # they move sectors that have no tag
 
 
 class _Sectors:
@@ -35,7 +39,7 @@ class _Sectors:
 
 def sloped_sectors(level: Map) -> set[int]:
     """Those on either side of a line that makes a slope. Such a sector has no one height."""
-    slopes = specials.HEXEN_SLOPES if level.has_hexen_specials else specials.SLOPES
+    slopes = line_specials("zdoom" if level.has_hexen_specials else "others", "slope").keys()
     kinds = level.linedefs.column("special")
     if slopes.isdisjoint(kinds):
         return set()
@@ -43,9 +47,22 @@ def sloped_sectors(level: Map) -> set[int]:
     return {i for kind, *pair in sides if kind in slopes for i in pair if i is not None}
 
 
+def _may_move_anything(number: int, first_argument: int) -> bool:
+    """Of a special in Hexen's format."""
+    special = specials.line_special("zdoom", number)
+    if special is None:
+        return not first_argument
+    if special.action in (*_SPREADING, "script"):  # a script may be a library's
+        return True
+    # Tag 0 finds every untagged sector, but for a door it means the one behind the line.
+    return (
+        not first_argument and special.tag == "sector" and special.action not in ("door", "light")
+    )
+
+
 def has_unknown_movers(level: Map) -> bool:
     """Whether some engine may move or slope sectors that `movable_sectors` does not list."""
-    if not specials.SHAPING_THINGS.isdisjoint(level.thing_types()):
+    if not thing_types("zdoom", "slope", "stack").keys().isdisjoint(level.thing_types()):
         return True
     kinds = level.linedefs.column("special")
     if not level.has_args:
@@ -56,59 +73,76 @@ def has_unknown_movers(level: Map) -> bool:
         for i, kind in enumerate(table.column("special"))
         if kind
     }
-    anywhere = specials.HEXEN_SPREADING | specials.HEXEN_SCRIPT_STARTERS  # scripts of a library
-    return any(
-        kind in anywhere or not (tag or kind in specials.HEXEN_NEEDS_NO_TAG)
-        for kind, tag in actions
+    return any(_may_move_anything(kind, first) for kind, first in actions)
+
+
+def _movable_by_arguments(level: Map) -> set[int] | None:
+    """In Hexen's format, those without a tag that a line may move; None if any."""
+    kinds, backs = level.linedefs.column("special"), level.sectors_on("back")
+    if level.has_scripts or not line_specials("zdoom", *_SPREADING).keys().isdisjoint(kinds):
+        return None
+    return {i for kind, i in zip(kinds, backs, strict=True) if kind and i is not None}
+
+
+def _starts(level: Map, sectors: _Sectors) -> list[tuple[int, list[int]]] | None:
+    """Each special that moves sectors, with those that it starts from; None if it may be any."""
+    found: list[tuple[int, list[int]]] = []
+    lines = zip(
+        level.linedefs.column("special"), level.tags(), level.sectors_on("back"), strict=True
     )
+    for kind, tag, back in {line for line in lines if line[0]}:
+        moves = [each for each in specials.line_meanings(kind) if each.action in SECTOR_ACTIONS]
+        unknown = specials.is_port_specific(kind)
+        if back is not None and specials.is_manual(kind):
+            found.append((kind, [back]))
+        if tag and (moves or unknown):
+            found.append((kind, sectors.tagged[tag]))
+        elif unknown or any(each.tag == "sector" for each in moves):
+            return None  # tag 0 finds every untagged sector
+    return found
+
+
+def _movable_by_tags(level: Map) -> set[int] | None:
+    """In Doom's format, those that a line may move; None if any."""
+    sectors = _Sectors(level)
+    if (actions := _starts(level, sectors)) is None:
+        return None
+    # Two of Heretic's stairs are doors in Doom, so it counts only if it can be the game.
+    heretic = may_be_heretic(level.thing_types())
+    ports = tuple(port for port in DOOM_FORMAT_PORTS if heretic or port != "heretic")
+    movable: set[int] = set()
+    repainted: set[int] = set()  # their flat may change before the stairs are built
+    climbs: set[tuple[int, bool]] = set()
+    for kind, starts in actions:
+        meanings = specials.line_meanings(kind, ports)
+        movable.update(starts)
+        if any(each.action == "donut" for each in meanings):
+            movable.update(*(sectors.beside[start] for start in starts))
+        if stairs := [each for each in meanings if each.action == "stairs"]:
+            climbs.update((start, each.any_flat) for each in stairs for start in starts)
+        else:
+            repainted.update(starts)
+    climbed: dict[tuple[bytes, bool], set[int]] = defaultdict(set)
+    for start, any_flat in sorted(climbs):
+        steps = climbed[sectors.flats[start], any_flat or start in repainted]
+        if start not in steps:
+            steps.update(sectors.stairs(start, any_flat, repainted))
+    return movable.union(*climbed.values())
+
+
+def tagged_or_timed_sectors(level: Map) -> set[int]:
+    """Those with a tag, and the doors that move by themselves."""
+    kinds = level.sectors.column("special")
+    timed = {n for n in set(kinds) if specials.is_timed_door(n, hexen=level.has_hexen_specials)}
+    sectors = zip(level.sectors.column("tag"), kinds, strict=True)
+    return {i for i, (tag, kind) in enumerate(sectors) if tag or kind in timed}
 
 
 def movable_sectors(level: Map) -> set[int]:
     everything = set(range(len(level.sectors)))
     if level.format.is_text:  # it has more ways to name and shape a sector than are read
         return everything
-    kinds, backs = level.linedefs.column("special"), level.sectors_on("back")
-    movable = {i for i, tag in enumerate(level.sectors.column("tag")) if tag}
-    movable |= sloped_sectors(level)
-    if level.has_args:
-        sector_kinds = enumerate(level.sectors.column("special"))
-        movable |= {i for i, kind in sector_kinds if kind & 0xFF in specials.HEXEN_TIMED_DOORS}
-        if level.has_scripts or specials.HEXEN_SPREADING.intersection(kinds):
-            return everything
-        return movable | {i for kind, i in zip(kinds, backs, strict=True) if kind and i is not None}
-
-    sectors = _Sectors(level)
-    actions: list[tuple[int, list[int]]] = []  # a special, and the sectors that it starts from
-    for kind, tag, back in set(zip(kinds, level.tags(), backs, strict=True)):
-        if kind == 0 or kind in specials.HARMLESS:
-            continue
-        if specials.is_manual(kind) and back is not None:
-            actions.append((kind, [back]))
-        if tag:
-            actions.append((kind, sectors.tagged[tag]))
-        elif not specials.is_manual(kind) or kind in specials.STRIFE_ONLY:
-            return everything
-
-    stairs = specials.STAIRS.union(specials.GENERALISED_STAIRS)
-    if specials.may_be_heretic(level.thing_types()):
-        stairs |= specials.HERETIC_STAIRS
-    repainted = {sector for kind, starts in actions if kind not in stairs for sector in starts}
-    climbs: set[tuple[int, bool]] = set()
-    for kind, starts in actions:
-        movable.update(starts)
-        if kind in specials.DONUTS:
-            movable.update(*(sectors.beside[start] for start in starts))
-        if kind in stairs:
-            any_flat = kind in specials.GENERALISED_STAIRS and kind & specials.IGNORES_FLATS != 0
-            climbs.update((start, any_flat) for start in starts)
-    climbed: dict[tuple[bytes, bool], set[int]] = defaultdict(set)
-    for start, any_flat in sorted(climbs):
-        steps = climbed[sectors.flats[start], any_flat or start in repainted]
-        if start not in steps:
-            steps.update(sectors.stairs(start, any_flat, repainted))
-    timed = (
-        i
-        for i, kind in enumerate(level.sectors.column("special"))
-        if kind & 31 in specials.TIMED_DOORS
-    )
-    return movable.union(timed, *climbed.values())
+    moved = _movable_by_arguments(level) if level.has_args else _movable_by_tags(level)
+    if moved is None:
+        return everything
+    return moved | tagged_or_timed_sectors(level) | sloped_sectors(level)

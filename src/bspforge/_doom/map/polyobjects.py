@@ -3,15 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from bspforge._doom.games.specials import line_specials
+from bspforge._doom.games.things import thing_types
 from bspforge._doom.map.model import Map
 
 Fixed = tuple[int, int]  # 16.16
 
-_START_LINE, _EXPLICIT_LINE = 1, 5
-_ETERNITY_LINES = 348, 349  # the same two, in Doom's format
+_ANCHOR, _SPOT = "polyobject anchor", "polyobject spot"
 
-# Each kind of anchor with its start spots. Hexen's are monsters in Doom, so ZDoom has its own.
-_SPOTS = {3000: (3001, 3002), 9300: (9301, 9302, 9303)}
+
+def defining_specials(level: Map) -> tuple[int, int]:
+    """The special that starts a polyobject's outline, and the one that names each of its lines."""
+    port = "hexen" if level.has_hexen_specials else "others"
+    [start], [explicit] = (line_specials(port, f"polyobject {what}") for what in ("start", "line"))
+    return start, explicit
 
 
 def _shifts(level: Map) -> dict[int, Fixed]:
@@ -20,10 +25,12 @@ def _shifts(level: Map) -> dict[int, Fixed]:
     kinds = things.column("type")
     anchors: dict[int, int] = {}
     spots: dict[int, int] = {}
-    wanted = {spot for anchor, kin in _SPOTS.items() if anchor in kinds for spot in kin}
+    types = thing_types("zdoom", _ANCHOR, _SPOT)
+    # Hexen's spots are monsters in Doom, so a spot counts only beside an anchor of its own port.
+    ports = {each.port for n, each in types.items() if each.role == _ANCHOR and n in kinds}
     for i, (kind, number) in enumerate(zip(kinds, things.column("angle"), strict=True)):
-        if kind in _SPOTS or kind in wanted:
-            (anchors if kind in _SPOTS else spots)[number] = i
+        if kind in types and types[kind].port in ports:
+            (anchors if types[kind].role == _ANCHOR else spots)[number] = i
 
     def coordinate(thing: int, axis: str) -> int:
         fraction = things.get(thing, f"{axis}_fraction") if level.format.is_text else 0
@@ -47,13 +54,14 @@ def find_polyobjects(level: Map) -> Iterator[tuple[list[int], list[Fixed]]]:
     points = [(x << scale, y << scale) for x, y in zip(*level.coordinates(), strict=True)]
     starts, ends = ([points[v] for v in level.linedefs.column(end)] for end in ("start", "end"))
     leaving = {start: i for i, start in enumerate(starts)}
+    start_line, explicit_line = defining_specials(level)
     members: dict[int, list[int]] = defaultdict(list)
     for i, special in enumerate(level.linedefs.column("special")):
-        if special not in (_START_LINE, _EXPLICIT_LINE):
+        if special not in (start_line, explicit_line):
             continue
         lines = members[level.arguments(i)[0]]
         lines.append(i)
-        if special == _START_LINE:  # the engine follows the lines until they close
+        if special == start_line:  # the engine follows the lines until they close
             leaving.pop(starts[i], None)
             while (following := leaving.pop(ends[lines[-1]], None)) is not None:
                 lines.append(following)
@@ -72,11 +80,11 @@ def moving_linedefs(level: Map) -> set[int]:
 
     From a start line, engines differ in which way they go on at a fork, and GZDoom takes them all.
     """
-    start, explicit = (_START_LINE, _EXPLICIT_LINE) if level.has_hexen_specials else _ETERNITY_LINES
+    start, explicit = defining_specials(level)
     kinds = level.linedefs.column("special")
     if {start, explicit}.isdisjoint(kinds):
         return set()
-    if level.thing_types().isdisjoint(spot for kin in _SPOTS.values() for spot in kin):
+    if level.thing_types().isdisjoint(thing_types("zdoom", _SPOT)):
         return set()
     points = list(zip(*level.coordinates(), strict=True))
     columns = map(level.linedefs.column, ("start", "end"))

@@ -1,18 +1,7 @@
 """What lets sight pass, in some engine, although the map as drawn shows a wall."""
 
+from bspforge._doom.games.specials import line_specials
 from bspforge._doom.map.model import Map
-
-# Linked portals in Doom's format. 270 takes its special from ExtraData, so it may be one, or a
-# polyobject.
-_DOOM_PORTALS = frozenset({270, 358, 359, 360, 361, 376, 377, 491})
-
-# Otherwise an argument tells linked portals from those that are only drawn: its place and values.
-_HEXEN_PORTALS = {
-    57: (1, {6}),  # Sector_SetPortal
-    156: (2, {3, 4}),  # Line_SetPortal
-    300: (1, {5}),  # Portal_Define
-    301: (0, {0}),  # Line_QuickPortal
-}
 
 
 def has_linked_portals(level: Map) -> bool:
@@ -24,8 +13,10 @@ def has_linked_portals(level: Map) -> bool:
     """
     kinds = level.linedefs.column("special")
     if not level.has_hexen_specials:
-        return not _DOOM_PORTALS.isdisjoint(kinds)
-    if _HEXEN_PORTALS.keys().isdisjoint(kinds):
+        # A special that Eternity takes from ExtraData may be a portal, or a polyobject.
+        return not line_specials("others", "portal", "extra data").keys().isdisjoint(kinds)
+    portals = line_specials("zdoom", "portal")
+    if portals.keys().isdisjoint(kinds):
         return False
-    portals = ((i, *_HEXEN_PORTALS[kind]) for i, kind in enumerate(kinds) if kind in _HEXEN_PORTALS)
-    return any(level.arguments(i)[place] in linked for i, place, linked in portals)
+    found = ((i, portals[kind]) for i, kind in enumerate(kinds) if kind in portals)
+    return any(level.arguments(i)[each.args.index("type")] in each.linked for i, each in found)

@@ -4,16 +4,16 @@ from collections import defaultdict
 
 from bspforge import _core
 from bspforge._doom.games.engines import Game
+from bspforge._doom.games.things import thing_types
 from bspforge._doom.map.doors import shut_heights
 from bspforge._doom.map.model import IMPASSABLE, Map
 from bspforge._doom.map.movers import movable_sectors
 
-_ARRIVALS = frozenset({1, 2, 3, 4, 11, 14})  # players' starts, and teleporters' destinations
-
 
 def reachable_sectors(level: Map, game: Game, core_map: _core.Map) -> set[int]:
+    arrivals = thing_types(game.name, "player start", "deathmatch start", "destination")
     things = zip(*map(level.things.column, ("x", "y", "type")), strict=True)
-    points = [(x, y) for x, y, kind in things if kind in _ARRIVALS]
+    points = [(x, y) for x, y, kind in things if kind in arrivals]
     starts = set(_core.sectors_at(core_map, points)) - {-1}
     everything = set(range(len(level.sectors)))
     if not starts:
@@ -32,7 +32,7 @@ def reachable_sectors(level: Map, game: Game, core_map: _core.Map) -> set[int]:
 
     heights, movable = shut_heights(level), movable_sectors(level)
     # For each sector, the highest floor that it was entered from: one can run across a gap.
-    leap = {sector: heights[sector][0] for sector in starts}
+    entered_from = {sector: heights[sector][0] for sector in starts}
     pending = list(starts)
     while pending:
         here = pending.pop()
@@ -40,11 +40,11 @@ def reachable_sectors(level: Map, game: Game, core_map: _core.Map) -> set[int]:
         for there in beside[here]:
             next_floor, next_ceiling = heights[there]
             fits = min(ceiling, next_ceiling) - max(floor, next_floor) >= game.height
-            within_step = next_floor <= max(floor, leap[here]) + game.climb
+            within_step = next_floor <= max(floor, entered_from[here]) + game.climb
             if not ((fits and within_step) or here in movable or there in movable):
                 continue
-            if there not in leap or floor > leap[there]:
-                leap[there] = floor
+            if there not in entered_from or floor > entered_from[there]:
+                entered_from[there] = floor
                 pending.append(there)
     # No line leads into a self-referencing sector.
-    return leap.keys() | (everything - bordered)
+    return entered_from.keys() | (everything - bordered)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from bspforge._doom.games.things import DOOM_THINGS, EASY, HARD, MEDIUM, PLAYER_STARTS
+from bspforge._doom.games.things import EASY, HARD, MEDIUM, PLAYER_STARTS, thing_types
 from bspforge._doom.play.item_rules import AMMO, PICKUPS, START, WEAPONS
 
 Rule = dict[str, Any]
@@ -225,7 +225,7 @@ def _placed() -> Iterator[tuple[int, Rule]]:
 def _kinds() -> dict[str, Rule]:
     kinds: dict[str, Rule] = {name: {"name": name} | kind for name, kind in _UNPLACED.items()}
     for number, kind in _placed():
-        facts = DOOM_THINGS[number]
+        facts = thing_types("doom")[number]
         fields = ("name", "radius", "height", "solid", "hanging", "stride")
         kinds[str(number)] = kind | {field: getattr(facts, field) for field in fields}
         kinds[str(number)]["floats"] |= facts.hanging

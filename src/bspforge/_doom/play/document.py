@@ -16,7 +16,7 @@ from bspforge._doom.play.cast_rules import cast
 from bspforge._doom.play.current_nodes import level_and_tree
 from bspforge._doom.play.hexen_specials import as_doom
 from bspforge._doom.play.polygons import sector_polygons
-from bspforge._doom.play.special_rules import line_specials, sector_specials
+from bspforge._doom.play.special_rules import line_rules, sector_rules
 
 Document = dict[str, Any]
 
@@ -144,8 +144,8 @@ def map_document(entry: MapEntry) -> Document:
         ),
         "tree": _tree(tree, len(level.vertices)),
         "rules": {
-            "line_specials": line_specials(),
-            "sector_specials": sector_specials() if known else {},
+            "line_specials": line_rules(),
+            "sector_specials": sector_rules() if known else {},
             "cast": cast(),
         },
         "art": None,

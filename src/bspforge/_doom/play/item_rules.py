@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from bspforge._doom.games.things import thing_types
+
 Rule = dict[str, Any]
 
 # The most that can be carried without a backpack.
@@ -35,13 +37,15 @@ def _ammo(look: str, message: str, **ammo: int) -> Pickup:
     return look, "#c8a850", message, {"ammo": ammo}
 
 
-def _arms(look: str, weapon: str, **ammo: int) -> Pickup:
+def _weapon_pickup(look: str, weapon: str, **ammo: int) -> Pickup:
     return look, "#f0a030", f"Found the {weapon}", {"weapon": weapon, "ammo": ammo}
 
 
-def _key(sprite: str, key: str, shape: str) -> Pickup:
+def _key(sprite: str, number: int) -> Pickup:
+    thing = thing_types("doom")[number]
+    key, _ = thing.key.split()  # a card and a skull of one colour open the same doors
     colour = {"blue": "#4070ff", "yellow": "#ffe040", "red": "#ff4040"}[key]
-    return f"{sprite} AB10", colour, f"Found the {key} {shape}", {"key": key, "always": True}
+    return f"{sprite} AB10", colour, f"Found the {thing.name}", {"key": key, "always": True}
 
 
 def _power(look: str, message: str, power: str, seconds: int | None, **more: Any) -> Pickup:
@@ -49,9 +53,11 @@ def _power(look: str, message: str, power: str, seconds: int | None, **more: Any
     return look, "#c070f0", message, {"power": power, "tics": tics, "always": True, **more}
 
 
-def _aid(look: str, message: str, **gives: Any) -> Pickup:
+def _restorative(look: str, message: str, **gives: Any) -> Pickup:
     return look, "#70b0ff" if "health" in gives else "#50c070", message, gives
 
+
+_KEY_SPRITES = {5: "BKEY", 6: "YKEY", 13: "RKEY", 40: "BSKU", 39: "YSKU", 38: "RSKU"}
 
 # Health and armour are what is added, and the most that this can bring them to.
 PICKUPS: dict[int, Pickup] = {
@@ -73,27 +79,26 @@ PICKUPS: dict[int, Pickup] = {
             "ammo": {"bullets": 10, "shells": 4, "rockets": 1, "cells": 20},
         },
     ),
-    2005: _arms("CSAW", "chainsaw"),
-    2001: _arms("SHOT", "shotgun", shells=8),
-    82: _arms("SGN2", "super shotgun", shells=8),
-    2002: _arms("MGUN", "chaingun", bullets=20),
-    2003: _arms("LAUN", "rocket launcher", rockets=2),
-    2004: _arms("PLAS", "plasma gun", cells=40),
-    2006: _arms("BFUG", "BFG9000", cells=40),
-    5: _key("BKEY", "blue", "keycard"),
-    6: _key("YKEY", "yellow", "keycard"),
-    13: _key("RKEY", "red", "keycard"),
-    40: _key("BSKU", "blue", "skull key"),
-    39: _key("YSKU", "yellow", "skull key"),
-    38: _key("RSKU", "red", "skull key"),
-    2011: _aid("STIM", "A stimpack", health=(10, 100)),
-    2012: _aid("MEDI", "A medikit", health=(25, 100)),
-    2014: _aid("BON1 ABCDCB6", "A little health", health=(1, 200), always=True),
-    2013: _aid("SOUL ABCDCB6", "A soulsphere: 100 more health", health=(100, 200), always=True),
-    2015: _aid("BON2 ABCDCB6", "A little armour", armour=(1, 200), saves=1 / 3, always=True),
-    2018: _aid("ARM1 AB6", "Light armour", armour=(100, 100), saves=1 / 3),
-    2019: _aid("ARM2 AB6", "Heavy armour", armour=(200, 200), saves=1 / 2),
-    83: _aid(
+    2005: _weapon_pickup("CSAW", "chainsaw"),
+    2001: _weapon_pickup("SHOT", "shotgun", shells=8),
+    82: _weapon_pickup("SGN2", "super shotgun", shells=8),
+    2002: _weapon_pickup("MGUN", "chaingun", bullets=20),
+    2003: _weapon_pickup("LAUN", "rocket launcher", rockets=2),
+    2004: _weapon_pickup("PLAS", "plasma gun", cells=40),
+    2006: _weapon_pickup("BFUG", "BFG9000", cells=40),
+    **{number: _key(sprite, number) for number, sprite in _KEY_SPRITES.items()},
+    2011: _restorative("STIM", "A stimpack", health=(10, 100)),
+    2012: _restorative("MEDI", "A medikit", health=(25, 100)),
+    2014: _restorative("BON1 ABCDCB6", "A little health", health=(1, 200), always=True),
+    2013: _restorative(
+        "SOUL ABCDCB6", "A soulsphere: 100 more health", health=(100, 200), always=True
+    ),
+    2015: _restorative(
+        "BON2 ABCDCB6", "A little armour", armour=(1, 200), saves=1 / 3, always=True
+    ),
+    2018: _restorative("ARM1 AB6", "Light armour", armour=(100, 100), saves=1 / 3),
+    2019: _restorative("ARM2 AB6", "Heavy armour", armour=(200, 200), saves=1 / 2),
+    83: _restorative(
         "MEGA ABCD6",
         "A megasphere: full health and armour",
         health=(200, 200),

@@ -1,26 +1,22 @@
 """Where a body starts, and where teleport lines take it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from bspforge._doom.games.things import DEATHMATCH_START, PLAYER_RADIUS, PLAYER_STARTS
+from bspforge._doom.games.specials import line_specials
+from bspforge._doom.games.things import DEATHMATCH_START, PLAYER_RADIUS, PLAYER_STARTS, thing_types
 from bspforge._doom.map.arrays import numbers
 from bspforge._doom.map.udmf import DOOM_NAMESPACES
 from bspforge._doom.scene.plan import Plan
 from bspforge._doom.scene.solids import prisms
 from bspforge._scene.model import Pose, Trigger
 
-_LANDING = 14
-_ZDOOM_LANDINGS = (_LANDING, 9001, 9043, 9044)
-_TELEPORTS = (39, 97, 207, 208)  # those that a player walks over; the last two are Boom's
-_HEXEN_TELEPORTS = {70: 1, 71: 2}  # each with the argument that is a sector's tag
 
-
-def _things(plan: Plan, kinds: tuple[int, ...]) -> Iterator[tuple[int, int, Pose]]:
+def _things(plan: Plan, kinds: Collection[int]) -> Iterator[tuple[int, int, Pose]]:
     """The number, sector and pose of each thing of these types."""
     rows = numbers(plan.level.things, "x", "y", "angle", "type")
-    found = np.flatnonzero(np.isin(rows[:, 3], kinds))
+    found = np.flatnonzero(np.isin(rows[:, 3], list(kinds)))
     sectors = plan.sectors_at(rows[found, :2].astype(float))
     for i, sector in zip(found.tolist(), sectors.tolist(), strict=True):
         x, y, angle, _ = map(float, rows[i])
@@ -28,6 +24,7 @@ def _things(plan: Plan, kinds: tuple[int, ...]) -> Iterator[tuple[int, int, Pose
 
 
 def _roomiest(plan: Plan) -> Pose:
+    """The middle of the subsector with the most space."""
     tree, outlines = plan.tree, plan.outlines()
     spans = np.maximum.reduceat(outlines, tree.first) - np.minimum.reduceat(outlines, tree.first)
     best = np.minimum(spans.min(1), 4 * (plan.ceilings - plan.floors)[tree.sector]).argmax()
@@ -47,17 +44,26 @@ def _teleport_lines(plan: Plan) -> Iterator[tuple[int, Pose]]:
     hexen = level.has_hexen_specials
     if not (hexen or level.has_effects or level.namespace in DOOM_NAMESPACES):
         return
+    port = "zdoom" if hexen else "boom"
     landings: dict[tuple[int, int], Pose] = {}  # by thing id and sector tag, of which 0 is any
-    for i, sector, pose in _things(plan, _ZDOOM_LANDINGS if hexen else (_LANDING,)):
+    for i, sector, pose in _things(plan, thing_types(port, "destination", "map spot")):
         thing, tag = level.things.get(i, "id") if hexen else 0, level.sectors.get(sector, "tag")
         for key in {(thing, tag), (thing, 0), (0, tag)} - {(0, 0)}:
             landings.setdefault(key, pose)
+    # Those that take a player who walks over them to a thing.
+    specials = {
+        number: each
+        for number, each in line_specials(port, "teleport").items()
+        if each.tag != "line" and each.trigger != "switch" and not each.monsters_only
+    }
     tags = level.tags()
-    for i, special in enumerate(level.linedefs.column("special")):
-        if special in (_HEXEN_TELEPORTS if hexen else _TELEPORTS):
+    for i, number in enumerate(level.linedefs.column("special")):
+        if special := specials.get(number):
             given = level.arguments(i)
             key = (
-                (given[0], given[_HEXEN_TELEPORTS[special]]) if hexen else (0, tags[i] or given[0])
+                (given[0], given[special.args.index("sector")])
+                if hexen
+                else (0, tags[i] or given[0])
             )
             if key in landings:
                 yield i, landings[key]

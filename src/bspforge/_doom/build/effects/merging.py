@@ -5,9 +5,11 @@ from collections.abc import Hashable, Iterator
 
 from bspforge._doom.build.effects.tags import TAG_NO_SEGS
 from bspforge._doom.build.effects.trimming import addressed_lines
-from bspforge._doom.games import specials
+from bspforge._doom.games.flags import MIDDLE_IS_SOLID
+from bspforge._doom.games.specials import SCROLL_LEFT
 from bspforge._doom.map.model import Map
 from bspforge._doom.map.movers import sloped_sectors
+from bspforge._doom.map.polyobjects import defining_specials
 from bspforge._doom.map.prepared import DOUBLE, NO_COLLISION, NO_SEGS, PreparedMap
 
 # Past this, vanilla's 32-bit arithmetic can overflow when a shot meets the line.
@@ -69,8 +71,7 @@ def _joinable(prepared: PreparedMap, any_wall: bool) -> Iterator[tuple[int, Hash
     level = prepared.level
     kinds, flags = level.linedefs.column("special"), level.linedefs.column("flags")
     fronts, backs = level.sectors_on("front"), level.sectors_on("back")
-    is_hexen = level.has_args
-    starters = specials.HEXEN_POLYOBJECT_LINES if is_hexen else specials.POLYOBJECT_LINES
+    starters = defining_specials(level)
     moving = {None, *(fronts[i] for i, kind in enumerate(kinds) if kind in starters)}
     kept = addressed_lines(level)
     # A slope is fitted to the furthest end of its sector's lines, so none may reach out of it.
@@ -80,7 +81,7 @@ def _joinable(prepared: PreparedMap, any_wall: bool) -> Iterator[tuple[int, Hash
             continue
         if prepared.traits[i] & (NO_COLLISION | NO_SEGS):
             continue
-        if backs[i] is not None and flags[i] & specials.MIDDLE_IS_SOLID and not is_hexen:
+        if backs[i] is not None and flags[i] & MIDDLE_IS_SOLID and not level.has_args:
             continue  # its own texture says where it blocks
         if direction := _direction(level, i):
             is_wall = any_wall and backs[i] is None and fronts[i] not in sloped
@@ -111,7 +112,7 @@ def merge_lines(prepared: PreparedMap, earlier: list[int], *, any_wall: bool) ->
     if prepared.level.has_args:
         mark = {"args": _HEXEN_MARK}
     elif any(
-        tag == TAG_NO_SEGS and kind not in (0, specials.SCROLL_LEFT)
+        tag == TAG_NO_SEGS and kind not in (0, SCROLL_LEFT)
         for kind, tag in zip(lines.column("special"), lines.column("tag"), strict=True)
     ):  # it might find the stand-ins
         prepared.note(

@@ -1,6 +1,7 @@
 """Sidedef packing: lines whose sidedefs are alike share one."""
 
-from bspforge._doom.games import specials
+from bspforge._doom.games.flags import MIDDLE_IS_SOLID
+from bspforge._doom.games.specials import line_specials
 from bspforge._doom.map.binary import NO_SIDEDEF
 from bspforge._doom.map.prepared import PreparedMap
 
@@ -12,14 +13,13 @@ def pack_sidedefs(prepared: PreparedMap) -> None:
     # A special may scroll or switch its own line's textures, and those of the lines with its tag.
     active = list(zip(lines.column("special"), level.tags(), lines.column("flags"), strict=True))
     is_doom = level.has_effects
+    by_tag = {n for n, each in line_specials("id24", "scroller").items() if each.tag == "line"}
     # Tag 0 finds every untagged line. A solid middle texture moves with the sector it is tied to.
-    all_scroll = is_doom and any(
-        special in specials.TAGGED_WALL_SCROLLERS and not tag for special, tag, _ in active
-    )
+    all_scroll = is_doom and any(special in by_tag and not tag for special, tag, _ in active)
     animated = {
         sidedef
         for pair, (special, tag, flags) in zip(sides, active, strict=True)
-        if special or tag or all_scroll or (is_doom and flags & specials.MIDDLE_IS_SOLID)
+        if special or tag or all_scroll or (is_doom and flags & MIDDLE_IS_SOLID)
         for sidedef in pair
     }
     numbers: dict[tuple[bytes, int], int] = {}

@@ -16,17 +16,15 @@ from bspforge._doom.build.effects.tags import (
     TAG_NO_SEGS,
     used_tags,
 )
-from bspforge._doom.games.specials import (
-    HERETIC_SCROLL_RIGHT,
-    MAX_SCROLLERS,
-    SCROLL_LEFT,
-    may_be_heretic,
-)
+from bspforge._doom.games.engines import GAMES
+from bspforge._doom.games.specials import HERETIC_SCROLL_RIGHT, SCROLL_LEFT
+from bspforge._doom.games.things import may_be_heretic
 from bspforge._doom.map.prepared import DOUBLE, NO_COLLISION, PreparedMap
 
 Ends = tuple[int, int]
 
 _SCROLLERS = SCROLL_LEFT, REMOTE_SCROLL
+_MOST_SCROLLERS = GAMES["doom"].scrollers
 
 
 class _Scrollers:
@@ -159,15 +157,17 @@ def apply_scrollers(prepared: PreparedMap, specials: Collection[int], *, safe: b
     scrollers = _Scrollers(prepared, specials)
     scrollers.plan(())
     tagged = any(scrollers.tags[i] for i in scrollers.numbers)
-    if tagged and (safe or scrollers.count() > MAX_SCROLLERS):
+    if tagged and (safe or scrollers.count() > _MOST_SCROLLERS):
         # The special is sometimes typed into the field for the tag as well.
         scrollers.plan(used_tags(prepared.level) | {SCROLL_LEFT})
     for warning in scrollers.ignored:
         prepared.warn(*warning)
-    if (count := scrollers.count()) > MAX_SCROLLERS:
-        text = f"with their speeds {count} lines scroll, but vanilla stops past {MAX_SCROLLERS}"
+    if (count := scrollers.count()) > _MOST_SCROLLERS:
+        text = f"with their speeds {count} lines scroll, but vanilla stops past {_MOST_SCROLLERS}"
         # Twins past the limit were asked for, in an earlier build.
-        meant = any(scrollers.twins.values()) and scrollers.kinds.count(SCROLL_LEFT) > MAX_SCROLLERS
+        meant = (
+            any(scrollers.twins.values()) and scrollers.kinds.count(SCROLL_LEFT) > _MOST_SCROLLERS
+        )
         if safe and tagged and not meant:
             prepared.note("scrollers", f"{text}; so speeds are not applied without --effects all")
             for twins in scrollers.twins.values():

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from bspforge._doom.games.specials import MBF21, NODE_BUILDERS, SCRIPT_STARTERS, SCROLL_LEFT
+from bspforge._doom.games.specials import SCROLL_LEFT, is_port_specific, line_specials
 from bspforge._doom.map.binary import NO_SIDEDEF
 from bspforge._doom.map.model import Map
 from bspforge._doom.map.prepared import (
@@ -23,8 +23,8 @@ _PRECIOUS_TAGS = range(900, TAG_NO_SEGS)
 _MOVED_END = {1078: "start", 1079: "end"}
 _TRAITS = {1084: NO_BACK_SEG, 1085: NO_FRONT_SEG, 1086: NO_SEGS, 1087: PRECIOUS}
 
-# No engine has these, so a map with one defines specials of its own, as EDGE and Doomsday allow.
-_HOME_MADE = frozenset(range(1000, 1200)) - {*MBF21, *NODE_BUILDERS, 1049}  # 1049 is ELFBSP's
+# A map with an unknown special from here defines specials of its own, as EDGE and Doomsday allow.
+_HOME_MADE = range(1000, 1200)
 
 
 def used_tags(level: Map) -> set[int]:
@@ -33,7 +33,7 @@ def used_tags(level: Map) -> set[int]:
     Games and ports disagree on which specials do, so all count whose tag is not a number for us.
     """
     kinds, tags = level.linedefs.column("special"), level.tags()
-    if not SCRIPT_STARTERS.isdisjoint(kinds):
+    if not line_specials("others", "script", "extra data").keys().isdisjoint(kinds):
         return set(tags)
     tagless = {0, SCROLL_LEFT, REMOTE_SCROLL, *SEG_SPECIALS, *_TRAITS}
     found = {tag for kind, tag in zip(kinds, tags, strict=True) if kind not in tagless}
@@ -103,7 +103,11 @@ def apply_effects(prepared: PreparedMap, *, safe: bool) -> None:
     kinds = level.linedefs.column("special")
     present = set(kinds)
     rewiring = present & {REMOTE_SCROLL, *_MOVED_END}
-    if safe and rewiring and (own := present & _HOME_MADE):
+    if (
+        safe
+        and rewiring
+        and (own := [n for n in present if n in _HOME_MADE and is_port_specific(n)])
+    ):
         text = f"special {min(own)} is the map's own, so {min(rewiring)} may be too"
         prepared.note("effect-ignored", f"{text}; 1048, 1078 and 1079 need --effects all here")
         present -= rewiring

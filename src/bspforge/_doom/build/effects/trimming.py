@@ -7,9 +7,10 @@ out is judged without that, by what is known to matter.
 from collections.abc import Collection
 
 from bspforge._doom.games import specials
+from bspforge._doom.games.flags import HARMLESS_FLAGS
 from bspforge._doom.map.model import TWO_SIDED, Map
 from bspforge._doom.map.movers import has_unknown_movers, movable_sectors
-from bspforge._doom.map.polyobjects import find_polyobjects
+from bspforge._doom.map.polyobjects import defining_specials, find_polyobjects
 from bspforge._doom.map.prepared import (
     NO_BACK_SEG,
     NO_COLLISION,
@@ -72,15 +73,14 @@ def skip_shut_backs(prepared: PreparedMap, *, cautious: bool = True) -> None:
 def idle_lines(level: Map, *, cautious: bool = True) -> set[int]:
     """Those that stop and trigger nothing, if their sides name the sectors that are beside them."""
     openings = _fixed_openings(level, cautious)
-    if (
-        cautious
-    ):  # ports find the ice, wind or current that a thing overlaps by the lines it touches
+    # Ports find the ice, wind or current that a thing overlaps by the lines it touches.
+    if cautious:
         for i, kind in enumerate(level.sectors.column("special")):
-            if kind not in specials.PLAIN_SECTORS:
+            if kind not in specials.plain_sector_specials():
                 openings[i] = None
     flags, kinds = level.linedefs.column("flags"), level.linedefs.column("special")
     # A polyobject's lines leave the sector that they are drawn in.
-    walls_stay = level.has_args and not specials.HEXEN_POLYOBJECT_LINES.isdisjoint(kinds)
+    walls_stay = level.has_args and any(n in kinds for n in defining_specials(level))
     found = set()
     pairs = zip(level.sectors_on("front"), level.sectors_on("back"), strict=True)
     for i, (front, back) in enumerate(pairs):
@@ -90,9 +90,7 @@ def idle_lines(level: Map, *, cautious: bool = True) -> set[int]:
             inert = kinds[i] == 0 or (kinds[i] == specials.SCROLL_LEFT and level.has_effects)
             idle = inert and not walls_stay and _is_shut(openings[front])
         else:
-            plain = (
-                not kinds[i] and flags[i] & TWO_SIDED and not flags[i] & ~specials.HARMLESS_FLAGS
-            )
+            plain = not kinds[i] and flags[i] & TWO_SIDED and not flags[i] & ~HARMLESS_FLAGS
             flush = front == back or (
                 openings[front] is not None and openings[front] == openings[back]
             )

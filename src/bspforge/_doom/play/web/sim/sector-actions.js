@@ -9,7 +9,7 @@ import { Mover } from "./movers.js";
 /** @typedef {import("./world.js").World} World */
 
 /**
- * The part of a special that says how a sector moves; special_rules.py has the values.
+ * The part of a special that says how a sector moves; special_rules.py exports the values.
  * @typedef {object} Motion
  * @property {number} [speed]
  * @property {number} [wait]

@@ -1,0 +1,61 @@
+"""Reading the tables under tables/PORT/.
+
+A row is a line of cells parted by "|". The first holds numbers and ranges, as in "7 20-24". The
+last holds details parted by commas: "speed=2" sets a field, and "silent" alone sets one to true.
+A file is read when it is first asked for, so a build pays only for the rows that it uses.
+"""
+
+import os
+from functools import cache
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# Each port with the one that it extends. "others" gathers programs that are only partly known.
+PARENTS = {
+    "doom": None,
+    "boom": "doom",
+    "mbf": "boom",
+    "mbf21": "mbf",
+    "id24": "mbf21",
+    "heretic": None,
+    "strife": None,
+    "hexen": None,
+    "zdoom": "hexen",
+    "others": None,
+}
+
+
+def lineage(port: str) -> list[str]:
+    """The game and the ports that lead to this one, oldest first."""
+    parent = PARENTS[port]
+    return [*lineage(parent), port] if parent else [port]
+
+
+@cache
+def read_rows(port: str, table: str) -> list[list[str]]:
+    """What the port itself adds to the table of "lines", "sectors" or "things"."""
+    # importlib.resources takes longer to import than a small map takes to build.
+    path = os.path.join(os.path.dirname(__file__), "tables", port, f"{table}.txt")
+    if not os.path.exists(path) and PARENTS[port]:
+        return []
+    with open(path, "rb") as file:
+        lines = file.read().decode().splitlines()
+    return [line.split("|") for line in lines if line and line[0] != "#"]
+
+
+def numbers_in(cell: str) -> list[int]:
+    spans = (word.split("-") for word in cell.split())
+    return [n for span in spans for n in range(int(span[0]), int(span[-1]) + 1)]
+
+
+def _value(text: str) -> int | float | str:
+    if text.removeprefix("-").isdigit():
+        return int(text)
+    return float(text) if text.replace(".", "").isdigit() else text
+
+
+def details_in(cell: str) -> "dict[str, Any]":
+    pairs = (detail.strip().partition("=") for detail in cell.split(","))
+    return {field: _value(text) if equals else True for field, equals, text in pairs if field}
