@@ -128,6 +128,7 @@ def test_building_imports_nothing_slow(wad):
     ).split()
     assert "bspforge._core" in loaded
     assert not {"rich", "numpy", "dataclasses", "typing", "shutil", "json", "zipfile"} & {*loaded}
+    assert not {"bspforge._cli.check", "bspforge._cli.view", "bspforge._levels"} & {*loaded}
 
 
 def test_everything_in_the_api_can_be_imported():

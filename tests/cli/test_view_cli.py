@@ -10,49 +10,8 @@ import pytest
 from PIL import Image
 
 import bspforge
-from bspforge._levels.opening import open_default, open_level
-from bspforge._levels.sources import identify
-from kit import ibsp as ibsp_kit
-from mapkit import Drawing, pack_wad, rectangle
 
-
-@pytest.fixture(autouse=True)
-def levels(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    room = ibsp_kit.room()
-    ibsp_kit.write_pk3("two.pk3", hall=room, yard=room)
-    ibsp_kit.write_pk3("blue.pk3", "blue")
-    Path("bare").mkdir()
-    Path("bare/room.bsp").write_bytes(ibsp_kit.encode(room))
-    drawing = Drawing(things=[(32, 32, 90, 1)])
-    drawing.room(rectangle(0, 0, 64, 64))
-    Path("doom.wad").write_bytes(pack_wad(drawing.lumps()))
-
-
-def test_contents_tell_the_kind():
-    Path("bare/room.bsp").rename("room.wad")
-    Path("doom.wad").rename("doom.bsp")
-    assert open_level(identify(["room.wad"])).lightmap is not None
-    assert open_level(identify(["doom.bsp"])).name == "MAP01"
-
-
-def test_other_files_bring_a_levels_art():
-    def colours(name, *paths):
-        images = open_level(identify(paths), name).images.values()
-        return {image.getpixel((0, 0))[:3] for image in images}
-
-    assert colours("hall", "blue.pk3", "two.pk3") == {(255, 165, 0)}
-    assert colours("room", "bare/room.bsp", "blue.pk3") == {(0, 0, 255)}
-
-
-def test_without_a_file():
-    Path("BSP.CFG").write_text("pk3: two.pk3\nmap: yard\n")
-    assert (open_default().name, open_default("hall").name) == ("yard", "hall")
-    Path("BSP.CFG").write_text("map: yard\n")
-    assert "names a map but no file" in open_default().notices[-1].message
-    Path("BSP.CFG").write_text("pk3: gone.pk3\n")
-    with pytest.raises(bspforge.BspforgeError, match=r"BSP\.CFG: gone\.pk3: cannot read"):
-        open_default()
+pytestmark = pytest.mark.usefixtures("_level_files")
 
 
 @pytest.mark.parametrize(
