@@ -8,7 +8,8 @@ import pytest
 
 from bspforge._doom.games import specials
 from bspforge._doom.games.rows import PARENTS, lineage, numbers_in, read_rows
-from bspforge._doom.games.specials import line_special, line_specials, sector_special
+from bspforge._doom.games.sector_specials import sector_special
+from bspforge._doom.games.specials import line_special, line_specials
 from bspforge._doom.games.things import thing_types
 from mapkit import corridor, pack_wad
 

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from bspforge._doom.games import things
-from bspforge._doom.games.engines import GAMES
+from bspforge._doom.games.engines import GAMES, may_be_heretic
 from bspforge._doom.games.rows import lineage, numbers_in, read_rows
 from bspforge._doom.games.things import thing_types
 from kit.programs import iwad
@@ -26,7 +26,7 @@ def test_the_table_agrees_with_its_game(game):
     assert {(each.radius, each.height) for each in starts} == {(things.PLAYER_RADIUS, game.height)}
     assert {each.listed for each in types.values()} - {""} == game.thing_lists.keys()
     assert all(bool(each.key) == (each.role == "key") for each in types.values())
-    assert things.may_be_heretic(set(types)) == (game.name == "heretic")
+    assert may_be_heretic(set(types)) == (game.name == "heretic")
 
 
 @pytest.mark.parametrize(

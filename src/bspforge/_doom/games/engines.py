@@ -86,6 +86,14 @@ def game_of(name: str | None, *, hexen: bool) -> Game:
     return GAMES[name or ("hexen" if hexen else "doom")]
 
 
+def may_be_heretic(thing_types: set[int]) -> bool:
+    """Whether a map with these things may be Heretic's.
+
+    Doom's and Strife's commonest things lie in a range where Heretic has only its pod.
+    """
+    return not any(2006 <= number <= 3006 and number != 2035 for number in thing_types)
+
+
 def check_game(game: str | None, limits: Mapping[str, int] | None) -> None:
     if game is not None and game not in GAMES:
         raise ValueError(f"game must be one of {tuple(GAMES)}, not {game!r}")

@@ -26,6 +26,8 @@ PARENTS = {
     "others": None,
 }
 
+AS_IN_DOOM = "as in doom"  # after the numbers of specials, it takes Doom's rows for them
+
 
 def lineage(port: str) -> list[str]:
     """The game and the ports that lead to this one, oldest first."""
@@ -38,9 +40,9 @@ def read_rows(port: str, table: str) -> list[list[str]]:
     """What the port itself adds to the table of "lines", "sectors" or "things"."""
     # importlib.resources takes longer to import than a small map takes to build.
     path = os.path.join(os.path.dirname(__file__), "tables", port, f"{table}.txt")
-    if not os.path.exists(path) and PARENTS[port]:
+    if PARENTS[port] and not os.path.exists(path):
         return []
-    with open(path, "rb") as file:
+    with open(path, "rb", buffering=0) as file:
         lines = file.read().decode().splitlines()
     return [line.split("|") for line in lines if line and line[0] != "#"]
 

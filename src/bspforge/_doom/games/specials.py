@@ -1,8 +1,7 @@
-"""What line and sector specials do, in each game and port.
+"""What line specials do, in each game and port.
 
-A row of tables/PORT/lines.txt is `numbers | action | details`, and one of sectors.txt is
-`numbers | details`; the details are the fields of LineSpecial and SectorSpecial. "as in doom" after
-the numbers takes Doom's rows for them.
+A row of tables/PORT/lines.txt is `numbers | action | details`; the details are the other fields of
+LineSpecial.
 
 A line's number has its trigger before it, as in "WR:88m": W walk, S switch, G shoot or D manual,
 then 1 for once or R for repeatable. "A:48" is always on. A final "m" lets monsters trigger it. A
@@ -15,7 +14,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from bspforge._base.record import Record, changed
-from bspforge._doom.games.rows import details_in, lineage, numbers_in, read_rows
+from bspforge._doom.games.rows import AS_IN_DOOM, details_in, lineage, numbers_in, read_rows
 
 SCROLL_LEFT, HERETIC_SCROLL_RIGHT = 48, 99
 
@@ -30,7 +29,6 @@ SECTOR_ACTIONS = frozenset(
 
 _TRIGGERS = {"W": "walk", "S": "switch", "G": "shoot", "D": "manual", "A": "always", "": ""}
 _TAG_ARGUMENTS = ("sector", "line", "thing", "polyobject", "script", "map")
-_AS_IN_DOOM = "as in doom"
 
 
 class LineSpecial(Record):
@@ -95,40 +93,6 @@ class LineSpecial(Record):
     also: str = ""
 
 
-class SectorSpecial(Record):
-    """Attributes:
-    light: "blink", "strobe", "glow", "flicker"... A strobe is `dark` for so long, and may be
-        `in_step` with the others.
-    damage, period: What a player on the floor loses, and how often.
-    exit_below: The level ends once the player's health is less than this.
-    hazard: What Strife adds each tic to a count that hurts later.
-    kills: "player", "unprotected player", or everyone with an "exit" or a "secret exit".
-    door, after: The way in which it moves by itself, and when.
-    push, way, force: A "wind" or "current" with its direction and force, in 32nds of a unit a
-        tic; or "by line", where a line's special gives them.
-    friction: Its floor is ice, or has the friction that a line's special gives.
-    """
-
-    port: str
-    light: str = ""
-    dark: int = 0
-    in_step: bool = False
-    damage: int = 0
-    period: int = 32
-    exit_below: int = 0
-    hazard: int = 0
-    kills: str = ""
-    kills_monsters: bool = False
-    secret: bool = False
-    door: str = ""
-    after: int = 0
-    push: str = ""
-    way: str = ""
-    force: int = 0
-    friction: bool = False
-    also: str = ""
-
-
 def _line_row(port: str, numbers: str, action: str, details: str) -> dict[int, LineSpecial]:
     fields = details_in(details)
     fields.setdefault("port", port)
@@ -159,7 +123,7 @@ def line_specials(port: str, *actions: str) -> Mapping[int, LineSpecial]:
     found: dict[int, LineSpecial] = {}
     for origin in lineage(port):
         for numbers, cell, details in read_rows(origin, "lines"):
-            if (action := cell.strip()) == _AS_IN_DOOM:
+            if (action := cell.strip()) == AS_IN_DOOM:
                 doom = line_specials("doom", *actions)
                 found |= {
                     n: changed(doom[n], port=origin) for n in numbers_in(numbers) if n in doom
@@ -196,49 +160,3 @@ def is_port_specific(number: int) -> bool:
     """Whether, in Doom's format, ports disagree on it or let a WAD define it."""
     known = line_special("id24", number) or number in line_specials("others", "node builder")
     return number > 0 and not known
-
-
-@cache
-def sector_specials(port: str) -> Mapping[int, SectorSpecial]:
-    """All that the port has, but for the bits that Boom, MBF21 and ZDoom add to them."""
-    found: dict[int, SectorSpecial] = {}
-    for origin in lineage(port):
-        for numbers, details in read_rows(origin, "sectors"):
-            for n in numbers_in(numbers):
-                if details.strip() == _AS_IN_DOOM:
-                    found[n] = changed(sector_specials("doom")[n], port=origin)
-                else:
-                    found[n] = SectorSpecial(port=origin, **details_in(details))
-    return found
-
-
-@cache
-def sector_special(port: str, number: int) -> SectorSpecial | None:
-    """None if the port lacks it."""
-    table = sector_specials(port)
-    if number in table or number <= 0:
-        return table.get(number)
-    from bspforge._doom.games import generalized  # noqa: PLC0415  a plain build never gets here
-
-    basic, fields = generalized.sector_fields(lineage(port), number)
-    if basic in table and basic != number:
-        return changed(table[basic], **fields)
-    return SectorSpecial(**fields) if fields else None
-
-
-def is_timed_door(number: int, *, hexen: bool) -> bool:
-    """Whether a sector with this special moves by itself in some port."""
-    special = sector_special("zdoom" if hexen else "id24", number)
-    return bool(special and special.door)
-
-
-@cache
-def plain_sector_specials() -> frozenset[int]:
-    """None, and those of Doom's that neither move a sector nor act on what only overlaps it."""
-    active = {
-        number
-        for game in ("doom", "heretic", "strife", "hexen")
-        for number, special in sector_specials(game).items()
-        if special.door or special.push or special.friction
-    }
-    return frozenset({0, *sector_specials("doom")} - active)

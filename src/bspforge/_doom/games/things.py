@@ -65,14 +65,6 @@ def thing_types(port: str, *roles: str) -> Mapping[int, ThingType]:
     return found
 
 
-def may_be_heretic(numbers: set[int]) -> bool:
-    """Whether a map with these types may be Heretic's.
-
-    Doom's and Strife's commonest things lie in a range where Heretic has only its pod.
-    """
-    return not any(2006 <= number <= 3006 and number != 2035 for number in numbers)
-
-
 def modes_of(flags: int, *, hexen: bool) -> int:
     """The MODES in which a thing of a binary map appears. Its SKILLS are its lowest flags."""
     if hexen:

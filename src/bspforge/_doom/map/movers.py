@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from bspforge._doom.games import specials
+from bspforge._doom.games.engines import may_be_heretic
+from bspforge._doom.games.sector_specials import is_timed_door
 from bspforge._doom.games.specials import DOOM_FORMAT_PORTS, SECTOR_ACTIONS, line_specials
-from bspforge._doom.games.things import may_be_heretic, thing_types
+from bspforge._doom.games.things import thing_types
 from bspforge._doom.map.model import Map
 
 _SPREADING = "stairs", "donut"  # they move sectors that have no tag
@@ -133,7 +135,7 @@ def _movable_by_tags(level: Map) -> set[int] | None:
 def tagged_or_timed_sectors(level: Map) -> set[int]:
     """Those with a tag, and the doors that move by themselves."""
     kinds = level.sectors.column("special")
-    timed = {n for n in set(kinds) if specials.is_timed_door(n, hexen=level.has_hexen_specials)}
+    timed = {n for n in set(kinds) if is_timed_door(n, hexen=level.has_hexen_specials)}
     sectors = zip(level.sectors.column("tag"), kinds, strict=True)
     return {i for i, (tag, kind) in enumerate(sectors) if tag or kind in timed}
 

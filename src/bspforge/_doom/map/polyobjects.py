@@ -1,11 +1,14 @@
 """Finding a map's polyobjects, where they rest, and what moves with them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from bspforge._doom.games.specials import line_specials
-from bspforge._doom.games.things import thing_types
 from bspforge._doom.map.model import Map
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from bspforge._doom.games.things import ThingType
 
 Fixed = tuple[int, int]  # 16.16
 
@@ -19,13 +22,19 @@ def defining_specials(level: Map) -> tuple[int, int]:
     return start, explicit
 
 
+def _things(*roles: str) -> "Mapping[int, ThingType]":
+    from bspforge._doom.games.things import thing_types  # noqa: PLC0415  few maps get here
+
+    return thing_types("zdoom", *roles)
+
+
 def _shifts(level: Map) -> dict[int, Fixed]:
     """How far each polyobject is moved. A thing's angle holds its number."""
     things = level.things
     kinds = things.column("type")
     anchors: dict[int, int] = {}
     spots: dict[int, int] = {}
-    types = thing_types("zdoom", _ANCHOR, _SPOT)
+    types = _things(_ANCHOR, _SPOT)
     # Hexen's spots are monsters in Doom, so a spot counts only beside an anchor of its own port.
     ports = {each.port for n, each in types.items() if each.role == _ANCHOR and n in kinds}
     for i, (kind, number) in enumerate(zip(kinds, things.column("angle"), strict=True)):
@@ -48,15 +57,18 @@ def _shifts(level: Map) -> dict[int, Fixed]:
 
 def find_polyobjects(level: Map) -> Iterator[tuple[list[int], list[Fixed]]]:
     """Each one's linedefs, and their ends once it stands on its start spot."""
-    if not level.has_hexen_specials or not (shifts := _shifts(level)):
+    if not level.has_hexen_specials:
+        return
+    start_line, explicit_line = defining_specials(level)
+    kinds = level.linedefs.column("special")
+    if {start_line, explicit_line}.isdisjoint(kinds) or not (shifts := _shifts(level)):
         return
     scale = 0 if level.format.is_text else 16
     points = [(x << scale, y << scale) for x, y in zip(*level.coordinates(), strict=True)]
     starts, ends = ([points[v] for v in level.linedefs.column(end)] for end in ("start", "end"))
     leaving = {start: i for i, start in enumerate(starts)}
-    start_line, explicit_line = defining_specials(level)
     members: dict[int, list[int]] = defaultdict(list)
-    for i, special in enumerate(level.linedefs.column("special")):
+    for i, special in enumerate(kinds):
         if special not in (start_line, explicit_line):
             continue
         lines = members[level.arguments(i)[0]]
@@ -84,7 +96,7 @@ def moving_linedefs(level: Map) -> set[int]:
     kinds = level.linedefs.column("special")
     if {start, explicit}.isdisjoint(kinds):
         return set()
-    if level.thing_types().isdisjoint(thing_types("zdoom", _SPOT)):
+    if level.thing_types().isdisjoint(_things(_SPOT)):
         return set()
     points = list(zip(*level.coordinates(), strict=True))
     columns = map(level.linedefs.column, ("start", "end"))

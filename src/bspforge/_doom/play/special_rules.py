@@ -1,8 +1,8 @@
 """Doom's specials as the rules that web/sim/specials.js and sector-effects.js read."""
 
 from bspforge._base.record import Record
-from bspforge._doom.games import specials
-from bspforge._doom.games.specials import LineSpecial
+from bspforge._doom.games.sector_specials import sector_specials
+from bspforge._doom.games.specials import LineSpecial, line_specials
 
 Rule = dict[str, object]
 
@@ -42,10 +42,10 @@ def _line_rule(special: LineSpecial) -> Rule:
 
 
 def line_rules() -> dict[str, Rule]:
-    playable = specials.line_specials("doom", *_LINE_FIELDS)
+    playable = line_specials("doom", *_LINE_FIELDS)
     return {str(number): _line_rule(special) for number, special in playable.items()}
 
 
 def sector_rules() -> dict[str, Rule]:
-    table = specials.sector_specials("doom")
+    table = sector_specials("doom")
     return {str(number): _given(special, _SECTOR_FIELDS) for number, special in table.items()}

@@ -16,9 +16,8 @@ from bspforge._doom.build.effects.tags import (
     TAG_NO_SEGS,
     used_tags,
 )
-from bspforge._doom.games.engines import GAMES
+from bspforge._doom.games.engines import GAMES, may_be_heretic
 from bspforge._doom.games.specials import HERETIC_SCROLL_RIGHT, SCROLL_LEFT
-from bspforge._doom.games.things import may_be_heretic
 from bspforge._doom.map.prepared import DOUBLE, NO_COLLISION, PreparedMap
 
 Ends = tuple[int, int]

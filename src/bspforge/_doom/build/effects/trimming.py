@@ -6,8 +6,9 @@ out is judged without that, by what is known to matter.
 
 from collections.abc import Collection
 
-from bspforge._doom.games import specials
 from bspforge._doom.games.flags import HARMLESS_FLAGS
+from bspforge._doom.games.sector_specials import plain_sector_specials
+from bspforge._doom.games.specials import SCROLL_LEFT, is_port_specific
 from bspforge._doom.map.model import TWO_SIDED, Map
 from bspforge._doom.map.movers import has_unknown_movers, movable_sectors
 from bspforge._doom.map.polyobjects import defining_specials, find_polyobjects
@@ -37,9 +38,7 @@ def addressed_lines(level: Map) -> set[int]:
     """Those that a special, a script or a polyobject may change, move or draw in its own way."""
     kinds = enumerate(level.linedefs.column("special"))
     # In Hexen's format it is a special that gives a line its id.
-    found = {
-        i for i, n in kinds if n and (level.has_hexen_specials or specials.is_port_specific(n))
-    }
+    found = {i for i, n in kinds if n and (level.has_hexen_specials or is_port_specific(n))}
     if not level.has_args:
         found.update(i for i, tag in enumerate(level.linedefs.column("tag")) if tag > 0)
     return found.union(*(lines for lines, _ in find_polyobjects(level)))
@@ -76,7 +75,7 @@ def idle_lines(level: Map, *, cautious: bool = True) -> set[int]:
     # Ports find the ice, wind or current that a thing overlaps by the lines it touches.
     if cautious:
         for i, kind in enumerate(level.sectors.column("special")):
-            if kind not in specials.plain_sector_specials():
+            if kind not in plain_sector_specials():
                 openings[i] = None
     flags, kinds = level.linedefs.column("flags"), level.linedefs.column("special")
     # A polyobject's lines leave the sector that they are drawn in.
@@ -87,7 +86,7 @@ def idle_lines(level: Map, *, cautious: bool = True) -> set[int]:
         if front is None:
             continue
         if back is None:
-            inert = kinds[i] == 0 or (kinds[i] == specials.SCROLL_LEFT and level.has_effects)
+            inert = kinds[i] == 0 or (kinds[i] == SCROLL_LEFT and level.has_effects)
             idle = inert and not walls_stay and _is_shut(openings[front])
         else:
             plain = not kinds[i] and flags[i] & TWO_SIDED and not flags[i] & ~HARMLESS_FLAGS
