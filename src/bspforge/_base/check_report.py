@@ -3,17 +3,7 @@
 from collections.abc import Mapping
 
 from bspforge._base.findings import Finding, Notice
-from bspforge._base.record import Record, changed
-
-
-def error(kind: str, text: str, at: tuple[int, int] | None = None) -> Finding:
-    return Finding(
-        kind=kind, severity="error", message=f"{text} at {at}" if at else text, position=at
-    )
-
-
-def warning(kind: str, text: str, at: tuple[int, int] | None = None) -> Finding:
-    return changed(error(kind, text, at), severity="warning")
+from bspforge._base.record import Record
 
 
 class Limit(Record):

@@ -199,7 +199,7 @@ def test_spoiled_rejects(wad, checked):
 
 
 def test_a_reject_that_takes_too_much_work_is_said_to_be_sampled(wad, checked, monkeypatch):
-    monkeypatch.setattr("bspforge._doom.check.reject_faults._MOST_SIGHTINGS", 0)
+    monkeypatch.setattr("bspforge._doom.check.rules.reject._MOST_SIGHTINGS", 0)
     assert "reject-sampled" in checked(wad, REJECT=b"\x06")[1]
 
 

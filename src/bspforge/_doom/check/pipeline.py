@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from contextlib import closing
 
+from bspforge import _core
 from bspforge._base.check_report import MapCheck
 from bspforge._base.errors import located, printable
 from bspforge._base.findings import Notice
@@ -11,12 +12,31 @@ from bspforge._base.machine import start_pool
 from bspforge._base.outputs import Kind, Outputs
 from bspforge._doom.build.in_memory import patch_in_memory
 from bspforge._doom.build.options import BuildOptions
-from bspforge._doom.check.examination import Examination
+from bspforge._doom.check.examination import Examination, examine
 from bspforge._doom.check.options import CheckOptions
-from bspforge._doom.check.subject import Subject
-from bspforge._doom.map.entries import load_maps
+from bspforge._doom.check.subject import read_subject
+from bspforge._doom.map.entries import MapEntry, load_maps
 
-_POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
+_SUGGESTION_HEADING = "// Suggested by bspforge"
+
+
+def _examine_all(
+    entries: list[MapEntry],
+    options: CheckOptions,
+    pool: _core.Pool,
+    progress: Callable[[float], object] | None,
+) -> list[Examination]:
+    examined: list[Examination] = []
+
+    def report(share: float) -> None:
+        if progress:
+            progress((len(examined) + share) / len(entries))
+
+    for entry in entries:
+        with entry.located():
+            subject = read_subject(entry, pool, options.game, no_limits=options.no_limits)
+            examined.append(examine(subject, options, report))
+    return examined
 
 
 def check_maps(
@@ -24,42 +44,27 @@ def check_maps(
 ) -> tuple[tuple[MapCheck, ...], list[Notice]]:
     """The caller has claimed the page's file in `outputs`."""
     if options.suggest is not None:
-        from bspforge._doom.check.suggest import HEADING
-
-        outputs.claim(os.fspath(options.suggest), Kind("earlier suggestion", HEADING.encode()))
+        kind = Kind("earlier suggestion", _SUGGESTION_HEADING.encode())
+        outputs.claim(os.fspath(options.suggest), kind)
     entries = load_maps(path, options.maps)
     notices: list[Notice] = []
     if options.compat is not None:
         homes, rebuild = [(path, entry) for entry in entries], BuildOptions(threads=options.threads)
         notices = patch_in_memory(options.compat, homes, rebuild, complete=options.maps is None)
-    examined: list[Examination] = []
     contents: dict[str, Iterable[bytes]] = {}
     with closing(start_pool(options.threads)[0]) as pool:
-        for done, entry in enumerate(entries):
-            with located(printable(path)), located(entry.place):
-                examined.append(Examination(Subject(entry, options.game, pool), options))
-            sweep = examined[-1].sweep
-            while sweep and not sweep.task.wait(_POLL_SECONDS):
-                if progress:
-                    progress((done + sweep.task.progress()) / len(entries))
-        maps = tuple(examination.result() for examination in examined)
+        examined = _examine_all(entries, options, pool, progress)
         if options.suggest is not None:
-            from bspforge._doom.check.suggest import suggestion
+            from bspforge._doom.check.suggest import suggestion  # noqa: PLC0415 - lark: 40 ms
 
             with located(printable(path)):
-                text, count = suggestion(path, [examination.subject for examination in examined])
+                subjects = [examination.subject for examination in examined]
+                text, count = suggestion(_SUGGESTION_HEADING, path, subjects)
             contents[target := os.fspath(options.suggest)] = [text.encode()]
             message = f"Wrote {printable(target)}; edits: {count:,}"
             notices.append(Notice(kind="suggested", message=message))
         if options.html is not None:
-            from bspforge._doom.check.page.packing import pack_map
-            from bspforge._web.pages import render_report
+            from bspforge._doom.check.page.packing import render  # noqa: PLC0415 - jinja2: 30 ms
 
-            contents[os.fspath(options.html)] = render_report(
-                "_doom/check/page",
-                path,
-                checks=maps,
-                places=[entry.place for entry in entries],
-                maps=list(map(pack_map, examined, maps)),
-            )
-    return maps, notices + outputs.write(contents)
+            contents[os.fspath(options.html)] = render(path, examined)
+    return tuple(examination.result for examination in examined), notices + outputs.write(contents)

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import product
 
-from bspforge._base.check_report import Limit, error, limit, warning
+from bspforge._base.check_report import Limit, limit
 from bspforge._base.errors import BspforgeError
-from bspforge._base.findings import Finding
+from bspforge._base.findings import Fault, error, warning
 from bspforge._doom.bsp.blockmap import read_blockmap
 from bspforge._doom.check.subject import Subject
 from bspforge._doom.games.limits import VANILLA_BLOCKMAP_BYTES, VANILLA_RECORDS
@@ -72,14 +72,14 @@ def static_limits(subject: Subject) -> Iterator[Limit]:
         last = max(read_blockmap(subject.entry.data("BLOCKMAP")).offsets)
         yield limit("blockmap", 2 * last + 2, VANILLA_BLOCKMAP_BYTES)
     except BspforgeError:
-        pass  # blockmap_faults says why
+        pass  # the blockmap rule says why
     scrollers = line_specials(subject.game.name, "scroller")
     scrolling = sum(map(level.linedefs.column("special").count, scrollers))
     yield limit("scrollers", scrolling, subject.game.scrollers)
     yield from (listed for listed in _lists(subject) if listed.used)
 
 
-def passed_limits(limits: Iterable[Limit]) -> Iterator[Finding]:
+def passed_limits(limits: Iterable[Limit]) -> Iterator[Fault]:
     for passed in (n for n in limits if n.used > n.limit):
         words = "bytes of blockmap" if passed.name == "blockmap" else passed.name.replace("_", " ")
         consequence = _CONSEQUENCES.get(passed.name, "the game may crash")

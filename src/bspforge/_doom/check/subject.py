@@ -1,48 +1,47 @@
-"""A map under examination."""
+"""The map that the rules examine, with what several of them derive from it."""
 
 from contextlib import suppress
 from functools import cached_property
 
+import numpy as np
+
 from bspforge import _core
 from bspforge._base.errors import BspforgeError
+from bspforge._base.record import Record
 from bspforge._doom.bsp.tree_arrays import TreeArrays, tree_arrays
 from bspforge._doom.build.effects.merging import stand_ins
 from bspforge._doom.build.effects.tags import apply_effects
+from bspforge._doom.check.drawn_segs import DrawnSegs, drawn_segs
+from bspforge._doom.check.omissions import SIDE_TRAITS, Traits, seg_traits
 from bspforge._doom.games.engines import Game, game_of
-from bspforge._doom.map.arrays import Floats, Ints, line_ends, sectors_of
+from bspforge._doom.map.arrays import Bools, Floats, Ints, line_ends, sectors_of
 from bspforge._doom.map.entries import MapEntry
 from bspforge._doom.map.model import Map
 from bspforge._doom.map.prepared import DOUBLE, PreparedMap
 
-MOST_FINDINGS = 1000  # of each kind in a map
-POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
+MOST_FAULTS = 1000  # that are listed of each kind in a map
 
 
-def awaited(answer: _core.BytesTask) -> bytes:
-    while not answer.wait(POLL_SECONDS):
-        pass
-    return answer.result()
-
-
-def place(point: Floats | tuple[float, float]) -> tuple[int, int]:
+def rounded(point: Floats | tuple[float, float]) -> tuple[int, int]:
+    """As a Fault's position."""
     return round(point[0]), round(point[1])
 
 
-class Subject:
-    """Attributes:
-    tree: None if the map has no nodes that an engine could walk; `tree_fault` then says why.
+class Subject(Record):
+    """Each property is worked out when a rule first asks for it.
+
+    Attributes:
+        for_vanilla: The map is held to what the original engine can load.
+        tree: None if the map has no nodes that an engine could walk; `tree_error` then says why.
     """
 
-    def __init__(self, entry: MapEntry, game: str | None, pool: _core.Pool) -> None:
-        self.entry, self.pool = entry, pool
-        self.level = Map(entry)
-        self.game: Game = game_of(game, hexen=self.level.has_args)
-        self.tree: TreeArrays | None = None
-        self.tree_fault = ""
-        try:
-            self.tree = tree_arrays(entry, self.level)
-        except BspforgeError as error:
-            self.tree_fault = str(error)
+    entry: MapEntry
+    level: Map
+    game: Game
+    for_vanilla: bool
+    tree: TreeArrays | None
+    tree_error: str
+    pool: _core.Pool
 
     @cached_property
     def ends(self) -> Floats:
@@ -55,13 +54,54 @@ class Subject:
         return sectors_of(self.level)
 
     @cached_property
+    def segs(self) -> DrawnSegs | None:
+        """None if there is no tree."""
+        return drawn_segs(self.tree, self.level, self.ends) if self.tree else None
+
+    @cached_property
     def prepared(self) -> PreparedMap:
         """The map as a build would take it. Effects may edit its level, so that is a copy."""
         level = self.level
         prepared = PreparedMap(Map(self.entry) if level.has_effects else level)
         if level.has_effects:
-            with suppress(BspforgeError):  # tags that cannot be speeds are none
+            with suppress(BspforgeError):  # a tag that is no valid speed was not meant as an effect
                 apply_effects(prepared, safe=True)
         if not level.format.is_text:
             prepared.mark(stand_ins(prepared.level), DOUBLE)
         return prepared
+
+    @cached_property
+    def _seg_traits(self) -> Traits:
+        return seg_traits(self.level, self.prepared, self.tree)
+
+    @cached_property
+    def undrawn(self) -> Bools:
+        """For each linedef and side, whether a builder left out its segs on purpose."""
+        marks: Bools = np.bitwise_and(self._seg_traits[:, None], SIDE_TRAITS) != 0
+        return marks
+
+    @cached_property
+    def drawn_map(self) -> _core.Map:
+        """The map less its undrawn sides, which is all that the tree has to match."""
+        prepared = PreparedMap(self.level)
+        prepared.traits[:] = self._seg_traits.tobytes()
+        return prepared.core_map()
+
+
+def read_subject(
+    entry: MapEntry, pool: _core.Pool, game: str | None = None, *, no_limits: bool = False
+) -> Subject:
+    level = Map(entry)
+    try:
+        tree, tree_error = tree_arrays(entry, level), ""
+    except BspforgeError as error:
+        tree, tree_error = None, str(error)
+    return Subject(
+        entry=entry,
+        level=level,
+        game=game_of(game, hexen=level.has_args),
+        for_vanilla=not no_limits and not level.format.is_text,
+        tree=tree,
+        tree_error=tree_error,
+        pool=pool,
+    )

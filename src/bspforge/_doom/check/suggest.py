@@ -6,19 +6,17 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from bspforge import _core
 from bspforge._base.errors import printable
 from bspforge._base.files import md5_of
 from bspforge._base.findings import Fault
-from bspforge._doom.check.geometry_faults import find_mistakes
-from bspforge._doom.check.subject import Subject
+from bspforge._doom.check.rules.geometry import find_mistakes
+from bspforge._doom.check.subject import Subject, read_subject
 from bspforge._doom.helion.compat import Compat
 from bspforge._doom.helion.patcher import Patcher
 from bspforge._doom.helion.pending import Line, Side
 from bspforge._doom.helion.syntax import Source
 from bspforge._doom.map.model import Map
 
-HEADING = "// Suggested by bspforge"
 _MENDABLE = ("zero-length-line", "duplicate-lines", "unsplit-line", "overlapping-lines")
 _MOST_ROUNDS = 200  # each mends a line at most once
 
@@ -28,18 +26,21 @@ def _quoted(name: str) -> str:
 
 
 class _Mender:
-    """It applies its own edits as it goes, so that it sees what each one uncovers."""
+    """Finds one map's edits in rounds, applying each round, since an edit may uncover a fault."""
 
     def __init__(self, subject: Subject) -> None:
         self._subject, self._patcher = subject, Patcher(subject.level)
         self._pending = self._patcher.pending
-        self._unused = len(subject.level.linedefs)
+        self._next_line = len(subject.level.linedefs)
         self._touched: set[int] = set()
         self.edits: list[str] = []
-        self.left: dict[str, None] = {}
+        self.remarks: dict[str, None] = {}  # on what cannot be mended, in order and once each
+
+    def _remark(self, text: str) -> None:
+        self.remarks[f"// {text}"] = None
 
     def _split(self, number: int, other: int) -> Iterator[str]:
-        """At an end of the other line that lies inside this one."""
+        """Splits a line at an end of the other that lies inside it."""
         line, position = self._pending.line(number), self._subject.level.exact_position
         a, b = position(line.start), position(line.end)
         for vertex in self._pending.line(other)[1:3]:
@@ -48,12 +49,13 @@ class _Mender:
             inside = at not in (a, b) and max(math.dist(a, at), math.dist(at, b)) < math.dist(a, b)
             if inside and off < 0.001 * math.dist(a, b):
                 self._touched.add(number)
-                self._unused += 2
-                halves = f"{self._unused - 2} {self._unused - 1}"
+                self._next_line += 2
+                halves = f"{self._next_line - 2} {self._next_line - 1}"
                 yield f"line {number} split {halves} vertex {vertex}; // where line {other} ends"
                 return
 
-    def _acts(self, line: Line) -> tuple[int, ...]:
+    def _action(self, line: Line) -> tuple[int, ...]:
+        """Its special and arguments; empty if it has no special."""
         level = self._subject.level
         special = level.linedefs.get(line.like, "special")
         return (special, *level.arguments(line.like)) if special else ()
@@ -63,13 +65,12 @@ class _Mender:
 
     def _merge(self, *pair: int) -> Iterator[str]:
         lines = {number: self._pending.line(number) for number in pair}
-        keep, drop = sorted(pair, key=lambda n: (not self._acts(lines[n]), not lines[n].back, n))
+        keep, drop = sorted(pair, key=lambda n: (not self._action(lines[n]), not lines[n].back, n))
         kept, dropped = lines[keep], lines[drop]
-        opposed = self._subject.level.exact_position(
-            kept.start
-        ) != self._subject.level.exact_position(dropped.start)
-        if self._acts(dropped) and (opposed or self._acts(dropped) != self._acts(kept)):
-            self.left[f"// Lines {keep} and {drop} are duplicates, but each has a special."] = None
+        position = self._subject.level.exact_position
+        opposed = position(kept.start) != position(dropped.start)
+        if self._action(dropped) and (opposed or self._action(dropped) != self._action(kept)):
+            self._remark(f"Lines {keep} and {drop} are duplicates, but each has a special.")
             return
         front, back = (dropped.back, dropped.front) if opposed else (dropped.front, dropped.back)
         ahead, behind = self._sector(front), self._sector(back)
@@ -82,9 +83,7 @@ class _Mender:
         elif self._sector(kept.back) == ahead != behind:
             changes = {"back": back}
         if None in changes.values():
-            self.left[f"// Lines {keep} and {drop} hold a sector without width against a wall."] = (
-                None
-            )
+            self._remark(f"Lines {keep} and {drop} hold a sector without width against a wall.")
             return
         self._touched.update(pair)
         yield from (
@@ -93,11 +92,11 @@ class _Mender:
             if side
         )
         if back and not kept.back:
-            yield from self._steps(side.number for side in (kept.front, back) if side)
+            yield from self._step_textures(side.number for side in (kept.front, back) if side)
         yield f"line {drop} delete; // a duplicate of line {keep}"
 
-    def _steps(self, sides: Iterable[int]) -> Iterator[str]:
-        """A wall's texture goes on to cover any step that opens in it."""
+    def _step_textures(self, sides: Iterable[int]) -> Iterator[str]:
+        """A wall that gets a back side keeps its texture on any upper or lower part."""
         for side in sides:
             upper, lower, middle = (column[side].decode("latin-1") for column in self._textures)
             if (
@@ -122,7 +121,7 @@ class _Mender:
         else:
             yield from list(self._split(first, second)) or self._split(second, first)
 
-    def run(self, pool: _core.Pool) -> None:
+    def run(self) -> None:
         subject = self._subject
         for _ in range(_MOST_ROUNDS):
             numbers, edits = self._pending.numbers(), list[str]()
@@ -142,25 +141,23 @@ class _Mender:
             entry = copy.copy(self._subject.entry)
             self._pending.write(level := Map(entry))
             entry.revise(level.edited_lumps())
-            subject = Subject(entry, None, pool)
+            subject = read_subject(entry, subject.pool)
 
 
-def suggestion(path: str, subjects: Sequence[Subject]) -> tuple[str, int]:
+def suggestion(heading: str, path: str, subjects: Sequence[Subject]) -> tuple[str, int]:
     """The text, and how many edits it has."""
-    count, lines = (
-        0,
-        [
-            f"{HEADING} for {printable(os.path.basename(path))}.",
-            "// The numbers hold for that very file, so it is named by its MD5.",
-            f'"{md5_of(path)}"',
-            "{",
-        ],
-    )
+    count = 0
+    lines = [
+        f"{heading} for {printable(os.path.basename(path))}.",
+        "// The numbers hold for that very file, so it is named by its MD5.",
+        f'"{md5_of(path)}"',
+        "{",
+    ]
     for subject in subjects:
         mender = _Mender(subject)
-        mender.run(subject.pool)
+        mender.run()
         count += len(mender.edits)
-        if body := [*mender.edits, *mender.left]:
+        if body := [*mender.edits, *mender.remarks]:
             lines += f"    map {_quoted(subject.entry.name)}", "    {"
             lines += *(f"        {edit}" for edit in body), "    }"
     return "\n".join([*lines, "}", ""]), count

@@ -1,12 +1,11 @@
 """ZokumBSP's specials that change finished segs: turned walls, and borrowed textures."""
 
 from bspforge._doom.bsp.node_formats import SEG, SUBSECTOR, NodeFormat
-from bspforge._doom.build.effects.tags import SEG_SPECIALS
+from bspforge._doom.build.effects.tags import BORROW_SPECIAL, SEG_SPECIALS
 from bspforge._doom.map.binary import NO_SIDEDEF
 from bspforge._doom.map.prepared import PreparedMap
 from bspforge._doom.map.table import Table
 
-_BORROW = 1088
 _IN_DEGREES, _RELATIVE = (1080, 1081), (1080, 1082)
 
 
@@ -42,10 +41,10 @@ def apply_seg_effects(
         if line >= len(kinds) or kinds[line] not in SEG_SPECIALS:
             continue
         tag, side = lines.get(line, "tag"), "back" if segs.get(seg, "back") else "front"
-        if form.closed or (form.extended and kinds[line] != _BORROW):
+        if form.closed or (form.extended and kinds[line] != BORROW_SPECIAL):
             refused.add((line, f"has special {kinds[line]}, which {form.title} nodes cannot hold,"))
             continue
-        if kinds[line] != _BORROW:
+        if kinds[line] != BORROW_SPECIAL:
             _turn(segs, seg, kinds[line], tag, own_angles)
         elif tag < len(lines) and lines.get(tag, side) != NO_SIDEDEF:
             segs.set(seg, linedef=tag)

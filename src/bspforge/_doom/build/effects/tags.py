@@ -17,7 +17,8 @@ from bspforge._doom.map.prepared import (
 
 TAG_NO_SEGS, TAG_NO_COLLISION = 998, 999
 REMOTE_SCROLL = 1048
-SEG_SPECIALS = frozenset({1080, 1081, 1082, 1083, 1088})  # see seg_effects.py
+BORROW_SPECIAL = 1088  # its segs are drawn as those of the linedef that its tag names
+SEG_SPECIALS = frozenset({1080, 1081, 1082, 1083, BORROW_SPECIAL})  # see seg_effects.py
 
 _PRECIOUS_TAGS = range(900, TAG_NO_SEGS)
 _MOVED_END = {1078: "start", 1079: "end"}

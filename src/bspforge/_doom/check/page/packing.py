@@ -1,8 +1,9 @@
-"""One map as the page's scripts read it. scripts/data.js describes the fields."""
+"""The page, with each map packed for its scripts. scripts/data.js describes the fields."""
 
 import base64
 import math
 import zlib
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,9 +15,10 @@ from bspforge._doom.bsp.blockmap import BLOCK, read_blockmap
 from bspforge._doom.bsp.blockmap_lists import line_counts
 from bspforge._doom.bsp.tree_arrays import TreeArrays, signed_children
 from bspforge._doom.check.examination import Examination
-from bspforge._doom.check.heat import Heat
 from bspforge._doom.check.page.sight import find_sight
-from bspforge._doom.map.arrays import Floats, Ints
+from bspforge._doom.check.sweep import Heat
+from bspforge._doom.map.arrays import Floats, Ints, numbers
+from bspforge._web.pages import render_report
 
 Json = dict[str, object]
 
@@ -29,8 +31,8 @@ def _deflated(data: bytes | memoryview) -> str:
 
 def _packed(values: ArrayLike, dtype: str = "<i4") -> str:
     """Four-byte numbers. All their first bytes come first, and so on, which deflates far better."""
-    numbers = np.ascontiguousarray(values, dtype).reshape(-1)
-    return _deflated(numbers.view(np.uint8).reshape(-1, 4).T.tobytes())
+    words = np.ascontiguousarray(values, dtype).reshape(-1)
+    return _deflated(words.view(np.uint8).reshape(-1, 4).T.tobytes())
 
 
 def _grid(x: int, y: int, step: int, cells: Ints) -> Json:
@@ -43,7 +45,7 @@ def _heat_maps(heat: Heat, check: MapCheck) -> list[Json]:
     maps = []
     for name, peaks in heat.peaks.items():
         cells, worst = peaks.astype(np.int64), check.worst[name]
-        # A closer look may have found more than the cell's own views did.
+        # The search around a peak may have found more than the cell's own views did.
         for view in worst:
             row, column = (view.y - heat.y) // heat.step, (view.x - heat.x) // heat.step
             if row in range(cells.shape[0]) and column in range(cells.shape[1]):
@@ -90,8 +92,8 @@ def _blocks(lump: Buffer) -> Json | None:
     return _grid(x, y, BLOCK, line_counts(blockmap))
 
 
-def pack_map(examination: Examination, check: MapCheck) -> Json:
-    subject, heat = examination.subject, examination.heat()
+def _map(examination: Examination) -> Json:
+    subject, check, heat = examination.subject, examination.result, examination.heat
     level, lines = subject.level, subject.ends
     source, hidden = find_sight(subject)
     return {
@@ -106,9 +108,19 @@ def pack_map(examination: Examination, check: MapCheck) -> Json:
         "lines": _packed(lines, "<f4"),
         "sides": _packed(subject.sectors),
         "sectors": len(level.sectors),
-        "things": _packed(np.transpose([level.things.column(axis) for axis in "xy"]), "<f4"),
+        "things": _packed(numbers(level.things, "x", "y"), "<f4"),
         "tree": subject.tree and _tree(subject.tree, lines),
         "blockmap": _blocks(subject.entry.data("BLOCKMAP")),
         "heat": _heat_maps(heat, check) if heat else [],
         "sight": {"source": source, "hidden": _deflated(hidden) if hidden else None},
     }
+
+
+def render(path: str, examined: Sequence[Examination]) -> Iterator[bytes]:
+    return render_report(
+        "_doom/check/page",
+        path,
+        checks=[examination.result for examination in examined],
+        places=[examination.subject.entry.place for examination in examined],
+        maps=list(map(_map, examined)),
+    )

@@ -6,11 +6,11 @@ from bspforge._base.machine import use_avx2
 from bspforge._doom.bsp.reject import hidden_percent, reject_size
 from bspforge._doom.build.effects.sight import mark_doubtful_walls
 from bspforge._doom.check.subject import Subject
+from bspforge._doom.check.tasks import wait_for
 from bspforge._doom.map.portals import has_linked_portals
 from bspforge._doom.map.prepared import PreparedMap
 
-_MOST_SECTORS = 16_384  # where the browser must hold 32 MB
-_POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
+_MOST_SECTORS = 16_384  # whose table takes 32 MB in the browser
 
 
 def find_sight(subject: Subject) -> tuple[str, Buffer]:
@@ -24,14 +24,12 @@ def find_sight(subject: Subject) -> tuple[str, Buffer]:
         return "the map has linked portals", b""
     prepared = PreparedMap(subject.level)
     mark_doubtful_walls(prepared)
-    finish = _core.NodeOutput(fractional=False, closed=False, own_angles=False)
-    recipe = _core.JobSpec([], finish, None, _core.SightRules([], [], [], 0), None)
-    job = subject.pool.start(prepared.core_map(), recipe, use_avx2())
-    while not job.wait(_POLL_SECONDS):
-        pass
+    output = _core.NodeOutput(fractional=False, closed=False, own_angles=False)
+    spec = _core.JobSpec([], output, None, _core.SightRules([], [], [], 0), None)
+    job = subject.pool.start(prepared.core_map(), spec, use_avx2())
     try:
-        table = job.result().reject
+        table = wait_for(job).reject
     except _core.UnbuildableError as error:
         return str(error), b""
-    fault = "hides nothing" if hidden == 0 else "is too short" if stored else "is absent"
-    return f"by exact line of sight, as REJECT {fault}", table
+    reason = "hides nothing" if hidden == 0 else "is too short" if stored else "is absent"
+    return f"by exact line of sight, as REJECT {reason}", table

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bspforge import _core
-from bspforge._base.check_report import error, warning
-from bspforge._base.findings import Finding
-from bspforge._doom.check.subject import Subject, awaited
+from bspforge._base.findings import Fault, error, warning
+from bspforge._doom.check.subject import Subject
+from bspforge._doom.check.tasks import wait_for
 from bspforge._doom.games import things as facts
 from bspforge._doom.games.things import DEATHMATCH_START, PLAYER_STARTS, ThingType
 from bspforge._doom.map.model import IMPASSABLE
@@ -42,7 +42,7 @@ class _Thing(NamedTuple):
         """The radius of the part that its first step cannot clear."""
         return self.type.radius - max(self.type.stride, 1)
 
-    def finding(self, kind: str, text: str) -> Finding:
+    def fault(self, kind: str, text: str) -> Fault:
         fatal = self.played and self.type.number == PLAYER_STARTS[0]
         return (error if fatal else warning)(kind, f"{self} {text}", (self.x, self.y))
 
@@ -79,7 +79,7 @@ def _sectors_of(things: list[_Thing], core_map: _core.Map) -> list[int]:
     return sectors
 
 
-def _in_walls(subject: Subject, core_map: _core.Map, movers: list[_Thing]) -> Iterator[Finding]:
+def _in_walls(subject: Subject, core_map: _core.Map, movers: list[_Thing]) -> Iterator[Fault]:
     level = subject.level
     collides = np.resize(np.array(subject.prepared.traits, np.uint8), len(level.linedefs))
     one_sided = (subject.sectors < 0).any(1)
@@ -90,12 +90,12 @@ def _in_walls(subject: Subject, core_map: _core.Map, movers: list[_Thing]) -> It
         things = [thing for thing in movers if thing.type.monster == monsters]
         squares = np.array([(thing.x, thing.y, thing.stuck_radius) for thing in things], np.int32)
         answer = _core.lines_through(subject.pool, core_map, squares.tobytes(), walls.tobytes())
-        for thing, line in zip(things, array("i", awaited(answer)), strict=True):
+        for thing, line in zip(things, array("i", wait_for(answer)), strict=True):
             if line >= 0:
-                yield thing.finding("thing-in-wall", f"is stuck in linedef {line}")
+                yield thing.fault("thing-in-wall", f"is stuck in linedef {line}")
 
 
-def _under_ceilings(subject: Subject, placed: list[tuple[_Thing, int]]) -> Iterator[Finding]:
+def _under_ceilings(subject: Subject, placed: list[tuple[_Thing, int]]) -> Iterator[Fault]:
     floors, ceilings = map(subject.level.sectors.column, ("floor", "ceiling"))
     cramped = [(t, s) for t, s in placed if t.moves and ceilings[s] - floors[s] < t.type.height]
     movable = movable_sectors(subject.level) if cramped else ()
@@ -103,7 +103,7 @@ def _under_ceilings(subject: Subject, placed: list[tuple[_Thing, int]]) -> Itera
         if sector not in movable:
             room = ceilings[sector] - floors[sector]
             text = f"is {thing.type.height} high, but sector {sector} only {room},"
-            yield thing.finding("thing-too-tall", text)
+            yield thing.fault("thing-too-tall", text)
 
 
 def _appearances(subject: Subject) -> Callable[[_Thing], int]:
@@ -126,7 +126,7 @@ def _cells(thing: _Thing) -> Iterator[tuple[int, int]]:
     return product(xs, ys)
 
 
-def _in_each_other(subject: Subject, things: list[_Thing]) -> Iterator[Finding]:
+def _in_each_other(subject: Subject, things: list[_Thing]) -> Iterator[Fault]:
     """To vanilla's collisions every thing is infinitely tall."""
     games_of = _appearances(subject)
     solids = [(thing, games_of(thing)) for thing in things if thing.type.solid]
@@ -150,7 +150,7 @@ def _in_each_other(subject: Subject, things: list[_Thing]) -> Iterator[Finding]:
                 break
 
 
-def thing_faults(subject: Subject) -> Iterator[Finding]:
+def faults(subject: Subject) -> Iterator[Fault]:
     if PLAYER_STARTS[0] not in subject.level.thing_types():
         for_deathmatch = DEATHMATCH_START in subject.level.thing_types()
         yield (warning if for_deathmatch else error)("no-start", "there is no player 1 start")
@@ -158,7 +158,7 @@ def thing_faults(subject: Subject) -> Iterator[Finding]:
     placed = []
     for thing, sector in zip(things, _sectors_of(things, core_map), strict=True):
         if sector < 0:
-            yield thing.finding("thing-in-void", "is in the void")
+            yield thing.fault("thing-in-void", "is in the void")
         else:
             placed.append((thing, sector))
     yield from _in_walls(subject, core_map, [thing for thing, _ in placed if thing.moves])

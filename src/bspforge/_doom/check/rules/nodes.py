@@ -1,0 +1,18 @@
+"""Nodes that are missing, damaged, or in a format that vanilla cannot read."""
+
+from collections.abc import Iterator
+
+from bspforge._base.findings import Fault, error
+from bspforge._doom.bsp.node_formats import VANILLA
+from bspforge._doom.bsp.tree_lumps import find_tree
+from bspforge._doom.check.subject import Subject
+
+
+def faults(subject: Subject) -> Iterator[Fault]:
+    found = find_tree(subject.entry.contents())
+    if found and found[0] is not VANILLA and subject.for_vanilla:
+        text = f"its nodes are in {found[0].title} format, which vanilla cannot read"
+        yield error("node-format", text)
+    # Ports build the nodes of a UDMF map that has none.
+    if subject.tree is None and (found or not subject.level.format.is_text):
+        yield error("broken-nodes", subject.tree_error)
