@@ -16,7 +16,7 @@ import bspforge
 from bspforge import BspforgeError
 from bspforge._doom.map.entries import load_maps
 from bspforge._doom.map.model import Map
-from bspforge._doom.play.polygons import sector_polygons
+from bspforge._doom.play.sector_polygons import sector_polygons
 from kit.programs import iwad
 from mapkit import Drawing, pack_wad, rectangle
 

@@ -43,7 +43,7 @@ class Blockmap(Record):
 
 
 def encode_blockmap(rows: bytes, linedefs: int) -> tuple[bytes, str | None]:
-    """The lump, from the core's 32-bit words; and if vanilla cannot read it, who can."""
+    """The lump from the core's 32-bit words, and a phrase on who reads it if vanilla cannot."""
     words = array("i", rows)
     x, y, columns, height = words[:_HEADER_WORDS]
     last = max(words[_HEADER_WORDS : _HEADER_WORDS + columns * height])

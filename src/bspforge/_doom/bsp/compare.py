@@ -50,7 +50,7 @@ class MapDifference(Record):
     now_visible: Pairs | None = None
 
 
-def _agreement(first: Partition | None, second: Partition | None) -> float:
+def _alignment(first: Partition | None, second: Partition | None) -> float:
     """Positive if they are one line in one direction, negative if in opposite ones, else 0."""
     if not first or not second:
         return 0
@@ -65,8 +65,8 @@ def _compare_trees(first: Tree, second: Tree) -> Iterator[TreeDifference]:
         path, a, b = pending.pop()
         ours = None if a & IS_SUBSECTOR else first.partitions[a]
         theirs = None if b & IS_SUBSECTOR else second.partitions[b]
-        if agreement := _agreement(ours, theirs):
-            right, left = second.children[b][:: 1 if agreement > 0 else -1]
+        if alignment := _alignment(ours, theirs):
+            right, left = second.children[b][:: 1 if alignment > 0 else -1]
             pending += (
                 (f"{path}L", first.children[a][1], left),
                 (f"{path}R", first.children[a][0], right),

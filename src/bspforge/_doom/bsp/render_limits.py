@@ -1,4 +1,4 @@
-"""A level's rows for core/render_limits/surfaces.hpp."""
+"""What the core needs to count the renderer's limits; see core/render_limits/surfaces.hpp."""
 
 from array import array
 from collections.abc import Collection, Hashable, Mapping
@@ -14,7 +14,8 @@ _TEXTURES = ("upper", "lower", "middle")  # in the order of their bits
 _IMPASSABLE_MARK = 8
 
 
-def _faces(level: Map, game: Game) -> bytes:
+def _side_rows(level: Map, game: Game) -> bytes:
+    """For each side of each linedef: the sector seen through it or -1, and its textures' bits."""
     marks = [0] * len(level.sidedefs)
     for bit, field in enumerate(_TEXTURES):
         for i, name in enumerate(level.sidedefs.texts(field)):
@@ -31,24 +32,24 @@ def _faces(level: Map, game: Game) -> bytes:
 
 
 class _Numbering(dict[Hashable, int]):
+    """Gives equal keys the same number, counting from 0."""
+
     def __missing__(self, key: Hashable) -> int:
         return self.setdefault(key, len(self))
 
 
-def _sectors(
+def _sector_rows(
     level: Map, game: Game, heights: list[Heights], reachable: Collection[int], planes: _Numbering
 ) -> bytes:
+    """Floors and ceilings that the renderer would merge into one visplane get the same number."""
+
     def plane(height: int, flat: bytes, light: int, special: int) -> int:
         return planes[(flat, special) if flat == game.sky else (flat, special, height, light)]
 
     table, looks, rows = level.sectors, _Numbering(), array("i")
-    columns = (
-        map(table.texts, ("floor_flat", "ceiling_flat")),
-        map(table.column, ("light", "special")),
-    )
-    for i, ((floor, ceiling), below, above, light, special) in enumerate(
-        zip(heights, *columns[0], *columns[1], strict=True)
-    ):
+    flats = map(table.texts, ("floor_flat", "ceiling_flat"))
+    columns = zip(heights, *flats, table.column("light"), table.column("special"), strict=True)
+    for i, ((floor, ceiling), below, above, light, special) in enumerate(columns):
         rows.extend(
             (
                 floor,
@@ -77,9 +78,9 @@ def make_surfaces(
         vertices=array(
             "i", (value << 16 for value in array("h", bytes(level.vertices.data)))
         ).tobytes(),
-        sidedefs=_faces(level, game),
-        shut=_sectors(level, game, shut_heights(level), reachable, planes),
-        open=_sectors(level, game, open_heights(level), reachable, planes),
+        sidedefs=_side_rows(level, game),
+        shut=_sector_rows(level, game, shut_heights(level), reachable, planes),
+        open=_sector_rows(level, game, open_heights(level), reachable, planes),
         eye=game.eye,
         height=game.height,
         stored_drawsegs=max(game.limits["drawsegs"], limits["drawsegs"]),
@@ -95,4 +96,5 @@ def step_for(level: Map, wanted: int) -> int:
 
 
 def in_order(limits: Mapping[str, int]) -> list[int]:
+    """The renderer's limits as the core takes them."""
     return [limits[name] for name in VIEW_LIMITS]

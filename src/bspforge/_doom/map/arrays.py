@@ -16,6 +16,11 @@ def numbers(table: Table, *fields: str) -> Ints:
     return np.array([table.column(field) for field in fields], np.int64).T
 
 
+def names(table: Table, field: str) -> list[str]:
+    """A column of texture or flat names, in upper case."""
+    return [name.decode("latin-1") for name in table.texts(field)]
+
+
 def vertices_of(level: Map) -> Floats:
     """A row of x and y for each vertex."""
     points: Floats = np.array(level.coordinates(), float).T

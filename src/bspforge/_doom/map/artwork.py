@@ -22,6 +22,14 @@ class Artwork:
         self.picture, self._flat = cache(self._read_picture), cache(self._read_flat)
         self._texture = cache(self._read_texture)
 
+    @cached_property
+    def has_palette(self) -> bool:
+        """A damaged one raises an error here, rather than leave a notice for each picture."""
+        if not self._resources.find("PLAYPAL"):
+            return False
+        _ = self._resources.palette
+        return True
+
     @property
     def notices(self) -> list[Notice]:
         return [Notice(kind="art-damaged", message=text) for text in self._faults]

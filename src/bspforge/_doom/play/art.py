@@ -13,14 +13,16 @@ from bspforge._doom.play.cast_rules import sprites_for
 from bspforge._doom.play.document import Document
 from bspforge._doom.play.sheet import Sheet
 
-_FONT = range(33, 96)
+_FONT = range(33, 96)  # the characters that the STCFN lumps have
 _SPRITE = re.compile(r"(.{4})([A-^][0-8])([A-^][0-8])?")
 
 # For each of the eight rotations, its lump and whether that is mirrored.
 Rotations = dict[int, tuple[Resource, bool]]
 
 
-class Gallery(Artwork):
+class GameArt(Artwork):
+    """Adds sprites and the font to the flats and textures, and packs them for a map."""
+
     @cached_property
     def _sprites(self) -> dict[str, dict[str, Rotations]]:
         sprites: dict[str, dict[str, Rotations]] = defaultdict(lambda: defaultdict(dict))
@@ -28,9 +30,9 @@ class Gallery(Artwork):
             if match := _SPRITE.fullmatch(name):
                 for view, flip in ((match[2], False), (match[3], True)):
                     if view:
-                        turns = range(8) if view[1] == "0" else [int(view[1]) - 1]
+                        directions = range(8) if view[1] == "0" else [int(view[1]) - 1]
                         frame = view[0].replace("^", "\\")  # as a PK3 spells it
-                        sprites[match[1]][frame] |= dict.fromkeys(turns, (lump, flip))
+                        sprites[match[1]][frame] |= dict.fromkeys(directions, (lump, flip))
         return sprites
 
     def _sprite(self, name: str, sheet: Sheet) -> dict[str, list[Document]]:
@@ -42,15 +44,14 @@ class Gallery(Artwork):
                 if (picture := self.picture(lump))
             ]
             if views:
-                turns = len(views) == 8 and len(set(rotations.values())) > 1
-                frames[letter] = views if turns else views[:1]
+                rotates = len(views) == 8 and len(set(rotations.values())) > 1
+                frames[letter] = views if rotates else views[:1]
         return frames
 
-    def illustrate(self, document: Document, address: str) -> bytes | None:
+    def add_to(self, document: Document, address: str) -> bytes | None:
         """Give the document its art, and return the sheet. Without a palette there is none."""
-        if not self._resources.find("PLAYPAL"):
+        if not self.has_palette:
             return None
-        _ = self._resources.palette  # a damaged one is one error, not a notice for each picture
         sheet = Sheet()
 
         def placed(names: Iterable[str], find: Callable[[str], Picture | None]) -> Document:

@@ -26,7 +26,7 @@ def _within_boxes(tree: TreeArrays) -> bool:
 
 
 def _is_current(tree: TreeArrays, level: Map) -> bool:
-    """Nodes from before the map was last edited can still be walked, but mislead."""
+    """Whether it still matches the lines. Nodes from before an edit can be walked, but mislead."""
     own = vertices_of(level)
     if not np.array_equal(tree.vertices[: len(own)], own) or not _within_boxes(tree):
         return False
@@ -49,6 +49,7 @@ def _read(entry: MapEntry, level: Map) -> TreeArrays:
 
 
 def level_and_tree(entry: MapEntry) -> tuple[Map, TreeArrays]:
+    """If a new tree is needed, the entry gets it."""
     level = Map(entry)
     with suppress(BspforgeError):
         if _is_current(tree := _read(entry, level), level):

@@ -7,15 +7,14 @@ from typing import Any
 import numpy as np
 
 from bspforge._doom.bsp.tree_arrays import TreeArrays, signed_children
-from bspforge._doom.map.arrays import Floats, vertices_of
+from bspforge._doom.map.arrays import Floats, names, vertices_of
 from bspforge._doom.map.entries import MapEntry
 from bspforge._doom.map.model import Map
 from bspforge._doom.map.table import Table
-from bspforge._doom.map.udmf import DOOM_NAMESPACES
 from bspforge._doom.play.cast_rules import cast
 from bspforge._doom.play.current_nodes import level_and_tree
 from bspforge._doom.play.hexen_specials import as_doom
-from bspforge._doom.play.polygons import sector_polygons
+from bspforge._doom.play.sector_polygons import sector_polygons
 from bspforge._doom.play.special_rules import line_rules, sector_rules
 
 Document = dict[str, Any]
@@ -35,19 +34,12 @@ def _columns(table: Table, *fields: str) -> dict[str, Iterable[object]]:
     return {field: table.column(field) for field in fields}
 
 
-def _names(table: Table, field: str) -> list[str]:
-    return [name.decode("latin-1") for name in table.texts(field)]
-
-
-def _has_doom_specials(level: Map) -> bool:
-    return level.has_effects or level.namespace in DOOM_NAMESPACES
-
-
 def _lines(level: Map) -> list[Document]:
     table, tags = level.linedefs, list(level.tags())
-    if level.namespace in DOOM_NAMESPACES:  # the tag belongs in both keys, but may be in one
+    if level.format.is_text and level.has_doom_specials:
+        # The tag belongs in both keys, but may be in one.
         tags = [tag or arg for tag, arg in zip(tags, table.column("arg0"), strict=True)]
-    rules = list(table.column("special")) if _has_doom_specials(level) else [0] * len(table)
+    rules = list(table.column("special")) if level.has_doom_specials else [0] * len(table)
     if level.has_hexen_specials:
         pairs = [as_doom(level, i) for i in range(len(table))]
         rules, tags = [rule for rule, _ in pairs], [max(tag, 0) for _, tag in pairs]
@@ -71,7 +63,7 @@ def _sides(level: Map) -> list[Document]:
         sector=[i if i in sectors else 0 for i in table.column("sector")],  # unused ones hold junk
         **_columns(table, "x", "y"),
         **{
-            part: [None if name in ("-", "") else name for name in _names(table, part)]
+            part: [None if name in ("-", "") else name for name in names(table, part)]
             for part in ("upper", "lower", "middle")
         },
     )
@@ -81,7 +73,7 @@ def _sectors(level: Map) -> list[Document]:
     table = level.sectors
     return _records(
         **_columns(table, "floor", "ceiling"),
-        **{flat: _names(table, flat) for flat in ("floor_flat", "ceiling_flat")},
+        **{flat: names(table, flat) for flat in ("floor_flat", "ceiling_flat")},
         **_columns(table, "light", "special"),
         tag=[max(tag, 0) for tag in table.column("tag")],
         polygons=sector_polygons(level),
@@ -89,8 +81,9 @@ def _sectors(level: Map) -> list[Document]:
 
 
 def _thing_flags(level: Map) -> list[int]:
+    """With the bits of Doom's format."""
     stored = list(level.things.column("flags"))
-    if level.has_effects:
+    if not (level.has_args or level.format.is_text):
         return stored
     # A generated map often sets no skill or no mode on any thing, and means them all.
     groups = _SKILLS, sum(_HEXEN_MODES)
@@ -128,9 +121,9 @@ def _tree(tree: TreeArrays, own_vertices: int) -> Document:
 
 
 def map_document(entry: MapEntry) -> Document:
-    """Without art."""
+    """Its "art" is None until `GameArt.add_to` fills it in."""
     level, tree = level_and_tree(entry)
-    known = _has_doom_specials(level)
+    known = level.has_doom_specials
     return {
         "format": "bspforge-map",
         "version": VERSION,

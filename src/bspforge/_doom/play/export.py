@@ -10,7 +10,7 @@ from bspforge._base.record import Record
 from bspforge._doom.build.load_order import LoadOrder
 from bspforge._doom.map.resources import Resources
 from bspforge._doom.play import site
-from bspforge._doom.play.art import Gallery
+from bspforge._doom.play.art import GameArt
 from bspforge._doom.play.document import encode, map_document
 
 Path = str | os.PathLike[str]
@@ -22,9 +22,11 @@ _INDEX = Kind("earlier export", rb"<!doctype html>.*bspforge play</title>")
 
 
 class ExportReport(Record):
-    """Attributes:
-    maps: The names of those exported.
-    files: The paths written.
+    """What an export wrote.
+
+    Attributes:
+        maps: The names of those exported.
+        files: The paths written.
     """
 
     maps: tuple[str, ...]
@@ -33,24 +35,25 @@ class ExportReport(Record):
 
 
 def _json(
-    outputs: Outputs, output: str, load_order: LoadOrder, names: list[str], gallery: Gallery
+    outputs: Outputs, output: str, load_order: LoadOrder, names: list[str], art: GameArt
 ) -> Contents:
     if len(names) > 1:
         raise BspforgeError(
             f"{printable(output)} takes one map; choose it with --map from {', '.join(names)}"
         )
     outputs.claim(output, _DOCUMENT)
-    document, beside = load_order.read(names[0], map_document), os.path.splitext(output)[0] + ".png"
-    sheet = gallery.illustrate(document, quote(os.fsencode(os.path.basename(beside))))
-    if sheet and os.path.exists(beside) and not os.path.exists(output):
-        raise BspforgeError(f"{printable(beside)}: the art would replace this picture")
+    document = load_order.read(names[0], map_document)
+    sheet_path = os.path.splitext(output)[0] + ".png"
+    sheet = art.add_to(document, quote(os.fsencode(os.path.basename(sheet_path))))
+    if sheet and os.path.exists(sheet_path) and not os.path.exists(output):
+        raise BspforgeError(f"{printable(sheet_path)}: the art would replace this picture")
     if sheet:
-        outputs.claim(beside, PNG)
-    return ({beside: sheet} if sheet else {}) | {output: encode(document) + b"\n"}
+        outputs.claim(sheet_path, PNG)
+    return ({sheet_path: sheet} if sheet else {}) | {output: encode(document) + b"\n"}
 
 
 def _site(
-    outputs: Outputs, output: str, load_order: LoadOrder, names: list[str], gallery: Gallery
+    outputs: Outputs, output: str, load_order: LoadOrder, names: list[str], art: GameArt
 ) -> Contents:
     outputs.claim(os.path.join(output, "index.html"), _INDEX)
     for stem in map(site.stem_of, names):
@@ -59,7 +62,7 @@ def _site(
     contents = {}
     for name in names:
         document, stem = load_order.read(name, map_document), site.stem_of(name)
-        if sheet := gallery.illustrate(document, f"{stem}.png"):
+        if sheet := art.add_to(document, f"{stem}.png"):
             contents[f"{stem}.png"] = sheet
         contents[f"{stem}.js"] = site.map_script(document)
     contents["index.html"] = site.page(load_order.title, names, names[0], live=False)
@@ -76,8 +79,8 @@ def export_maps(
         load_order = LoadOrder(paths, compat)
         names = load_order.latest if map is None else [load_order.find(map)]
         with Resources(paths) as resources:
-            gallery = Gallery(resources)
-            contents = MAKERS[ending](outputs, target, load_order, names, gallery)
+            art = GameArt(resources)
+            contents = MAKERS[ending](outputs, target, load_order, names, art)
         written = outputs.write({path: [data] for path, data in contents.items()})
-    notices = (*load_order.notices, *gallery.notices, *written)
+    notices = (*load_order.notices, *art.notices, *written)
     return ExportReport(maps=tuple(names), files=tuple(contents), notices=notices)

@@ -9,7 +9,7 @@ from bspforge._base.files import Stamp, open_file
 from bspforge._doom.build.load_order import LoadOrder
 from bspforge._doom.map.resources import Resources
 from bspforge._doom.play import site
-from bspforge._doom.play.art import Gallery
+from bspforge._doom.play.art import GameArt
 from bspforge._doom.play.document import map_document
 
 
@@ -58,12 +58,12 @@ class LiveSite:
     def _make(self, name: str, stem: str) -> None:
         document = self._load_order.read(name, map_document)
         with Resources(self._paths) as resources:
-            gallery = Gallery(resources)
+            art = GameArt(resources)
             # A page reuses an image of the same address, whatever the headers say.
-            if sheet := gallery.illustrate(document, f"{stem}.png?{self._version}"):
+            if sheet := art.add_to(document, f"{stem}.png?{self._version}"):
                 self._made[f"{stem}.png"] = sheet
         self._made[f"{stem}.js"] = site.map_script(document)
-        for notice in gallery.notices:
+        for notice in art.notices:
             self._warn(notice.message)
 
     def get(self, address: str) -> tuple[str, bytes] | None:

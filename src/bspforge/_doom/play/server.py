@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler
 from bspforge._base.errors import BspforgeError
 from bspforge._doom.play.live import LiveSite
 
-# Any other name is that of a foreign page, whose DNS points here. A tunnel may change the port.
+# Other names are refused, against DNS rebinding. Any port passes, since a tunnel may change it.
 _OWN_HOST = re.compile(r"(?i)(127\.0\.0\.1|localhost)(:\d+)?")
 
 
@@ -50,7 +50,7 @@ class Server(socketserver.ThreadingTCPServer):
     """Port 0 takes a free one."""
 
     daemon_threads = True
-    allow_reuse_address = os.name != "nt"  # where it would share a port that is in use
+    allow_reuse_address = os.name != "nt"  # Windows would share a port that is in use
 
     def __init__(self, site: LiveSite, port: int) -> None:
         self.site, self.lock = site, threading.Lock()

@@ -26,6 +26,8 @@ def _indexed(image: Image.Image) -> Image.Image:
 
 
 class Sheet:
+    """Collects pictures, each once."""
+
     def __init__(self) -> None:
         self._parts: dict[int, tuple[Image.Image, dict[str, int]]] = {}
         self._pixels = 0

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from bspforge._doom.map.arrays import runs
-from bspforge._doom.scene.looks import Looks
+from bspforge._doom.scene.materials import MaterialSet
+from bspforge._doom.scene.mesh import Polygons
 from bspforge._doom.scene.plan import Plan
-from bspforge._doom.scene.polygons import Polygons
 
 
-def flats(plan: Plan, looks: Looks) -> Iterator[Polygons]:
+def flats(plan: Plan, materials: MaterialSet) -> Iterator[Polygons]:
     tree, outlines = plan.tree, plan.outlines()
     subsectors = np.flatnonzero((tree.count > 2) & (plan.roofs > plan.floors)[tree.sector])
     counts, sectors = tree.count[subsectors], tree.sector[subsectors]
@@ -22,7 +22,7 @@ def flats(plan: Plan, looks: Looks) -> Iterator[Polygons]:
         corners = outlines[tree.first[subsectors][owners] + order]
         yield Polygons(
             counts=counts,
-            materials=np.array([looks.flat(names[i]) for i in sectors.tolist()], np.int64),
+            materials=np.array([materials.flat(names[i]) for i in sectors.tolist()], np.int64),
             subsectors=subsectors,
             lights=plan.lights[sectors],
             normals=np.tile([0.0, 0.0, up], (len(counts), 1)),

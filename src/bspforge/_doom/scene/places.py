@@ -7,7 +7,6 @@ import numpy as np
 from bspforge._doom.games.specials import line_specials
 from bspforge._doom.games.things import DEATHMATCH_START, PLAYER_RADIUS, PLAYER_STARTS, thing_types
 from bspforge._doom.map.arrays import numbers
-from bspforge._doom.map.udmf import DOOM_NAMESPACES
 from bspforge._doom.scene.plan import Plan
 from bspforge._doom.scene.solids import prisms
 from bspforge._scene.model import Pose, Trigger
@@ -42,7 +41,7 @@ def spawns(plan: Plan) -> list[Pose]:
 def _teleport_lines(plan: Plan) -> Iterator[tuple[int, Pose]]:
     level = plan.level
     hexen = level.has_hexen_specials
-    if not (hexen or level.has_effects or level.namespace in DOOM_NAMESPACES):
+    if not (hexen or level.has_doom_specials):
         return
     port = "zdoom" if hexen else "boom"
     landings: dict[tuple[int, int], Pose] = {}  # by thing id and sector tag, of which 0 is any

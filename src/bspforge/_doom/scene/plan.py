@@ -2,27 +2,23 @@
 
 import numpy as np
 
-from bspforge._doom.bsp.tree_arrays import subsectors_at, tree_arrays
+from bspforge._base.record import Record
+from bspforge._doom.bsp.tree_arrays import TreeArrays, subsectors_at, tree_arrays
 from bspforge._doom.build.in_memory import build_in_memory
 from bspforge._doom.build.options import BuildOptions
 from bspforge._doom.games.engines import GAMES
-from bspforge._doom.map.arrays import Floats, Ints, line_ends, numbers, sectors_of
+from bspforge._doom.map.arrays import Bools, Floats, Ints, line_ends, names, numbers, sectors_of
 from bspforge._doom.map.doors import open_heights
 from bspforge._doom.map.entries import MapEntry
 from bspforge._doom.map.model import Map
-from bspforge._doom.map.table import Table
 
 SKY_FLATS = frozenset(game.sky.decode() for game in GAMES.values())
 
 _GL_NODES = BuildOptions(effects="none", blockmap="keep", reject="keep", format="xgl3")
 
 
-def names(table: Table, field: str) -> list[str]:
-    return [name.decode("latin-1") for name in table.texts(field)]
-
-
-class Plan:
-    """The entry gets GL nodes.
+class Plan(Record):
+    """What the parts of the Scene are made from. Its `tree` has GL nodes.
 
     Attributes:
         lines: For each linedef, its start and end.
@@ -32,19 +28,17 @@ class Plan:
             hides nothing behind it.
     """
 
-    def __init__(self, entry: MapEntry) -> None:
-        build_in_memory(entry, _GL_NODES)
-        self.level = level = Map(entry)
-        self.tree = tree_arrays(entry, level)
-        self.lines: Floats = line_ends(level)
-        self.line_sectors = sectors_of(level)
-        self.floors, self.ceilings = np.array(open_heights(level), float).T
-        self.floor_flats = names(level.sectors, "floor_flat")
-        self.ceiling_flats = names(level.sectors, "ceiling_flat")
-        self.lights: Ints = numbers(level.sectors, "light")[:, 0]
-        self.outdoors = np.array([flat in SKY_FLATS for flat in self.ceiling_flats])
-        highest = np.maximum(self.floors, self.ceilings)[self.outdoors].max(initial=-np.inf)
-        self.roofs: Floats = np.where(self.outdoors, highest, self.ceilings)
+    level: Map
+    tree: TreeArrays
+    lines: Floats
+    line_sectors: Ints
+    floors: Floats
+    ceilings: Floats
+    floor_flats: list[str]
+    ceiling_flats: list[str]
+    lights: Ints
+    outdoors: Bools
+    roofs: Floats
 
     def outlines(self) -> Floats:
         """The subsectors' corners, clockwise, one subsector after another."""
@@ -52,3 +46,26 @@ class Plan:
 
     def sectors_at(self, points: Floats) -> Ints:
         return self.tree.sector[subsectors_at(self.tree, points)]
+
+
+def make_plan(entry: MapEntry) -> Plan:
+    """The entry gets new nodes."""
+    build_in_memory(entry, _GL_NODES)
+    level = Map(entry)
+    floors, ceilings = np.array(open_heights(level), float).T
+    ceiling_flats = names(level.sectors, "ceiling_flat")
+    outdoors = np.array([flat in SKY_FLATS for flat in ceiling_flats])
+    highest = np.maximum(floors, ceilings)[outdoors].max(initial=-np.inf)
+    return Plan(
+        level=level,
+        tree=tree_arrays(entry, level),
+        lines=line_ends(level),
+        line_sectors=sectors_of(level),
+        floors=floors,
+        ceilings=ceilings,
+        floor_flats=names(level.sectors, "floor_flat"),
+        ceiling_flats=ceiling_flats,
+        lights=numbers(level.sectors, "light")[:, 0],
+        outdoors=outdoors,
+        roofs=np.where(outdoors, highest, ceilings),
+    )

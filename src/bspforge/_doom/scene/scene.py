@@ -7,17 +7,17 @@ from bspforge._doom.build.load_order import LoadOrder
 from bspforge._doom.games.things import PLAYER_RADIUS
 from bspforge._doom.map.resources import Resources
 from bspforge._doom.scene.flats import flats
-from bspforge._doom.scene.looks import Looks
+from bspforge._doom.scene.materials import MaterialSet
+from bspforge._doom.scene.mesh import joined, mesh
 from bspforge._doom.scene.places import spawns, teleports
-from bspforge._doom.scene.plan import Plan
-from bspforge._doom.scene.polygons import joined, mesh
+from bspforge._doom.scene.plan import make_plan
 from bspforge._doom.scene.solids import solids
 from bspforge._doom.scene.visibility import visibility
 from bspforge._doom.scene.walls import walls
 from bspforge._scene.model import Physics, Scene
 
-# No lift moves, so the player can jump.
-# A box that touches a ceiling is stopped, and Doom's player fits under one of 56.
+# The player keeps the viewer's jump, since no lift moves. The height is just under Doom's 56 units,
+# because a body is stopped by a ceiling that it touches.
 PHYSICS = Physics(radius=PLAYER_RADIUS, height=55.75, eye=41, step=24)
 
 
@@ -29,19 +29,19 @@ def load_scene(
     """Later files override earlier ones. With no name: the first map of the last that has any."""
     load_order = LoadOrder(paths, compat)
     name = load_order.latest[0] if map_name is None else load_order.find(map_name)
-    plan = load_order.read(name, Plan)
+    plan = load_order.read(name, make_plan)
     with Resources(paths) as resources:
-        looks = Looks(resources, name.upper())
-        polygons = joined([*flats(plan, looks), walls(plan, looks)])
+        materials = MaterialSet(resources, name.upper())
+        polygons = joined([*flats(plan, materials), walls(plan, materials)])
     return Scene(
         name,
-        *mesh(polygons, looks.sizes),
-        materials=looks.materials,
-        images=looks.images,
+        *mesh(polygons, materials.sizes),
+        materials=materials.made,
+        images=materials.images,
         spawns=spawns(plan),
         visibility=visibility(plan, polygons),
         solids=solids(plan),
         triggers=list(teleports(plan)),
         physics=PHYSICS,
-        notices=[*load_order.notices, *looks.notices],
+        notices=[*load_order.notices, *materials.notices],
     )

@@ -12,9 +12,9 @@ _SHORTEST_EDGE = 1 / 16  # a shorter one's direction is mostly rounding
 
 
 def prisms(corners: Floats, counts: Ints, bottoms: Floats, tops: Floats) -> Solids:
-    """Upright, on clockwise outlines laid end to end. One of two corners is a sheet.
+    """Upright prisms on clockwise outlines laid end to end. Two corners make a flat wall.
 
-    A prism's box is all the bevels that it needs.
+    Each has the six planes of its bounding box, which serve as its bevels, and its slanted sides.
     """
     owners, places = runs(counts)
     firsts = counts.cumsum() - counts
@@ -29,9 +29,9 @@ def prisms(corners: Floats, counts: Ints, bottoms: Floats, tops: Floats) -> Soli
     highs = np.column_stack([np.maximum.reduceat(corners, firsts), tops])
     boxes = box_planes(np.hstack([lows, highs]))
 
-    homes = np.concatenate([np.arange(len(counts)).repeat(6), owners[slanted]])
-    planes = np.vstack([boxes, sides])[homes.argsort(kind="stable")]
-    starts = np.append(0, np.bincount(homes).cumsum())
+    prism_of_plane = np.concatenate([np.arange(len(counts)).repeat(6), owners[slanted]])
+    planes = np.vstack([boxes, sides])[prism_of_plane.argsort(kind="stable")]
+    starts = np.append(0, np.bincount(prism_of_plane).cumsum())
     return Solids(planes.astype(np.float32), starts.astype(np.int32))
 
 
@@ -41,13 +41,13 @@ def solids(plan: Plan) -> Solids:
     lowest, highest = heights.min() - _THICKNESS, heights.max() + _THICKNESS
     has_side = plan.line_sectors >= 0
     impassable = numbers(plan.level.linedefs, "flags")[:, 0] & IMPASSABLE > 0
-    sheets = plan.lines[has_side.any(1) & (impassable | ~has_side.all(1))]
-    rooms, count = len(tree.count), len(sheets)
+    blocking = plan.lines[has_side.any(1) & (impassable | ~has_side.all(1))]
+    subsectors, count = len(tree.count), len(blocking)
     return prisms(
-        np.vstack([outlines, outlines, sheets.reshape(-1, 2)]),
+        np.vstack([outlines, outlines, blocking.reshape(-1, 2)]),
         np.concatenate([tree.count, tree.count, np.full(count, 2)]),
         np.concatenate(
-            [np.full(rooms, lowest), plan.ceilings[tree.sector], np.full(count, lowest)]
+            [np.full(subsectors, lowest), plan.ceilings[tree.sector], np.full(count, lowest)]
         ),
-        np.concatenate([plan.floors[tree.sector], np.full(rooms + count, highest)]),
+        np.concatenate([plan.floors[tree.sector], np.full(subsectors + count, highest)]),
     )

@@ -1,10 +1,10 @@
-"""The nodes as a Scene's tree. Each subsector is a leaf, and any may show from any other."""
+"""The nodes as a Scene's tree. Each subsector is a leaf, and none is hidden from another."""
 
 import numpy as np
 
 from bspforge._doom.bsp.node_formats import IS_SUBSECTOR
+from bspforge._doom.scene.mesh import Polygons
 from bspforge._doom.scene.plan import Plan
-from bspforge._doom.scene.polygons import Polygons
 from bspforge._scene.model import Visibility
 
 
@@ -15,14 +15,14 @@ def visibility(plan: Plan, polygons: Polygons) -> Visibility:
     planes /= np.hypot(dx, dy)[:, None]
     stored = tree.children[::-1]
     children = np.where(stored >= IS_SUBSECTOR, ~(stored - IS_SUBSECTOR), len(stored) - 1 - stored)
-    if not len(stored):
+    if not len(stored):  # a Scene's tree needs a node
         planes, children = np.array([[0.0, 0, 1, 0]]), np.array([[~0, ~0]])
 
     corner = np.column_stack([plan.outlines()[tree.first], plan.floors[tree.sector]])
     lows, highs = corner.copy(), corner
-    homes = polygons.subsectors.repeat(polygons.counts)
-    np.minimum.at(lows, homes, polygons.positions)
-    np.maximum.at(highs, homes, polygons.positions)
+    leaf_of_corner = polygons.subsectors.repeat(polygons.counts)
+    np.minimum.at(lows, leaf_of_corner, polygons.positions)
+    np.maximum.at(highs, leaf_of_corner, polygons.positions)
     counts = np.bincount(polygons.subsectors, minlength=leaves)
     return Visibility(
         planes=planes.astype(np.float32),

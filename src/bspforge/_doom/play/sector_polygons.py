@@ -21,7 +21,7 @@ class Polygon(TypedDict):
     holes: list[list[int]]
 
 
-def _bridges(edges: list[Edge], points: Points) -> Iterator[Edge]:
+def _closing_edges(edges: list[Edge], points: Points) -> Iterator[Edge]:
     """Edges that close an unclosed sector, each from a loose end to a near loose start."""
     starts, ends = Counter(a for a, _ in edges), Counter(b for _, b in edges)
     loose = sorted((starts - ends).elements(), key=lambda vertex: tuple(points[vertex]))
@@ -32,13 +32,13 @@ def _bridges(edges: list[Edge], points: Points) -> Iterator[Edge]:
 
 def _successors(edges: list[Edge], points: Points) -> list[int]:
     """For each edge the next: where several meet, the one that turns most to the right."""
-    spokes: dict[int, list[tuple[float, bool, int]]] = defaultdict(list)
+    at_vertex: dict[int, list[tuple[float, bool, int]]] = defaultdict(list)
     for i, (a, b) in enumerate(edges):
         (ax, ay), (bx, by) = points[a], points[b]
-        spokes[a].append((math.atan2(by - ay, bx - ax), False, i))
-        spokes[b].append((math.atan2(ay - by, ax - bx), True, i))
+        at_vertex[a].append((math.atan2(by - ay, bx - ax), False, i))
+        at_vertex[b].append((math.atan2(ay - by, ax - bx), True, i))
     following = [0] * len(edges)
-    for around in spokes.values():
+    for around in at_vertex.values():
         arrived, unclaimed = [], []
         for _, arrives, i in sorted(around):
             if arrives:
@@ -53,7 +53,10 @@ def _successors(edges: list[Edge], points: Points) -> list[int]:
 
 
 def _loops(edges: list[Edge], points: Points) -> Iterator[list[int]]:
-    """None passes a vertex twice. As many edges must leave each vertex as reach it."""
+    """The edges joined into loops that pass no vertex twice.
+
+    As many edges must leave each vertex as reach it.
+    """
     following, taken = _successors(edges, points), bytearray(len(edges))
     for i in range(len(edges)):
         path, places = [edges[i][0]], {edges[i][0]: 0}
@@ -96,22 +99,23 @@ def _nest(loops: Iterable[list[int]], points: Points) -> list[Polygon]:
             (ax, ay), (bx, by) = points[hole[0]], points[hole[1]]
             x, y = (ax + bx) / 2 + (by - ay) * 1e-7, (ay + by) / 2 - (bx - ax) * 1e-7
             around = (areas > area) & (left < x) & (x < right) & (bottom < y) & (y < top)
-            home = next((i for i in np.flatnonzero(around) if _inside(shapes[i], x, y)), None)
-            if home is not None:
-                polygons[home]["holes"].append(hole)
+            outer = next((i for i in np.flatnonzero(around) if _inside(shapes[i], x, y)), None)
+            if outer is not None:
+                polygons[outer]["holes"].append(hole)
     return polygons
 
 
 def _trace(sides: list[Edge], points: Points) -> list[Polygon]:
     borders = list((Counter(sides) - Counter((b, a) for a, b in sides)).elements())
-    if not borders:  # a self-referencing sector has what its lines enclose
+    if not borders:  # a self-referencing sector covers what its lines enclose
         return _nest((loop for loop in _loops(sides, points) if _area(loop, points) > 0), points)
-    return _nest(_loops([*borders, *_bridges(borders, points)], points), points)
+    return _nest(_loops([*borders, *_closing_edges(borders, points)], points), points)
 
 
 def sector_polygons(level: Map) -> list[list[Polygon]]:
     points = vertices_of(level).tolist()
     firsts: dict[tuple[float, float], int] = {}
+    # Vertices in one place count as the first of them.
     same = [firsts.setdefault((x, y), i) for i, (x, y) in enumerate(points)]
     starts, ends = ([same[i] for i in level.linedefs.column(end)] for end in ("start", "end"))
     sides: list[list[Edge]] = [[] for _ in range(len(level.sectors))]

@@ -10,13 +10,15 @@ from bspforge._doom.map.arrays import Floats, Ints, runs
 from bspforge._scene.model import FACE, VERTEX
 
 _GAMMA = 1.2  # near what Doom's colour maps give close by
-_DARKEST = 32
+_DARKEST = 32  # light level; a darker sector would be black on screen
 
 
 class Polygons(NamedTuple):
-    """Attributes:
-    counts, materials, subsectors, lights, normals: For each polygon.
-    positions, texels: For each corner, anticlockwise from the front.
+    """Many polygons, with their corners laid end to end.
+
+    Attributes:
+        counts, materials, subsectors, lights, normals: For each polygon.
+        positions, texels: For each corner, anticlockwise from the front.
     """
 
     counts: Ints
@@ -47,8 +49,8 @@ def mesh(
 
     triangles = np.maximum(counts - 2, 0)
     fans, places = runs(triangles)
-    hubs = (counts.cumsum() - counts)[fans]
-    indices = np.column_stack([hubs, hubs + places + 1, hubs + places + 2])
+    firsts = (counts.cumsum() - counts)[fans]
+    indices = np.column_stack([firsts, firsts + places + 1, firsts + places + 2])
     faces = np.zeros(len(counts), FACE)
     faces["material"], faces["count"] = polygons.materials, 3 * triangles
     faces["first"] = 3 * (triangles.cumsum() - triangles)
