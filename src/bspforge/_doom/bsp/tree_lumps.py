@@ -1,7 +1,6 @@
 """The codec between a tree and its lumps, for each format of node_formats.py."""
 
 import struct
-import zlib
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -65,12 +64,16 @@ def encode_tree(
         body += _COUNT.pack(len(rows) // layout.size), bytes(rows)
     data = b"".join(body)
     if form.compressed:
+        import zlib  # noqa: PLC0415 - 0.5 ms that most builds do not need
+
         data = zlib.compress(data)
     lump = "SSECTORS" if form.closed else "NODES"
     return dict.fromkeys(TREE_LUMPS, b"") | {lump: form.signature + data}
 
 
 def _inflate(name: str, data: Buffer, lumps: Mapping[str, Buffer]) -> bytes:
+    import zlib  # noqa: PLC0415 - 0.5 ms that most builds do not need
+
     source = len(lumps.get("LINEDEFS") or lumps.get("TEXTMAP", b""))
     limit = min(_INFLATED_FLOOR + _INFLATED_RATIO * source, _INFLATED_CEILING)
     inflater = zlib.decompressobj()
