@@ -15,10 +15,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
 
 import bspforge
 from bspforge import _core
-from bspforge._base.wad import decode_wad
-from bspforge._doom.build.map_build import MapBuild
+from bspforge._doom.build.map_job import start_map
+from bspforge._doom.build.option_files import OptionFiles
 from bspforge._doom.build.storage import Storage
-from bspforge._doom.map.entries import find_maps
+from bspforge._doom.map.entries import load_maps
 from mapkit import maps_in, pack_wad, read_wad
 from measure import FORGE, Run, figures, peer_command, print_table, race
 
@@ -53,8 +53,8 @@ def extract(wad: Path, folder: Path, key) -> tuple[Path, str]:
 def core_seconds(path: Path, options: bspforge.BuildOptions) -> float:
     """The time of the core alone: every map is read and prepared before the clock starts."""
     recorder = Mock()
-    for entry in find_maps(decode_wad(path.read_bytes()).lumps):
-        MapBuild(entry, options, Mock(rej=None, zen_for=lambda _: None), Storage(), recorder)
+    for entry in load_maps(path, None):
+        start_map(entry, options, OptionFiles(zen={}), Storage(), recorder)
     with closing(_core.Pool(options.threads)) as pool:
         started = time.perf_counter()
         for job in [pool.start(*call.args) for call in recorder.start.call_args_list]:

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from bspforge._doom.check.options import CheckOptions
     from bspforge._doom.helion.font import Font, load_font
     from bspforge._doom.play.export import ExportReport
+    from bspforge._doom.scripting.level import Level
+    from bspforge._doom.scripting.records import Linedef, Sector, Sidedef, Thing, Vertex
+    from bspforge._doom.scripting.wad import Wad, load_wad
     from bspforge._levels.check import check
     from bspforge._levels.export import export
     from bspforge._ozone.statement import Statement
@@ -35,18 +38,25 @@ __all__ = [
     "Figures",
     "Finding",
     "Font",
+    "Level",
     "Limit",
+    "Linedef",
     "MapCheck",
     "MapDifference",
     "MapReport",
     "Node",
     "Notice",
+    "Sector",
     "Seg",
+    "Sidedef",
     "Statement",
     "Subsector",
+    "Thing",
     "TreeDifference",
     "TreeInfo",
+    "Vertex",
     "View",
+    "Wad",
     "World",
     "build",
     "check",
@@ -54,6 +64,7 @@ __all__ = [
     "export",
     "info",
     "load_font",
+    "load_wad",
     "load_world",
     "patch",
 ]
@@ -83,6 +94,9 @@ _MODULES = {
     "export": "_levels.export",
     "TreeInfo": "_doom.bsp.describe",
     "info": "_doom.bsp.describe",
+    "Level": "_doom.scripting.level",
+    **dict.fromkeys(("Linedef", "Sector", "Sidedef", "Thing", "Vertex"), "_doom.scripting.records"),
+    **dict.fromkeys(("Wad", "load_wad"), "_doom.scripting.wad"),
     "Statement": "_ozone.statement",
     "World": "_ozone.world",
     "load_world": "_ozone.world",

@@ -71,6 +71,12 @@ def reopen_file(path: str, expected: Stamp) -> Iterator[io.BufferedReader]:
         check()
 
 
+def read_again(path: str, expected: Stamp) -> Iterator[bytes]:
+    """All of such a file, in pieces."""
+    with reopen_file(path, expected) as file:
+        yield from iter(lambda: file.read(1 << 20), b"")
+
+
 def read_file(path: str, limit: int) -> tuple[bytes, Stamp]:
     with open_file(path) as (file, stamp):
         if (size := os.fstat(file.fileno()).st_size) > limit:

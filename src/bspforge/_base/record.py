@@ -16,16 +16,49 @@ else:
         return lambda cls: cls
 
 
+class _Signature:
+    """Made on demand, for `help` and `inspect.signature`."""
+
+    def __get__(self, _: object, cls: type) -> object:
+        from inspect import Parameter, Signature  # noqa: PLC0415  it takes 8 ms
+
+        def parameter(name: str, hint: object) -> Parameter:
+            default = getattr(cls, name, Parameter.empty)
+            return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=hint)
+
+        return Signature([parameter(*field) for field in cls.__annotations__.items()])
+
+
+class _Literal:
+    """Stands for `typing.Literal` in quoted annotations, which few programs ever evaluate."""
+
+    def __getitem__(self, values: object) -> object:
+        import typing  # noqa: PLC0415  it takes 5 ms
+
+        return typing.Literal[values]
+
+
+if TYPE_CHECKING:
+    from typing import Literal as Literal
+else:
+    Literal = _Literal()
+
+
 @dataclass_transform(kw_only_default=True, frozen_default=True)
 class Record(SimpleNamespace):
     """A subclass declares its fields as a dataclass does. `vars()` gives their values."""
 
+    __signature__ = _Signature()
+
     def __init__(self, **values: object) -> None:
         cls = type(self)
-        if unknown := values.keys() - cls.__annotations__.keys():
-            raise TypeError(f"{cls.__name__} has no field {min(unknown)!r}")
         fields = cls.__annotations__
-        super().__init__(**{k: values[k] if k in values else getattr(cls, k) for k in fields})
+        if unknown := values.keys() - fields.keys():
+            raise TypeError(f"{cls.__name__} has no field {min(unknown)!r}")
+        try:
+            super().__init__(**{k: values[k] if k in values else getattr(cls, k) for k in fields})
+        except AttributeError as error:
+            raise TypeError(f"{cls.__name__} needs a value for {error.name!r}") from None
         self._validate()
 
     def _validate(self) -> None:

@@ -40,9 +40,10 @@ class LostLump(Lump):
 
 
 class Wad:
-    def __init__(self, kind: bytes, lumps: list[Lump]) -> None:
-        self.kind = kind
-        self.lumps = lumps
+    """`stored` is the file that it was read from, with whatever lies between its lumps."""
+
+    def __init__(self, kind: bytes, lumps: list[Lump], stored: bytes | None = None) -> None:
+        self.kind, self.lumps, self.stored = kind, lumps, stored
 
 
 def _read_header(data: bytes) -> tuple[bytes, int, int]:
@@ -89,7 +90,7 @@ def decode_wad(data: bytes) -> Wad:
                 f"the file is truncated or damaged: {_describe(lumps)} has {size:,} bytes "
                 f"from byte {at:,}, but the file has {len(data):,}"
             )
-    return Wad(kind, lumps)
+    return Wad(kind, lumps, data)
 
 
 def encode_wad(wad: Wad) -> list[Buffer]:

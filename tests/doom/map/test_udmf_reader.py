@@ -259,7 +259,7 @@ def test_what_zdoom_or_zdbsp_reads_past(old, new, meant, message):
     assert contents(level) == contents(read(changed(old, meant)))
     (fault,) = level.faults
     assert fault.kind == "irregular-udmf"
-    assert fault.message.startswith(f"TEXTMAP line {message}")
+    assert fault.text.startswith(f"TEXTMAP line {message}")
 
 
 def test_only_the_first_lapses_are_put_into_words():

@@ -3,9 +3,9 @@
 from bspforge import _core
 from bspforge._base.machine import use_avx2
 from bspforge._doom.build import weights
-from bspforge._doom.build.map_build import MapBuild
-from bspforge._doom.build.options import BuildOptions
+from bspforge._doom.build.map_job import MapJob
 from bspforge._doom.build.rounds import FIXED_ROUNDS, Rounds
+from bspforge._doom.build.tree_build import BestTree
 
 # The size of the subtrees that a round searches, and its work for each edge. Sizes alternate so
 # that no partition stays out of reach. After these, the last four repeat with twice the work.
@@ -23,52 +23,52 @@ def _round_size(number: int) -> tuple[int, int]:
     return size, work << min(doublings, _MOST_DOUBLINGS)
 
 
-class Deepening:
+class BestSearch:
     overflowing = None
 
-    def __init__(self, build: MapBuild, options: BuildOptions, pool: _core.Pool) -> None:
-        self.build, self._options, self._pool = build, build.tree.options, pool
-        self._goal = "segs" if build.tree.thrifty else options.goal
-        self._refiner = self._running = build.tree.refiner()
-        self.shape = self._first = self._refiner.stats()
-        self.rounds = Rounds(options.time, _PATIENCE)
+    def __init__(self, job: MapJob, first: BestTree) -> None:
+        self.job, self._first_tree = job, first.tree
+        self.goal = "segs" if first.for_fewest_segs else job.options.goal
+        self._refiner = self._running = _core.make_refiner(job.core_map, first.tree)
+        self.stats = self._first = self._refiner.stats()
+        self.rounds = Rounds(job.options.time, _PATIENCE)
         self._gain = 0.0  # for each unit of work, lately
         # Whether to look for a tree without splits, and later whether to keep to such trees.
-        self._split_free = self._goal in ("balanced", "segs") and build.weight <= _SMALL_MAP
+        self._split_free = self.goal in ("balanced", "segs") and job.linedef_count <= _SMALL_MAP
 
-    def _score(self, shape: _core.TreeStats) -> float:
+    def _score(self, stats: _core.TreeStats) -> float:
         return weights.score(
-            self._goal, shape.splits, shape.subsectors, shape.visits / shape.traffic
+            self.goal, stats.splits, stats.subsectors, stats.visits / stats.traffic
         )
 
     def _work(self) -> int:
-        return _round_size(self.rounds.count)[1] * self._options.width // 8
+        return _round_size(self.rounds.count)[1] * self.job.options.width // 8
 
     @property
     def share_done(self) -> float:
         works = [work for _, work in _ROUNDS[:FIXED_ROUNDS]]
         return sum(works[: self.rounds.count]) / sum(works)
 
-    def promise(self) -> tuple[int, float]:
+    def priority(self) -> tuple[int, float]:
         """Every map has its first rounds; after that, time goes where it has lately gained most."""
         return -min(self.rounds.count, 2), (self._gain + 1e-3) / self._work()
 
-    def start(self) -> None:
+    def start_round(self) -> None:
         trying_split_free = self._split_free and self.rounds.count == 0
         if trying_split_free:
-            self._running = self.build.tree.refiner()
+            self._running = _core.make_refiner(self.job.core_map, self._first_tree)
         strategy = weights.strategy(
-            self._options, self._goal, attempt=self.rounds.count % 3, split_free=self._split_free
+            self.job.options, self.goal, attempt=self.rounds.count % 3, split_free=self._split_free
         )
-        pairs = weights.GOALS[self._goal].pairs
+        pairs = weights.GOALS[self.goal].pairs
         breadth = _core.SearchBreadth(
-            self._options.width, pairs=6 * pairs, greedy_pairs=2 * pairs // 3
+            self.job.options.width, pairs=6 * pairs, greedy_pairs=2 * pairs // 3
         )
         size = _round_size(self.rounds.count)[0]
         work = _core.Round(
             strategy, breadth, size, self._work(), self.rounds.count, trying_split_free
         )
-        self._running.start(self._pool, work, use_avx2())
+        self._running.start(self.job.pool, work, use_avx2())
 
     def halt(self) -> None:
         self._running.halt()
@@ -76,21 +76,21 @@ class Deepening:
     def has_ended(self, seconds: float) -> bool:
         return self._running.wait(seconds)
 
-    def take_stock(self) -> None:
-        shape = self._running.stats()
+    def end_round(self) -> None:
+        stats = self._running.stats()
         if self._running is not self._refiner:
-            self._split_free = shape.splits == 0 and self._score(shape) <= self._score(self._first)
+            self._split_free = stats.splits == 0 and self._score(stats) <= self._score(self._first)
             if not self._split_free:
                 self._running = self._refiner
                 return
             self._refiner = self._running
-        gain = max(self._score(self.shape) - self._score(shape), 0)
-        if self._goal != "depth":  # depth is a mean already
-            gain /= self.build.weight
+        gain = max(self._score(self.stats) - self._score(stats), 0)
+        if self.goal != "depth":  # depth is a mean already
+            gain /= self.job.linedef_count
         self._gain = self._gain / 3 + 1000 * gain
         self.rounds.add(has_gained=bool(gain))
-        self.shape = shape
+        self.stats = stats
 
-    def hand_over(self, seconds: float) -> None:
-        if self._score(self.shape) <= self._score(self._first):
-            self.build.tree.regrow(self._refiner, self._goal, seconds)
+    def result(self) -> _core.Refiner | None:
+        """None if the first tree is better."""
+        return self._refiner if self._score(self.stats) <= self._score(self._first) else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bspforge import _core
-from bspforge._base.errors import BspforgeError, located
+from bspforge._base.errors import BspforgeError
 from bspforge._doom.bsp.node_formats import FORMATS, VANILLA, NodeFormat
 from bspforge._doom.build.options import BuildOptions
 from bspforge._doom.build.storage import Storage
@@ -24,7 +24,7 @@ def _why_empty(entry: MapEntry) -> str | None:
     text = entry.data("TEXTMAP")
     if all(re.search(word, text) for word in (b"linedef", b"sidedef")):
         return None  # a large text is not worth reading twice
-    with located(entry.place):
+    with entry.located():
         level = Map(entry, checked=False)
     for table in level.linedefs, level.vertices, level.sidedefs, level.sectors:
         if not len(table):
@@ -52,60 +52,51 @@ def _past_vanilla(**counts: int) -> str | None:
     return _past(VANILLA_RECORDS, "vanilla's formats hold", **counts)
 
 
-class FormatPolicy:
-    """`format` is the first that the map's own records allow, until `settle` has seen the tree."""
+def _misfit(level: Map, form: NodeFormat, *, vertices: bool = True) -> str | None:
+    """Why the map's own records rule a format out."""
+    if form is VANILLA:
+        return _past_vanilla(
+            sectors=len(level.sectors),
+            linedefs=len(level.linedefs),
+            sidedefs=len(level.sidedefs),
+            vertices=len(level.vertices) * vertices,
+        )
+    if level.is_fractional and not form.has_fractional_partitions:
+        return f"its vertices are fractional, so it needs XGL3 or ZGL3, not {form.title}"
+    return _past(form.miniseg, f"{form.title} format holds", linedefs=len(level.linedefs))
 
-    def __init__(
-        self, prepared: PreparedMap, wanted: str, storage: Storage, *, nodes: bool
-    ) -> None:
-        self._prepared, self._level, self._wanted = prepared, prepared.level, wanted
-        first, *self._others = storage.binary_formats
-        self.format = FORMATS[first if wanted == "auto" else wanted]
-        if wanted == "auto" and self._level.format.is_text:
-            self.format = self._first_fitting(storage.udmf_formats)
-        elif nodes or wanted == "vanilla":
-            self._leave(self._misfit(self.format, vertices=nodes))
 
-    def _misfit(self, form: NodeFormat, *, vertices: bool = True) -> str | None:
-        level = self._level
-        if form is VANILLA:
-            return _past_vanilla(
-                sectors=len(level.sectors),
-                linedefs=len(level.linedefs),
-                sidedefs=len(level.sidedefs),
-                vertices=len(level.vertices) * vertices,
-            )
-        if level.is_fractional and not form.has_fractional_partitions:
-            return f"its vertices are fractional, so it needs XGL3 or ZGL3, not {form.title}"
-        return _past(form.miniseg, f"{form.title} format holds", linedefs=len(level.linedefs))
+def _first_fitting(level: Map, names: Sequence[str]) -> NodeFormat:
+    return next(FORMATS[name] for name in names if not _misfit(level, FORMATS[name]))
 
-    def _first_fitting(self, names: Sequence[str]) -> NodeFormat:
-        return next(FORMATS[name] for name in names if not self._misfit(FORMATS[name]))
 
-    def _leave(self, reason: str | None) -> None:
-        if not reason:
-            return
-        if self._wanted != "auto":
-            raise BspforgeError(f"{reason}; --format=auto picks one that fits")
-        self.format = form = self._first_fitting(self._others)
-        text = f"{reason}, so its nodes are in {form.title} format, which {form.readers} read"
-        self._prepared.note("node-format", text)
+def wider_format(prepared: PreparedMap, wanted: str, storage: Storage, reason: str) -> NodeFormat:
+    """`reason` says why the first format will not do."""
+    if wanted != "auto":
+        raise BspforgeError(f"{reason}; --format=auto picks one that fits")
+    form = _first_fitting(prepared.level, storage.binary_formats[1:])
+    text = f"{reason}, so its nodes are in {form.title} format, which {form.readers} read"
+    prepared.note("node-format", text)
+    return form
 
-    def overflow(self, tree: _core.JobResult) -> str | None:
-        """Why the tree does not fit. There are no more subsectors or nodes than segs."""
-        if self.format is VANILLA:
-            vertices = len(self._level.vertices) + tree.added_vertex_count
-            return _past_vanilla(segs=tree.seg_count, vertices=vertices)
-        if self.format.extended:
-            return None
-        longest = max(memoryview(tree.subsectors).cast("I")[::2])
-        return _past(UNSIGNED_RECORDS, "a subsector holds", segs=longest)
 
-    def settle(self, tree: _core.JobResult) -> bool:
-        """Whether the tree fits; if not, `format` is now one that will."""
-        reason = self.overflow(tree)
-        self._leave(reason)
-        return not reason
+def first_format(prepared: PreparedMap, options: BuildOptions, storage: Storage) -> NodeFormat:
+    """The first that the map's own records allow. Its tree may yet turn out too large."""
+    level, wanted, nodes = prepared.level, options.format, options.nodes != "keep"
+    if wanted == "auto" and level.format.is_text:
+        return _first_fitting(level, storage.udmf_formats)
+    form = FORMATS[storage.binary_formats[0] if wanted == "auto" else wanted]
+    if (nodes or wanted == "vanilla") and (reason := _misfit(level, form, vertices=nodes)):
+        return wider_format(prepared, wanted, storage, reason)
+    return form
 
-    def finish(self, seg_angles: str) -> _core.NodeOutput:
-        return _core.NodeOutput(self.format.extended, self.format.closed, seg_angles == "seg")
+
+def why_too_large(tree: _core.JobResult, level: Map, form: NodeFormat) -> str | None:
+    """There are no more subsectors or nodes than segs, so those need no test."""
+    if form is VANILLA:
+        vertices = len(level.vertices) + tree.added_vertex_count
+        return _past_vanilla(segs=tree.seg_count, vertices=vertices)
+    if form.extended:
+        return None
+    longest = max(memoryview(tree.subsectors).cast("I")[::2])
+    return _past(UNSIGNED_RECORDS, "a subsector holds", segs=longest)

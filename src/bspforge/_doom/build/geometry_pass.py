@@ -3,6 +3,7 @@
 from bspforge import _core
 from bspforge._doom.build.effects.tags import TAG_NO_SEGS, apply_effects
 from bspforge._doom.build.options import BuildOptions
+from bspforge._doom.map.polyobjects import find_polyobjects
 from bspforge._doom.map.prepared import DOUBLE, PRECIOUS, PreparedMap
 
 _NOT_FOR_UDMF = ("pack_sidedefs", "merge_lines", "skip_shut_backs", "blockmap_html", "big_blockmap")
@@ -12,6 +13,19 @@ def effects_apply(prepared: PreparedMap, options: BuildOptions) -> bool:
     return options.effects != "none" and prepared.level.has_effects
 
 
+def apply_map_effects(prepared: PreparedMap, options: BuildOptions) -> None:
+    if effects_apply(prepared, options):
+        apply_effects(prepared, safe=options.effects == "safe")
+
+
+def guard_polyobjects(prepared: PreparedMap) -> None:
+    if prepared.level.has_hexen_specials:
+        for lines, corners in find_polyobjects(prepared.level):
+            prepared.mark(lines, PRECIOUS)
+            prepared.polyobjects.append(corners)
+            prepared.count("polyobjects guarded")
+
+
 def run_geometry_pass(prepared: PreparedMap, options: BuildOptions, pool: _core.Pool) -> None:
     level = prepared.level
     editable = not level.format.is_text
@@ -19,8 +33,7 @@ def run_geometry_pass(prepared: PreparedMap, options: BuildOptions, pool: _core.
         if getattr(options, field) != getattr(BuildOptions, field):
             prepared.note("option-ignored", f"--{field.replace('_', '-')} does not apply to UDMF")
     with_blockmap = editable and options.blockmap == "build"
-    if effects_apply(prepared, options):
-        apply_effects(prepared, safe=options.effects == "safe")
+    apply_map_effects(prepared, options)
     earlier: list[int] = []  # stand-ins from a build before
     tagged = effects_apply(prepared, options) and TAG_NO_SEGS in level.tags()
     if editable and (tagged or level.has_args or options.merge_lines != "none"):
@@ -37,7 +50,7 @@ def run_geometry_pass(prepared: PreparedMap, options: BuildOptions, pool: _core.
         from bspforge._doom.build.effects.merging import merge_lines
 
         merge_lines(prepared, earlier, any_wall=options.merge_lines == "walls")
-    if options.nodes == "build" and (options.skip_invisible or options.skip_shut_backs):
+    if options.nodes != "keep" and (options.skip_invisible or options.skip_shut_backs):
         from bspforge._doom.build.effects import trimming
 
         if options.skip_invisible:
@@ -49,12 +62,6 @@ def run_geometry_pass(prepared: PreparedMap, options: BuildOptions, pool: _core.
 
         pack_sidedefs(prepared)
 
-    if options.nodes == "build":
+    if options.nodes != "keep":
         level.drop_added_vertices()
-    if options.nodes == "build" and level.has_hexen_specials:
-        from bspforge._doom.map.polyobjects import find_polyobjects
-
-        for lines, corners in find_polyobjects(level):
-            prepared.mark(lines, PRECIOUS)
-            prepared.polyobjects.append(corners)
-            prepared.count("polyobjects guarded")
+        guard_polyobjects(prepared)

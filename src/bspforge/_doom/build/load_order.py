@@ -5,40 +5,28 @@ import os
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from bspforge._base.errors import BspforgeError, located, printable
+from bspforge._base.errors import BspforgeError, printable
 from bspforge._base.findings import Notice
+from bspforge._base.record import Record
 from bspforge._doom.build.in_memory import NODES_ONLY, patch_in_memory
-from bspforge._doom.map.entries import MapEntry, MapFile
+from bspforge._doom.map.entries import MapEntry, open_maps
 
 T = TypeVar("T")
 
 
-class LoadOrder:
+class LoadOrder(Record):
     """Attributes:
-    maps: By name, each with the path of its file.
+    maps: Those in force, by name.
     latest: The names in the last file that has maps.
     """
 
-    def __init__(self, paths: Sequence[str], compat: str | os.PathLike[str] | None) -> None:
-        self.maps: dict[str, tuple[str, MapEntry]] = {}
-        self.latest: list[str] = []
-        self.notices: list[Notice] = []
-        skipped: list[str] = []
-        for path in paths:
-            with located(printable(path)):
-                file = MapFile(path, None)
-            found = {entry.name: (path, entry) for part in file.wads for entry in part.maps}
-            self.maps |= found
-            self.latest = list(found) or self.latest
-            skipped += (f"{printable(path)}: {text}" for text in file.skipped)
-        if not self.maps:
-            files = printable(" or ".join(paths))
-            raise BspforgeError("; ".join([f"there is no map in {files}", *skipped[:3]]))
-        self.notices += (Notice(kind="map-skipped", message=text) for text in skipped)
-        if compat is not None:
-            homes = list(self.maps.values())
-            self.notices += patch_in_memory(compat, homes, NODES_ONLY, complete=False)
-        self.title = printable(os.path.basename(self.maps[self.latest[0]][0]))
+    maps: dict[str, MapEntry]
+    latest: list[str]
+    notices: list[Notice]
+
+    @property
+    def title(self) -> str:
+        return printable(os.path.basename(self.maps[self.latest[0]].path))
 
     def find(self, wanted: str) -> str:
         """A map's name as the files have it."""
@@ -51,6 +39,24 @@ class LoadOrder:
 
     def read(self, name: str, reader: Callable[[MapEntry], T]) -> T:
         """The reader may revise the entry. Its errors get the file and the map."""
-        path, entry = self.maps[name]
-        with located(printable(path)), located(entry.place):
-            return reader(copy.copy(entry))
+        with self.maps[name].located():
+            return reader(copy.copy(self.maps[name]))
+
+
+def load_in_order(paths: Sequence[str], compat: str | os.PathLike[str] | None) -> LoadOrder:
+    maps: dict[str, MapEntry] = {}
+    latest: list[str] = []
+    skipped: list[str] = []
+    for path in paths:
+        file = open_maps(path)
+        found = {entry.name: entry for entry in file.maps}
+        maps |= found
+        latest = list(found) or latest
+        skipped += (f"{printable(path)}: {text}" for text in file.skipped)
+    if not maps:
+        files = printable(" or ".join(paths))
+        raise BspforgeError("; ".join([f"there is no map in {files}", *skipped[:3]]))
+    notices = [Notice(kind="map-skipped", message=text) for text in skipped]
+    if compat is not None:
+        notices += patch_in_memory(compat, list(maps.values()), NODES_ONLY, complete=False)
+    return LoadOrder(maps=maps, latest=latest, notices=notices)

@@ -4,15 +4,9 @@ import os
 from collections.abc import Mapping, Sequence
 
 from bspforge._base.machine import MAX_THREADS
-from bspforge._base.record import Record
+from bspforge._base.record import Literal, Record
 from bspforge._doom.bsp.node_formats import FORMATS
 from bspforge._doom.games.engines import check_game
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Literal
-
-    Origin = Literal["auto", "coarse", "all"] | tuple[int, int]
 
 CHOICES = {
     "effects": ("safe", "all", "none"),
@@ -79,7 +73,7 @@ class BuildOptions(Record):
     zen: bool | str | os.PathLike[str] = False
 
     blockmap: "Literal['build', 'keep']" = "build"
-    blockmap_origin: "Origin" = "auto"
+    blockmap_origin: "Literal['auto', 'coarse', 'all'] | tuple[int, int]" = "auto"
     blockmap_sharing: "Literal['equal', 'subsets', 'none']" = "equal"
     blockmap_zero: "Literal['first', 'last', 'none']" = "first"
     prune_blockmap: bool = False
@@ -122,4 +116,4 @@ class BuildOptions(Record):
 
 
 def searches(options: BuildOptions) -> bool:
-    return options.nodes == "build" and (options.effort == "best" or options.goal == "vanilla")
+    return options.nodes != "keep" and (options.effort == "best" or options.goal == "vanilla")

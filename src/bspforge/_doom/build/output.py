@@ -3,31 +3,28 @@
 from collections.abc import Iterable, Mapping
 
 from bspforge._base.errors import BspforgeError, located, printable
-from bspforge._base.files import Buffer, same_file
+from bspforge._base.files import Buffer, read_again, same_file
+from bspforge._base.findings import Notice
 from bspforge._base.outputs import PK3, WAD, Outputs
 from bspforge._base.wad import Lump, Wad, encode_wad
 from bspforge._doom.build.options import BuildOptions
-from bspforge._doom.build.sources import Sources
-from bspforge._doom.map.entries import Change, MapEntry, MapWad, replace_lumps
+from bspforge._doom.map.entries import Change, MapEntry, MapFile, MapWad, marker_name, replace_lumps
 
 _ZIP_ENDINGS = (".pk3", ".ipk3", ".pke", ".zip")
 
 
-def _check_name(sources: Sources, output: str, options: BuildOptions) -> None:
+def _check_name(file: MapFile, output: str, options: BuildOptions) -> None:
     """A PK3 gives a PK3, or with `extract` a WAD. A name that says otherwise is a slip."""
-    if not sources.file.pk3:
+    if not file.pk3:
         return
-    source = sources.paths[0]
     if options.extract:
-        from bspforge._doom.map.combine import marker_name
-
-        with located(printable(source)):
-            for part in sources.file.wads:
+        with file.located():
+            for part in file.wads:
                 if part.name:
                     marker_name(part.name)
     if options.dry_run:
         return
-    in_place = same_file(source, output)
+    in_place = same_file(file.paths[0], output)
     with located(printable(output)):
         if options.extract and (in_place or output.lower().endswith(_ZIP_ENDINGS)):
             raise BspforgeError("--extract writes a WAD, and this is the name of a PK3")
@@ -37,58 +34,67 @@ def _check_name(sources: Sources, output: str, options: BuildOptions) -> None:
             )
 
 
-def claim_output(outputs: Outputs, sources: Sources, output: str, options: BuildOptions) -> None:
+def claim_output(outputs: Outputs, file: MapFile, output: str, options: BuildOptions) -> None:
     """Only a plain build may replace its source: any other drops or changes what was drawn."""
-    _check_name(sources, output, options)
+    _check_name(file, output, options)
     if options.dry_run:
         return
-    is_plain = len(sources.paths) == 1 and not options.extract and options.compat is None
-    in_place = is_plain and same_file(sources.paths[0], output)
-    kind = PK3 if sources.file.pk3 and not options.extract else WAD
-    outputs.claim(output, kind, sources.file.stamp if in_place else None)
+    is_plain = len(file.paths) == 1 and not options.extract and options.compat is None
+    in_place = is_plain and same_file(file.paths[0], output)
+    kind = PK3 if file.pk3 and not options.extract else WAD
+    outputs.claim(output, kind, file.stamp if in_place else None)
 
 
-def _rebuilt(part: MapWad, changes: Mapping[MapEntry, Change], options: BuildOptions) -> Wad:
+def _has_nodes(change: Change) -> bool:
+    return any(map(change.get, ("SSECTORS", "NODES", "ZNODES")))
+
+
+def _rebuilt(part: MapWad, changes: Mapping[MapEntry, Change]) -> Wad:
     changed = [(entry, changes[entry]) for entry in part.maps if entry in changes]
+    stale = {lump for entry, change in changed if _has_nodes(change) for lump in entry.gl_lumps}
     lumps = replace_lumps(part.wad.lumps, changed)
-    if options.nodes == "build":
-        stale = {lump for entry, _ in changed for lump in entry.gl_lumps}
-        lumps = [lump for lump in lumps if lump not in stale]
-    return Wad(part.wad.kind, lumps)
+    return Wad(part.wad.kind, [lump for lump in lumps if lump not in stale] if stale else lumps)
 
 
 def _extracted(
-    sources: Sources, changes: Mapping[MapEntry, Change], options: BuildOptions
+    file: MapFile, changes: Mapping[MapEntry, Change], names: Iterable[str] | None
 ) -> list[Lump]:
-    from bspforge._doom.map.combine import extract_as, extract_maps
+    from bspforge._doom.map import combine  # noqa: PLC0415  few builds extract
 
-    chosen = {entry.name for entry in sources.file.select(options.maps)}
+    chosen = {entry.name for entry in file.select(names)}
     result: list[Lump] = []
-    for part in sources.file.wads:
+    for part in file.wads:
         if any(entry.name in chosen for entry in part.maps):
-            lumps = _rebuilt(part, changes, options).lumps
-            result += extract_as(lumps, part.name) if part.name else extract_maps(lumps, chosen)
+            lumps = _rebuilt(part, changes).lumps
+            result += (
+                combine.extract_as(lumps, part.name)
+                if part.name
+                else combine.extract_maps(lumps, chosen)
+            )
     return result
 
 
 def encode_output(
-    sources: Sources,
-    changes: Mapping[MapEntry, Change],
-    options: BuildOptions,
-    settings: list[Lump],
-) -> Iterable[Buffer]:
-    """`settings` go after extracted maps."""
-    file = sources.file
+    file: MapFile, changes: Mapping[MapEntry, Change], options: BuildOptions
+) -> tuple[Iterable[Buffer], list[Notice]]:
+    """The output's bytes, in pieces."""
     if options.extract:
-        return encode_wad(Wad(b"PWAD", _extracted(sources, changes, options) + settings))
-    if not file.pk3:
-        return encode_wad(_rebuilt(file.wads[0], changes, options))
+        from bspforge._doom.map.settings import read_settings  # noqa: PLC0415  it needs zipfile
 
-    from bspforge._base.pk3_writer import encode_pk3
+        settings, notices = read_settings(file)
+        lumps = _extracted(file, changes, options.maps) + settings
+        return encode_wad(Wad(b"PWAD", lumps)), notices
+    if not file.pk3 or not file.stamp:
+        stored = None if changes else file.wads[0].wad.stored
+        return [stored] if stored else encode_wad(_rebuilt(file.wads[0], changes)), []
+    if not changes:
+        return read_again(file.paths[0], file.stamp), []
+
+    from bspforge._base.pk3_writer import encode_pk3  # noqa: PLC0415  it needs zipfile
 
     new = {
-        part.entry: encode_wad(_rebuilt(part, changes, options))
+        part.entry: encode_wad(_rebuilt(part, changes))
         for part in file.wads
         if part.entry and any(entry in changes for entry in part.maps)
     }
-    return encode_pk3(file.pk3, sources.paths[0], file.stamp, new)
+    return encode_pk3(file.pk3, file.paths[0], file.stamp, new), []

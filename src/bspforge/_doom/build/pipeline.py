@@ -3,18 +3,23 @@
 import os
 import time
 from collections.abc import Sequence
+from contextlib import closing
 
 from bspforge._base.errors import located, printable
-from bspforge._base.machine import core_name
+from bspforge._base.findings import Notice
+from bspforge._base.machine import core_name, start_pool
 from bspforge._base.outputs import Outputs
 from bspforge._base.record import changed
-from bspforge._doom.build.options import BuildOptions
+from bspforge._doom.build import run
+from bspforge._doom.build.option_files import read_option_files
+from bspforge._doom.build.options import BuildOptions, searches
 from bspforge._doom.build.output import claim_output, encode_output
 from bspforge._doom.build.report import BuildReport
-from bspforge._doom.build.run import OnBest, Progress, Run
-from bspforge._doom.build.side_files import SideFiles
-from bspforge._doom.build.sources import Sources
+from bspforge._doom.build.run import OnBest, Progress, Watchers
+from bspforge._doom.build.selection import Selection, gl_notices, idle_flag_notices, select_maps
+from bspforge._doom.build.side_files import claim_side_files, side_files
 from bspforge._doom.build.storage import Storage
+from bspforge._doom.map.entries import MapFile, open_maps
 
 Path = str | os.PathLike[str]
 
@@ -83,32 +88,65 @@ def run_build(
     output = paths[0] if output is None else os.fspath(output)
 
     with Outputs(*paths, options.compat) as outputs:
-        sources = Sources(paths, options.maps)
-        claim_output(outputs, sources, output, options)
-        side_files = SideFiles(outputs, output, options)
-        settings, notices = sources.settings() if options.extract else ([], [])
-        run = Run(
-            sources,
-            options,
-            started,
-            progress,
-            best_so_far,
-            storage=storage or Storage(),
-            only_patched=only_patched,
-            before_waiting=side_files.claim_for,
+        file = _open_sources(paths, options)
+        claim_output(outputs, file, output, options)
+        selection = select_maps(file, options, only_patched=only_patched)
+        watchers = Watchers(progress=progress, best_so_far=best_so_far)
+        return build_and_write(
+            file, selection, outputs, output, options, storage or Storage(), watchers, started
         )
-        contents = side_files.contents(run)
-        with located(printable(output)):
-            chunks = encode_output(sources, run.changes(), options, settings)
-        notices += outputs.write(contents if options.dry_run else contents | {output: chunks})
 
+
+def _open_sources(paths: Sequence[str], options: BuildOptions) -> MapFile:
+    files = [open_maps(path, options.maps) for path in paths]
+    if len(files) == 1:
+        return files[0]
+    from bspforge._doom.map.combine import merge_files  # noqa: PLC0415  few builds merge
+
+    return merge_files(files)
+
+
+def build_and_write(
+    file: MapFile,
+    selection: Selection,
+    outputs: Outputs,
+    output: str,
+    options: BuildOptions,
+    storage: Storage,
+    watchers: Watchers,
+    started: float,
+) -> BuildReport:
+    """The output has been claimed. It gets the built lumps, and any that entries have revised."""
+    option_files, read_notices = read_option_files(file, options)
+    notices = [*selection.notices, *gl_notices(selection, options), *read_notices]
+    notices += idle_flag_notices(options)
+
+    pool, threads = start_pool(run.thread_count(options))
+    with closing(pool):
+        jobs = run.start_maps(selection, options, option_files, storage, pool)
+        claim_side_files(outputs, output, options, jobs)
+        search_notices: list[Notice] = []
+        if searches(options):
+            end = options.time and started + options.time
+            maps, search_notices = run.search_and_finish_maps(jobs, threads, end, started, watchers)
+        else:
+            maps = run.finish_maps(jobs, watchers.progress)
+    if watchers.progress:
+        watchers.progress(1.0)
+
+    changes = {entry: entry.revised for entry in file.maps if entry.revised}
+    changes |= {built.entry: {**built.entry.revised, **built.lumps} for built in maps}
+    contents = side_files(output, options, maps)
+    with located(printable(output)):
+        chunks, output_notices = encode_output(file, changes, options)
+    output_notices += outputs.write(contents if options.dry_run else contents | {output: chunks})
     return BuildReport(
-        source=paths[0],
+        source=file.paths[0],
         output=None if options.dry_run else output,
-        maps=tuple(run.reports),
-        notices=(*run.notices, *notices),
+        maps=tuple(built.report for built in maps),
+        notices=(*notices, *search_notices, *output_notices),
         core=core_name(),
-        threads=run.threads,
+        threads=threads,
         seconds=time.perf_counter() - started,
     )
 

@@ -6,34 +6,55 @@ from bspforge._doom.build.options import BuildOptions
 
 
 class Weights(Record):
+    """The fields of the core's PartitionWeights and TreeCosts that depend on the goal."""
+
     balance: float
-    level: float = 0
-    peel: float
-    along: float
-    detour: float
+    depth: float = 0
+    imbalance_bonus: float
+    collinear_bonus: float
+    off_linedef_penalty: float
     split: int
     subsector: int
-    visit: int
+    visit: int = 0
     pairs: int  # lines through two vertices tried at a node
 
 
 # Tuned on freedoom1.wad.
 GOALS = {
     "balanced": Weights(
-        balance=0.42, peel=2, along=0.15, detour=0.9, split=400, subsector=1000, visit=4, pairs=48
+        balance=0.42,
+        imbalance_bonus=2,
+        collinear_bonus=0.15,
+        off_linedef_penalty=0.9,
+        split=400,
+        subsector=1000,
+        visit=4,
+        pairs=48,
     ),
     "segs": Weights(
-        balance=0.3, peel=1.5, along=0.02, detour=0, split=1000, subsector=10, visit=0, pairs=128
+        balance=0.3,
+        imbalance_bonus=1.5,
+        collinear_bonus=0.02,
+        off_linedef_penalty=0,
+        split=1000,
+        subsector=10,
+        pairs=128,
     ),
     "subsectors": Weights(
-        balance=0.3, peel=2, along=0.3, detour=2, split=50, subsector=1000, visit=0, pairs=16
+        balance=0.3,
+        imbalance_bonus=2,
+        collinear_bonus=0.3,
+        off_linedef_penalty=2,
+        split=50,
+        subsector=1000,
+        pairs=16,
     ),
     "depth": Weights(
         balance=0.2,
-        level=0.3,
-        peel=0,
-        along=0.1,
-        detour=0.5,
+        depth=0.3,
+        imbalance_bonus=0,
+        collinear_bonus=0.1,
+        off_linedef_penalty=0.5,
         split=200,
         subsector=20,
         visit=1000,
@@ -41,8 +62,8 @@ GOALS = {
     ),
 }
 GOALS["vanilla"] = GOALS["balanced"]  # for its first tree
-USUAL_DEPTH, THRIFTY_DEPTH = 48, 200
-_FORBIDDING = 10**9
+USUAL_DEPTH, GREAT_DEPTH = 48, 200  # past which balance weighs ever more
+_PROHIBITIVE_COST = 10**9
 
 
 def strategy(
@@ -50,20 +71,30 @@ def strategy(
     goal: str,
     *,
     attempt: int = 0,
-    deep: int = USUAL_DEPTH,
+    depth: int = USUAL_DEPTH,
     split_free: bool = False,
 ) -> _core.Strategy:
     w = GOALS[goal]
     # Later attempts weigh balance ever less and ever more, in turn.
     step = 1 + 0.15 * ((attempt + 1) // 2)
-    balance = w.balance / step if attempt % 2 else w.balance * step
-    fast = options.effort == "fast"
-    rough, crumb = (0, 0) if options.ignore_rounding else (w.split // 5, 2 * w.split)
+    fast, rounds = options.effort == "fast", not options.ignore_rounding
     return _core.Strategy(
         _core.PartitionWeights(
-            96 if fast else 256, balance, w.level, w.peel, w.along, w.detour, deep
+            candidates=96 if fast else 256,
+            balance=w.balance / step if attempt % 2 else w.balance * step,
+            depth=w.depth,
+            imbalance_bonus=w.imbalance_bonus,
+            collinear_bonus=w.collinear_bonus,
+            off_linedef_penalty=w.off_linedef_penalty,
+            soft_depth_limit=depth,
         ),
-        _core.TreeCosts(_FORBIDDING if split_free else w.split, w.subsector, rough, crumb, w.visit),
+        _core.TreeCosts(
+            split=_PROHIBITIVE_COST if split_free else w.split,
+            subsector=w.subsector,
+            fractional_split=w.split // 5 * rounds,
+            tiny_split=2 * w.split * rounds,
+            visit=w.visit,
+        ),
         lookahead_edges=0 if fast else options.lookahead,
         lookahead_width=4,
         lookahead_pairs=w.pairs,

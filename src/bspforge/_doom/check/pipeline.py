@@ -49,8 +49,8 @@ def check_maps(
     entries = load_maps(path, options.maps)
     notices: list[Notice] = []
     if options.compat is not None:
-        homes, rebuild = [(path, entry) for entry in entries], BuildOptions(threads=options.threads)
-        notices = patch_in_memory(options.compat, homes, rebuild, complete=options.maps is None)
+        rebuild = BuildOptions(threads=options.threads)
+        notices = patch_in_memory(options.compat, entries, rebuild, complete=options.maps is None)
     contents: dict[str, Iterable[bytes]] = {}
     with closing(start_pool(options.threads)[0]) as pool:
         examined = _examine_all(entries, options, pool, progress)

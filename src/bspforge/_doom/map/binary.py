@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bspforge._base.errors import BspforgeError
 from bspforge._base.findings import warning
+from bspforge._doom.games.limits import UNSIGNED_RECORDS
 from bspforge._doom.map.entries import MapEntry
 from bspforge._doom.map.formats import DOOM, DOOM64, Decoded
 from bspforge._doom.map.table import Layout, Table
@@ -30,6 +31,8 @@ _LINEDEFS = {
         "linedef", start="H", end="H", flags="H", special="B", args="5s", front="H", back="H"
     ),
 }
+for _layout in _LINEDEFS.values():  # both end in their sides, of which a new one has none
+    _layout.blank = _layout.blank[:-4] + b"\xff" * 4
 _THINGS = {
     "doom": Layout("thing", x="h", y="h", angle="h", type="H", flags="H"),
     "hexen": Layout(
@@ -68,6 +71,7 @@ def decode(entry: MapEntry) -> Decoded:
         tables=tables,
         faults=faults,
         no_sidedef=NO_SIDEDEF,
+        most_records=UNSIGNED_RECORDS,
         specials=entry.format.name,
         encode=_encode,
     )

@@ -1,14 +1,16 @@
 """Merging WADs, and extracting maps. A map's GL lumps go where it goes."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from functools import reduce
 
 from bspforge._base.errors import BspforgeError
-from bspforge._base.wad import Lump
-from bspforge._doom.map.entries import MapEntry, find_maps
+from bspforge._base.record import changed
+from bspforge._base.wad import Lump, Wad
+from bspforge._doom.map.entries import MapEntry, MapFile, MapWad, find_maps, marker_name
 from bspforge._doom.map.gl_lumps import renamed_gl_lumps
 
 
-def merge_wads(earlier: list[Lump], later: list[Lump]) -> list[Lump]:
+def _merged_lumps(earlier: list[Lump], later: list[Lump]) -> list[Lump]:
     """Both WADs' lumps, with a later map in the place of an earlier one of its name."""
     newer = {entry.name: entry for entry in find_maps(later)}
     stand_ins: dict[Lump, list[Lump]] = {}
@@ -19,6 +21,24 @@ def merge_wads(earlier: list[Lump], later: list[Lump]) -> list[Lump]:
             stand_ins |= {lump: [] for lump in gone}
             stand_ins[entry.marker] = moved
     return [kept for lump in earlier + later for kept in stand_ins.get(lump, [lump])]
+
+
+def merge_files(files: Sequence[MapFile]) -> MapFile:
+    """One WAD of them all. Each map remembers the file that it came from."""
+    for file in files:
+        if file.pk3:
+            with file.located():
+                raise BspforgeError(
+                    "a PK3 cannot be merged; --extract turns its maps into a WAD that can"
+                )
+    wads = [file.wads[0].wad for file in files]
+    lumps = reduce(_merged_lumps, (wad.lumps for wad in wads))
+    homes = {entry.marker: entry.path for file in files for entry in file.maps}
+    maps = find_maps(lumps)
+    for entry in maps:
+        entry.path = homes.get(entry.marker, files[0].paths[0])
+    paths = [path for file in files for path in file.paths]
+    return changed(files[0], paths=paths, wads=[MapWad(Wad(wads[0].kind, lumps), maps)])
 
 
 def _scripts(lumps: list[Lump], entry: MapEntry) -> list[Lump]:
@@ -36,14 +56,6 @@ def extract_maps(lumps: list[Lump], wanted: Collection[str]) -> list[Lump]:
         if entry.name in wanted:
             result += lumps[entry.start : entry.stop] + _scripts(lumps, entry) + entry.gl_lumps
     return result
-
-
-def marker_name(name: str) -> bytes:
-    if len(name) > 8 or not name.isascii():
-        raise BspforgeError(
-            f"{name}: cannot extract: in a WAD, a map's name has at most 8 ASCII characters"
-        )
-    return name.encode()
 
 
 def extract_as(lumps: list[Lump], name: str) -> list[Lump]:

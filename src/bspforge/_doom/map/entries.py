@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 
 from bspforge._base.archive import open_archive
 from bspforge._base.errors import BspforgeError, located, printable
-from bspforge._base.files import Buffer
+from bspforge._base.files import Buffer, Stamp
+from bspforge._base.record import Record
 from bspforge._base.wad import LostLump, Lump, Wad
 from bspforge._doom.map.formats import DOOM, DOOM64, HEXEN, UDMF, MapFormat
 from bspforge._doom.map.gl_lumps import find_gl_lumps
@@ -33,7 +34,7 @@ Change = Mapping[str, Buffer | None]
 class MapEntry:
     """A map's place in a WAD: `start` is its marker, and `stop` the first lump after it."""
 
-    def __init__(self, wad_lumps: list[Lump], start: int, stop: int) -> None:
+    def __init__(self, wad_lumps: list[Lump], start: int, stop: int, path: str) -> None:
         self.start, self.stop = start, stop
         self.marker = wad_lumps[start]
         self.name = printable(self.marker.name)
@@ -41,7 +42,7 @@ class MapEntry:
         self.followed_by = wad_lumps[stop].name if stop < len(wad_lumps) else ""
         self.gl_lumps: list[Lump] = []
         self.revised: dict[str, Buffer | None] = {}  # how it differs from the file
-        self.path = ""  # of the file that it came from
+        self.path = path  # of the file that it came from
         self.within = ""  # the PK3's entry that holds it
 
     @property
@@ -51,7 +52,7 @@ class MapEntry:
 
     def located(self) -> AbstractContextManager[None]:
         """Errors raised inside get its file and its name."""
-        return located(f"{printable(self.path)}: {self.place}")
+        return located(f"{printable(self.path)}: {self.place}" if self.path else self.place)
 
     @property
     def format(self) -> MapFormat:
@@ -107,6 +108,14 @@ def is_map_name(word: str, known: Collection[str] = ()) -> bool:
     return word.upper() in known or bool(re.fullmatch(r"MAP\d\d+|E\d+M\d+", word.upper()))
 
 
+def marker_name(name: str) -> bytes:
+    if len(name) > 8 or not name.isascii():
+        raise BspforgeError(
+            f"{name}: cannot extract: in a WAD, a map's name has at most 8 ASCII characters"
+        )
+    return name.encode()
+
+
 def _end_of_binary_map(names: list[str], marker: int) -> int | None:
     stop = marker + 1
     while stop < len(names) and names[stop] in _MAP_LUMPS:
@@ -130,7 +139,7 @@ def _end_of_text_map(names: list[str], marker: int) -> int:
     return stop
 
 
-def find_maps(lumps: list[Lump]) -> list[MapEntry]:
+def find_maps(lumps: list[Lump], path: str = "") -> list[MapEntry]:
     """Every map, recognised by its lumps and so under any name."""
     names = [lump.name for lump in lumps]
     maps: dict[int, MapEntry] = {}
@@ -142,7 +151,7 @@ def find_maps(lumps: list[Lump]) -> list[MapEntry]:
         elif names[marker + 1] in _MAP_LUMPS:
             stop = _end_of_binary_map(names, marker)
         if stop is not None:
-            maps[marker] = MapEntry(lumps, marker, stop)
+            maps[marker] = MapEntry(lumps, marker, stop, path)
         marker = stop or marker + 1
     for marker, group in find_gl_lumps(lumps, list(maps)):
         maps[marker].gl_lumps += group
@@ -152,84 +161,95 @@ def find_maps(lumps: list[Lump]) -> list[MapEntry]:
 class MapWad:
     """A WAD and its maps: a file, or a PK3's `entry`, which may give its first map a `name`."""
 
-    def __init__(self, wad: Wad, entry: "Entry | None" = None, name: str | None = None) -> None:
-        self.wad, self.entry, self.name = wad, entry, name
-        maps = find_maps(wad.lumps)
-        self.maps, self.unused = (maps[:1], maps[1:]) if name else (maps, [])
-        for found in self.maps:
-            found.name = name or found.name
-            found.within = entry.place if entry else ""
+    def __init__(
+        self, wad: Wad, maps: list[MapEntry], entry: "Entry | None" = None, name: str | None = None
+    ) -> None:
+        self.wad, self.maps, self.entry, self.name = wad, maps, entry, name
 
 
-class MapFile:
-    """The maps of a WAD or PK3. Given `wanted`, those in other entries may stay unread.
+class MapFile(Record):
+    """The maps of a WAD, of a PK3, or of several WADs that were merged.
 
     Attributes:
+        stamp: The version of the first of `paths` that was read.
         skipped: A sentence on each part of a PK3 that might have been a map to build.
+        unread: The names of a PK3's maps that were not wanted.
     """
 
-    def __init__(self, path: str, wanted: Collection[str] | None) -> None:
-        self.wads: list[MapWad] = []
-        self.pk3: Pk3 | None = None
-        self.skipped: list[str] = []
-        self._unread: list[str] = []
-        with open_archive(path) as (archive, self.stamp):
-            if isinstance(archive, Wad):
-                self.wads.append(MapWad(archive))
-            else:
-                self.pk3 = archive
-                self._read_pk3(archive, wanted and {name.upper() for name in wanted})
-        for part in self.wads:
-            for entry in part.maps:
-                entry.path = path
+    paths: Sequence[str]
+    stamp: Stamp | None
+    wads: list[MapWad]
+    pk3: "Pk3 | None" = None
+    skipped: Sequence[str] = ()
+    unread: Sequence[str] = ()
 
-    def _read_pk3(self, pk3: "Pk3", wanted: Collection[str] | None) -> None:
-        from bspforge._doom.map.pk3_wads import read_wads, wad_entries
-
-        entries = wad_entries(pk3)
-        if not entries and (deep := next((e for e in pk3.entries if "/MAPS/" in e.name), None)):
-            self.skipped.append(f"{deep.place} is inside another folder")
-        if wanted is not None:
-            self._unread = [name for name in entries.values() if name and name not in wanted]
-        for entry, wad in read_wads(pk3, entries, wanted):
-            if isinstance(wad, str):
-                self.skipped.append(f"{entry.place}: {wad}")
-                continue
-            with located(entry.place):
-                part = MapWad(wad, entry, entries[entry])
-            if part.maps:
-                self.wads.append(part)
-            elif part.name:
-                self.skipped.append(f"{entry.place}: it holds no map")
-            self.skipped += (
-                f"{entry.place}: {other.name}: engines load only the first map of this WAD"
-                for other in part.unused
-            )
+    @property
+    def maps(self) -> list[MapEntry]:
+        return [entry for part in self.wads for entry in part.maps]
 
     @property
     def names(self) -> list[str]:
-        return [entry.name for part in self.wads for entry in part.maps] + self._unread
+        return [*(entry.name for entry in self.maps), *self.unread]
+
+    def located(self) -> AbstractContextManager[None]:
+        """Errors raised inside get its name."""
+        return located(printable("+".join(self.paths)))
 
     def select(self, names: Iterable[str] | None) -> list[MapEntry]:
         """The named maps in the file's order, or all of them. There must be one."""
         causes = "".join(f"; {text}" for text in self.skipped[:3])
         present = dict.fromkeys(name.upper() for name in self.names)
-        if not present:
-            where = " at maps/NAME.wad or in a WAD in its root" if self.pk3 else ""
-            raise BspforgeError(f"the file holds no map{where}{causes}")
         wanted = present if names is None else dict.fromkeys(name.upper() for name in names)
-        if missing := [name for name in wanted if name not in present]:
-            raise BspforgeError(
-                f"there is no map {printable(', '.join(missing))}; "
-                f"the file has {', '.join(present)}{causes}"
+        with self.located():
+            if not present:
+                where = " at maps/NAME.wad or in a WAD in its root" if self.pk3 else ""
+                raise BspforgeError(f"the file holds no map{where}{causes}")
+            if missing := [name for name in wanted if name not in present]:
+                raise BspforgeError(
+                    f"there is no map {printable(', '.join(missing))}; "
+                    f"the file has {', '.join(present)}{causes}"
+                )
+        return [entry for entry in self.maps if entry.name.upper() in wanted]
+
+
+def _pk3_maps(path: str, stamp: Stamp, pk3: "Pk3", wanted: Collection[str] | None) -> MapFile:
+    from bspforge._doom.map import pk3_wads  # noqa: PLC0415  it needs zipfile, which takes 10 ms
+
+    entries, wads, skipped = pk3_wads.wad_entries(pk3), [], []
+    if not entries and (deep := next((e for e in pk3.entries if "/MAPS/" in e.name), None)):
+        skipped.append(f"{deep.place} is inside another folder")
+    for entry, wad in pk3_wads.read_wads(pk3, entries, wanted):
+        if isinstance(wad, str):
+            skipped.append(f"{entry.place}: {wad}")
+            continue
+        name, maps = entries[entry], find_maps(wad.lumps, path)
+        if name:
+            skipped += [f"{entry.place}: it holds no map"] * (not maps)
+            skipped += (
+                f"{entry.place}: {other.name}: engines load only the first map of this WAD"
+                for other in maps[1:]
             )
-        return [entry for part in self.wads for entry in part.maps if entry.name.upper() in wanted]
+            del maps[1:]
+        for found in maps:
+            found.name, found.within = name or found.name, entry.place
+        if maps:
+            wads.append(MapWad(wad, maps, entry, name))
+    unread = [name for name in entries.values() if name and wanted and name not in wanted]
+    return MapFile(paths=[path], stamp=stamp, wads=wads, pk3=pk3, skipped=skipped, unread=unread)
+
+
+def open_maps(path: str, wanted: Collection[str] | None = None) -> MapFile:
+    """Every verb opens a WAD or PK3 here. Maps that are not `wanted` may stay unread."""
+    with located(printable(path)), open_archive(path) as (archive, stamp):
+        if isinstance(archive, Wad):
+            part = MapWad(archive, find_maps(archive.lumps, path))
+            return MapFile(paths=[path], stamp=stamp, wads=[part])
+        return _pk3_maps(path, stamp, archive, wanted and {name.upper() for name in wanted})
 
 
 def load_maps(path: str | os.PathLike[str], names: Iterable[str] | None) -> list[MapEntry]:
     names = None if names is None else list(names)
-    with located(printable(os.fspath(path))):
-        maps = MapFile(os.fspath(path), names).select(names)
+    maps = open_maps(os.fspath(path), names).select(names)
     return [entry for entry in maps if not entry.is_nameless] or maps
 
 

@@ -1,5 +1,7 @@
 """The flags of linedefs and things, by UDMF's names, and their bits in each format."""
 
+from functools import cache
+
 # A flag is set where `bits & mask == value`. Each entry is the mask and the value.
 Flags = dict[str, tuple[int, int]]
 
@@ -26,6 +28,7 @@ TEXT_LINEDEF_FLAGS = (
 TEXT_THING_FLAGS = _SKILLS | _HEXEN_THING | _bits("skill1 skill5 friend", 16)
 
 
+@cache
 def linedef_flags(format_name: str) -> Flags:
     # A line in Hexen's format has exactly one trigger, as a number in three bits.
     triggers = {name: (7 << 10, number << 10) for number, name in enumerate(_TRIGGERS.split())}
@@ -36,6 +39,7 @@ def linedef_flags(format_name: str) -> Flags:
     }[format_name]
 
 
+@cache
 def thing_flags(format_name: str) -> Flags:
     # In Doom's format a set bit keeps a thing out of a mode.
     modes = {name: (bit, 0) for name, bit in _bits("single dm coop", 4).items()}

@@ -35,6 +35,7 @@ class Decoded(Record):
     tables: Mapping[str, Table]
     faults: list[Fault]
     no_sidedef: int
+    most_records: int
     specials: str | None
     encode: Callable[[Iterable[Table]], dict[str, bytes]]
     namespace: str = ""

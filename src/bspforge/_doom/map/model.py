@@ -39,6 +39,7 @@ class Map:
         has_args: Its binary linedefs and things have five arguments, and linedefs no tag.
         has_effects: Node builders' special tags and specials act on it: it is binary, with tags.
         no_sidedef: What a linedef names in place of a side that it lacks.
+        most_records: How many of each kind its format holds.
         faults: What is wrong with the lumps, but does not keep ports from loading them.
     """
 
@@ -50,7 +51,7 @@ class Map:
         self.vertices, self.things = self.tables["vertex"], self.tables["thing"]
         self.linedefs, self.sidedefs = self.tables["linedef"], self.tables["sidedef"]
         self.sectors = self.tables["sector"]
-        self.no_sidedef = decoded.no_sidedef
+        self.no_sidedef, self.most_records = decoded.no_sidedef, decoded.most_records
         self.has_doom_specials = decoded.specials == "doom"
         self.has_hexen_specials = decoded.specials == "hexen"
         self.has_args = self.format is HEXEN

@@ -4,10 +4,11 @@ import posixpath
 import re
 
 from bspforge._base.errors import located
+from bspforge._base.files import reopen_file
 from bspforge._base.findings import Notice
 from bspforge._base.pk3 import Pk3, check_sizes
 from bspforge._base.wad import Lump
-from bspforge._doom.map.entries import find_maps
+from bspforge._doom.map.entries import MapFile, find_maps
 from bspforge._doom.map.pk3_wads import read_wads, wad_entries
 
 # Not ANIMATED, SWITCHES and the like: an engine stops if the art that they name is missing.
@@ -27,7 +28,7 @@ def _references(lump: Lump) -> set[str]:
     return {name.upper().decode("latin-1") for name in found}
 
 
-def wad_settings(lumps: list[Lump]) -> list[Lump]:
+def _wad_settings(lumps: list[Lump]) -> list[Lump]:
     """In order, and all of each name, since ports read one after another."""
     in_maps = {lump for entry in find_maps(lumps) for lump in lumps[entry.start : entry.stop]}
     loose = [lump for lump in lumps if lump not in in_maps]
@@ -35,7 +36,7 @@ def wad_settings(lumps: list[Lump]) -> list[Lump]:
     return [lump for lump in loose if _SETTING.fullmatch(lump.name) or lump.name in needed]
 
 
-def pk3_settings(pk3: Pk3) -> tuple[list[Lump], list[Notice]]:
+def _pk3_settings(pk3: Pk3) -> tuple[list[Lump], list[Notice]]:
     """Those in its root, where a lump's name is a file's less the ending; then its WADs' own."""
     wads = wad_entries(pk3)
     names = {e: posixpath.splitext(e.name)[0] for e in pk3.entries if e not in wads}
@@ -54,5 +55,13 @@ def pk3_settings(pk3: Pk3) -> tuple[list[Lump], list[Notice]]:
         text = f"{entry.place} is not extracted: {reason}"
         notices.append(Notice(kind="lump-skipped", message=text))
     for _, wad in read_wads(pk3, wads, ()):
-        lumps += [] if isinstance(wad, str) else wad_settings(wad.lumps)
+        lumps += [] if isinstance(wad, str) else _wad_settings(wad.lumps)
     return lumps, notices
+
+
+def read_settings(file: MapFile) -> tuple[list[Lump], list[Notice]]:
+    """With a word on any that cannot be had."""
+    if not file.pk3 or not file.stamp:
+        return _wad_settings(file.wads[0].wad.lumps), []
+    with reopen_file(file.paths[0], file.stamp) as opened, file.located():
+        return _pk3_settings(Pk3(opened))

@@ -24,6 +24,7 @@ class Layout:
         for name, code in fields.items():
             self.fields[name] = self.size, code
             self.size += struct.calcsize(code)
+        self.blank = bytes(self.size)
 
 
 class Table:
@@ -96,6 +97,13 @@ class Table:
             offset, code = self.layout.fields[field]
             struct.pack_into(code, self._editable(), number * self.layout.size + offset, value)
 
+    def set_column(self, field: str, values: Iterable[int]) -> None:
+        offset, code = self.layout.fields[field]
+        new = array(code, values)
+        if new != self.column(field):
+            with memoryview(self._editable()) as data, data.cast(code) as words:  # type: ignore[call-overload]
+                words[offset // new.itemsize :: self.layout.size // new.itemsize] = new
+
     def read_as(self, field: str, numbers: Iterable[int], value: int) -> None:
         """Takes some records to hold another value. That is no edit, so the lump may stay."""
         for number in numbers:
@@ -116,7 +124,7 @@ class Table:
 
     def add(self) -> int:
         """Appends a record with the format's defaults, and returns its number."""
-        return self.append(bytes(self.layout.size))
+        return self.append(self.layout.blank)
 
     def remove(self, numbers: Collection[int]) -> None:
         """Later records move up. Whatever names them is the caller's to renumber."""

@@ -283,6 +283,7 @@ def decode(text: Buffer) -> Decoded:
         tables=tables,
         faults=[warning("irregular-udmf", _explain(text, lapse)) for lapse in lapses],
         no_sidedef=-1,
+        most_records=MAX_RECORDS,
         specials=specials.get(namespace),
         encode=_encode,
         namespace=namespace,

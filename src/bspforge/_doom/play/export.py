@@ -7,7 +7,7 @@ from bspforge._base.errors import BspforgeError, printable
 from bspforge._base.findings import Notice
 from bspforge._base.outputs import PNG, Kind, Outputs
 from bspforge._base.record import Record
-from bspforge._doom.build.load_order import LoadOrder
+from bspforge._doom.build.load_order import LoadOrder, load_in_order
 from bspforge._doom.map.resources import Resources
 from bspforge._doom.play import site
 from bspforge._doom.play.art import GameArt
@@ -76,7 +76,7 @@ def export_maps(
     paths: list[str], target: str, ending: str, map: str | None, compat: Path | None
 ) -> ExportReport:
     with Outputs(*paths, compat, new_folders=not ending) as outputs:
-        load_order = LoadOrder(paths, compat)
+        load_order = load_in_order(paths, compat)
         names = load_order.latest if map is None else [load_order.find(map)]
         with Resources(paths) as resources:
             art = GameArt(resources)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from bspforge._base.errors import BspforgeError
 from bspforge._base.files import Stamp, open_file
-from bspforge._doom.build.load_order import LoadOrder
+from bspforge._doom.build.load_order import load_in_order
 from bspforge._doom.map.resources import Resources
 from bspforge._doom.play import site
 from bspforge._doom.play.art import GameArt
@@ -38,7 +38,7 @@ class LiveSite:
         self._first = None if first is None else self._load_order.find(first)
 
     def _load(self) -> None:
-        self._load_order = LoadOrder(self._paths, self._compat)
+        self._load_order = load_in_order(self._paths, self._compat)
         self._version = os.urandom(8).hex()  # also tells this run from the last on its port
         self._error: str | None = None
         self._made: dict[str, bytes] = {}

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from bspforge._doom.build.load_order import LoadOrder
+from bspforge._doom.build.load_order import load_in_order
 from bspforge._doom.games.things import PLAYER_RADIUS
 from bspforge._doom.map.resources import Resources
 from bspforge._doom.scene.flats import flats
@@ -27,7 +27,7 @@ def load_scene(
     compat: str | os.PathLike[str] | None = None,
 ) -> Scene:
     """Later files override earlier ones. With no name: the first map of the last that has any."""
-    load_order = LoadOrder(paths, compat)
+    load_order = load_in_order(paths, compat)
     name = load_order.latest[0] if map_name is None else load_order.find(map_name)
     plan = load_order.read(name, make_plan)
     with Resources(paths) as resources:

@@ -1,1 +1,47 @@
 """The text files beside a WAD that steer its build: ZenNode's .zen and RMB's .rej."""
+
+import os
+
+from bspforge._base.files import find_file
+from bspforge._base.findings import Notice
+from bspforge._base.record import Record
+from bspforge._doom.build.options import BuildOptions
+from bspforge._doom.map.entries import MapFile
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from bspforge._doom.build.option_files.rej import RejFile
+    from bspforge._doom.build.option_files.zen import ZenFile
+
+
+class OptionFiles(Record):
+    """Attributes:
+    zen: By the path of the WAD that each is for.
+    """
+
+    zen: "dict[str, ZenFile]"
+    rej: "RejFile | None" = None
+
+
+def _beside(wad: str, extension: str, option: bool | str | os.PathLike[str]) -> str | None:
+    if not isinstance(option, bool):
+        return os.fspath(option)
+    folder, name = os.path.split(wad)
+    return find_file(os.path.splitext(name)[0] + extension, ["", folder]) if option else None
+
+
+def read_option_files(file: MapFile, options: BuildOptions) -> tuple[OptionFiles, list[Notice]]:
+    if options.zen is False and options.rej is False:
+        return OptionFiles(zen={}), []
+    from bspforge._doom.build.option_files import rej, zen  # noqa: PLC0415  few builds have them
+
+    names, zen_files, rej_file = set(file.names), {}, None
+    for wad in file.paths:
+        if options.nodes != "keep" and (path := _beside(wad, ".zen", options.zen)):
+            zen_files[wad] = zen.ZenFile(path, names)
+        if options.reject != "keep" and (path := _beside(wad, ".rej", options.rej)):
+            rej_file = rej.RejFile(path, names) or rej_file
+    notices = [notice for each in zen_files.values() for notice in each.notices]
+    if options.rej and options.reject != "keep" and not rej_file:
+        notices.append(Notice(kind="option-ignored", message="no .rej file with options was found"))
+    return OptionFiles(zen=zen_files, rej=rej_file), notices

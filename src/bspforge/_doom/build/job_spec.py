@@ -3,36 +3,40 @@
 from collections.abc import Sequence
 
 from bspforge import _core
+from bspforge._doom.bsp.node_formats import NodeFormat
 from bspforge._doom.build import weights
 from bspforge._doom.build.options import BuildOptions
 from bspforge._doom.games.limits import VANILLA_RECORDS
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from bspforge._doom.build.options import Origin
 
-
-def strategies(options: BuildOptions, *, thrifty: bool = False) -> list[_core.Strategy]:
-    """`thrifty` gives up depth for segs, for a map that would not fit otherwise."""
+def strategies(options: BuildOptions, *, fewest_segs: bool = False) -> list[_core.Strategy]:
+    """`fewest_segs` gives up depth, for a map that would not fit otherwise."""
     if options.nodes == "keep":
         return []
-    goal, deep = ("segs", weights.THRIFTY_DEPTH) if thrifty else (options.goal, weights.USUAL_DEPTH)
-    return [weights.strategy(options, goal, attempt=i, deep=deep) for i in range(options.tries)]
+    goal, depth = (
+        ("segs", weights.GREAT_DEPTH) if fewest_segs else (options.goal, weights.USUAL_DEPTH)
+    )
+    return [weights.strategy(options, goal, attempt=i, depth=depth) for i in range(options.tries)]
 
 
-def _shifts(origin: "Origin", *, fast: bool = False) -> tuple[Sequence[int], Sequence[int]]:
+def node_output(form: NodeFormat, options: BuildOptions) -> _core.NodeOutput:
+    return _core.NodeOutput(form.extended, form.closed, options.seg_angles == "seg")
+
+
+def _shifts(
+    origin: str | tuple[int, int], *, fast: bool = False
+) -> tuple[Sequence[int], Sequence[int]]:
     match origin:
         case "auto":
             return range(0, 1 if fast else 64, 8), range(128)
         case "coarse":
             return range(0, 49, 8), range(0, 49, 8)
-        case "all":
-            return range(128), range(128)
-        case (west, south):
+        case (int(west), int(south)):
             return [west], [south]
+    return range(128), range(128)
 
 
-def blockmap_recipe(options: BuildOptions) -> _core.BlockmapSpec | None:
+def blockmap_spec(options: BuildOptions) -> _core.BlockmapSpec | None:
     if options.blockmap == "keep":
         return None
     origin = options.blockmap_origin
