@@ -74,7 +74,7 @@ def follow(level):
     assert len(level.tags()) == len(level.flagged(TWO_SIDED)) == len(lines)
     assert all(len(level.arguments(i)) == 5 for i in range(len(lines)))
     assert len(level.sidedefs.texts("middle")) == len(level.sidedefs)
-    assert len(level.thing_types()) <= len(level.things)()
+    assert len(level.thing_types()) <= len(level.things)
 
 
 if __name__ == "__main__":
