@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from bspforge._cli.arguments import add_load_order
 from bspforge._cli.display import warn
-from bspforge._doom.play.live import LiveSite
+from bspforge._doom.play.live import open_site
 from bspforge._doom.play.server import Server
 
 
@@ -40,7 +40,7 @@ def _open_browser(url: str) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    site = LiveSite(arguments.sources, arguments.map, arguments.compat, warn)
+    site = open_site(arguments.sources, arguments.map, arguments.compat, warn)
     with Server(site, arguments.port) as server, suppress(KeyboardInterrupt):
         print(f"Playing at {server.url} (Ctrl-C ends it)", flush=True)
         if not arguments.no_open:  # some browsers return only when they are closed

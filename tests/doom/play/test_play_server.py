@@ -11,7 +11,7 @@ import pytest
 
 from bspforge import BspforgeError
 from bspforge._cli.verbs import dispatch
-from bspforge._doom.play.live import LiveSite
+from bspforge._doom.play.live import open_site
 from bspforge._doom.play.server import Server
 from kit.programs import COMMAND
 from mapkit import Drawing, pack_wad, rectangle
@@ -56,7 +56,7 @@ def paths(tmp_path):
 
 @pytest.fixture
 def port(paths):
-    with Server(LiveSite(list(map(str, paths)), None, None, print), 0) as server:
+    with Server(open_site(list(map(str, paths)), None, None, print), 0) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         assert server.server_address[0] == "127.0.0.1"
         yield server.server_address[1]

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 
 from bspforge._base.errors import BspforgeError
 from bspforge._base.files import Stamp, open_file
-from bspforge._doom.build.load_order import load_in_order
+from bspforge._base.record import Record
+from bspforge._doom.build.load_order import LoadOrder, load_in_order
 from bspforge._doom.map.resources import Resources
 from bspforge._doom.play import site
 from bspforge._doom.play.art import GameArt
@@ -21,50 +22,58 @@ def _stamp(path: str) -> Stamp | None:
         return None
 
 
+class _Sources(Record):
+    """The files that a site is made from, and where its warnings go."""
+
+    paths: Sequence[str]
+    compat: str | None
+    warn: Callable[[str], object]
+
+    def stamps(self) -> list[Stamp | None]:
+        return list(map(_stamp, [*self.paths, self.compat] if self.compat else self.paths))
+
+    def load(self) -> LoadOrder:
+        load_order = load_in_order(self.paths, self.compat)
+        for notice in load_order.notices:
+            self.warn(notice.message)
+        return load_order
+
+
 class LiveSite:
     """For one thread at a time. No file stays open, since an editor could then not replace it."""
 
     def __init__(
-        self,
-        paths: Sequence[str],
-        first: str | None,
-        compat: str | None,
-        warn: Callable[[str], object],
+        self, sources: _Sources, stamps: list[Stamp | None], loaded: LoadOrder, first: str | None
     ) -> None:
-        self._paths, self._compat, self._warn = paths, compat, warn
-        self._watched = [*paths, compat] if compat else paths
-        self._stamps = list(map(_stamp, self._watched))
-        self._load()
-        self._first = None if first is None else self._load_order.find(first)
+        self._sources, self._stamps, self._first = sources, stamps, first
+        self._serve(loaded)
 
-    def _load(self) -> None:
-        self._load_order = load_in_order(self._paths, self._compat)
+    def _serve(self, load_order: LoadOrder) -> None:
+        self._load_order = load_order
         self._version = os.urandom(8).hex()  # also tells this run from the last on its port
         self._error: str | None = None
         self._made: dict[str, bytes] = {}
-        for notice in self._load_order.notices:
-            self._warn(notice.message)
 
     def _refresh(self) -> None:
         """A file that cannot be read leaves the last good maps in place."""
-        if (stamps := list(map(_stamp, self._watched))) != self._stamps:
+        if (stamps := self._sources.stamps()) != self._stamps:
             self._stamps = stamps
             try:
-                self._load()
+                self._serve(self._sources.load())
             except BspforgeError as error:
                 self._error = str(error)
-                self._warn(self._error)
+                self._sources.warn(self._error)
 
     def _make(self, name: str, stem: str) -> None:
         document = self._load_order.read(name, map_document)
-        with Resources(self._paths) as resources:
+        with Resources(self._sources.paths) as resources:
             art = GameArt(resources)
             # A page reuses an image of the same address, whatever the headers say.
             if sheet := art.add_to(document, f"{stem}.png?{self._version}"):
                 self._made[f"{stem}.png"] = sheet
         self._made[f"{stem}.js"] = site.map_script(document)
         for notice in art.notices:
-            self._warn(notice.message)
+            self._sources.warn(notice.message)
 
     def get(self, address: str) -> tuple[str, bytes] | None:
         """The media type and content at an address relative to the page."""
@@ -87,3 +96,13 @@ class LiveSite:
         except BspforgeError as error:
             return (kind, site.map_script({"error": str(error)})) if ending == "js" else None
         return (kind, self._made[address]) if address in self._made else None
+
+
+def open_site(
+    paths: Sequence[str], first: str | None, compat: str | None, warn: Callable[[str], object]
+) -> LiveSite:
+    """`first` names the map that the page starts on."""
+    sources = _Sources(paths=paths, compat=compat, warn=warn)
+    stamps = sources.stamps()  # before reading, so that a save during it is not missed
+    loaded = sources.load()
+    return LiveSite(sources, stamps, loaded, None if first is None else loaded.find(first))
