@@ -1,7 +1,8 @@
 """The steps before the core, in order. The rare ones are imported when they are needed."""
 
 from bspforge import _core
-from bspforge._doom.build.effects.tags import TAG_NO_SEGS, apply_effects
+from bspforge._doom.build.effects.apply import apply_effects
+from bspforge._doom.build.effects.tags import TAG_NO_SEGS
 from bspforge._doom.build.options import BuildOptions
 from bspforge._doom.map.polyobjects import find_polyobjects
 from bspforge._doom.map.prepared import DOUBLE, PRECIOUS, PreparedMap
@@ -37,30 +38,30 @@ def run_geometry_pass(prepared: PreparedMap, options: BuildOptions, pool: _core.
     earlier: list[int] = []  # stand-ins from a build before
     tagged = effects_apply(prepared, options) and TAG_NO_SEGS in level.tags()
     if editable and (tagged or level.has_args or options.merge_lines != "none"):
-        from bspforge._doom.build.effects.merging import stand_ins
+        from bspforge._doom.build.effects import merging  # noqa: PLC0415 - seldom needed
 
-        earlier = stand_ins(level)
+        earlier = merging.stand_ins(level)
         prepared.mark(earlier, DOUBLE)
 
     if with_blockmap and options.prune_blockmap:
-        from bspforge._doom.build.effects.trimming import prune_blockmap
+        from bspforge._doom.build.effects import trimming  # noqa: PLC0415 - seldom needed
 
-        prune_blockmap(prepared, _core.linedefs_on_mixed_faces(pool, prepared.core_map()))
+        trimming.prune_blockmap(prepared, _core.linedefs_on_mixed_faces(pool, prepared.core_map()))
     if with_blockmap and options.merge_lines != "none":
-        from bspforge._doom.build.effects.merging import merge_lines
+        from bspforge._doom.build.effects import merging  # noqa: PLC0415 - seldom needed
 
-        merge_lines(prepared, earlier, any_wall=options.merge_lines == "walls")
+        merging.merge_lines(prepared, earlier, any_wall=options.merge_lines == "walls")
     if options.nodes != "keep" and (options.skip_invisible or options.skip_shut_backs):
-        from bspforge._doom.build.effects import trimming
+        from bspforge._doom.build.effects import trimming  # noqa: PLC0415 - seldom needed
 
         if options.skip_invisible:
             trimming.skip_invisible_sides(prepared)
         if options.skip_shut_backs:
             trimming.skip_shut_backs(prepared)
     if editable and options.pack_sidedefs:
-        from bspforge._doom.build.effects.packing import pack_sidedefs
+        from bspforge._doom.build.effects import packing  # noqa: PLC0415 - seldom needed
 
-        pack_sidedefs(prepared)
+        packing.pack_sidedefs(prepared)
 
     if options.nodes != "keep":
         level.drop_added_vertices()

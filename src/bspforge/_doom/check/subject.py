@@ -9,8 +9,8 @@ from bspforge import _core
 from bspforge._base.errors import BspforgeError
 from bspforge._base.record import Record
 from bspforge._doom.bsp.tree_arrays import TreeArrays, tree_arrays
+from bspforge._doom.build.effects.apply import apply_effects
 from bspforge._doom.build.effects.merging import stand_ins
-from bspforge._doom.build.effects.tags import apply_effects
 from bspforge._doom.check.drawn_segs import DrawnSegs, drawn_segs
 from bspforge._doom.check.omissions import SIDE_TRAITS, Traits, seg_traits
 from bspforge._doom.games.engines import Game, game_of
