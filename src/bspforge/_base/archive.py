@@ -19,7 +19,7 @@ def open_archive(path: str) -> Iterator[tuple["Wad | Pk3", Stamp]]:
     """
     with open_file(path) as (file, stamp):
         if file.read(2) == b"PK":
-            from bspforge._base.pk3 import Pk3
+            from bspforge._base.pk3 import Pk3  # noqa: PLC0415 - zipfile: 6 ms
 
             yield Pk3(file), stamp
             return

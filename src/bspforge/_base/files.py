@@ -107,7 +107,7 @@ def read_lines(path: str) -> list[str]:
 
 
 def md5_of(path: str) -> str:
-    import hashlib
+    import hashlib  # noqa: PLC0415 - it loads OpenSSL
 
     with failing_as("read"), open(path, "rb") as file:
         return hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()

@@ -50,7 +50,7 @@ def check_writable(path: str, *, new_folders: bool) -> None:
     if old and not os.access(path, os.W_OK):
         raise BspforgeError("cannot write: the file is read-only")
     if old and sys.platform == "win32":
-        from bspforge._base import held
+        from bspforge._base import held  # noqa: PLC0415 - only for Windows
 
         with failing_as("write"):
             held.patiently(lambda: open(path, "r+b").close())
@@ -99,7 +99,7 @@ def write_successor(scratch: str, target: str, chunks: Iterable[Buffer]) -> list
 
 def put_in_place(scratch: str, target: str) -> None:
     if sys.platform == "win32":
-        from bspforge._base import held
+        from bspforge._base import held  # noqa: PLC0415 - only for Windows
 
         held.patiently(lambda: held.replace(scratch, target))
     else:

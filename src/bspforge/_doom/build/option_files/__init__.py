@@ -33,13 +33,15 @@ def _beside(wad: str, extension: str, option: bool | str | os.PathLike[str]) -> 
 def read_option_files(file: MapFile, options: BuildOptions) -> tuple[OptionFiles, list[Notice]]:
     if options.zen is False and options.rej is False:
         return OptionFiles(zen={}), []
-    from bspforge._doom.build.option_files import rej, zen  # noqa: PLC0415  few builds have them
-
     names, zen_files, rej_file = set(file.names), {}, None
     for wad in file.paths:
         if options.nodes != "keep" and (path := _beside(wad, ".zen", options.zen)):
+            from bspforge._doom.build.option_files import zen  # noqa: PLC0415 - 2 ms
+
             zen_files[wad] = zen.ZenFile(path, names)
         if options.reject != "keep" and (path := _beside(wad, ".rej", options.rej)):
+            from bspforge._doom.build.option_files import rej  # noqa: PLC0415 - 2 ms
+
             rej_file = rej.RejFile(path, names) or rej_file
     notices = [notice for each in zen_files.values() for notice in each.notices]
     if options.rej and options.reject != "keep" and not rej_file:

@@ -69,7 +69,7 @@ class Option:
             return matches[0]
         if matches:
             raise BspforgeError(f"{word!r} could be {' or '.join(matches)}")
-        import difflib
+        import difflib  # noqa: PLC0415 - 1.5 ms
 
         hints = (
             allowed if len(allowed) <= 3 else difflib.get_close_matches(word.upper(), allowed, 1)

@@ -57,7 +57,7 @@ def spellings() -> list[str]:
 
 
 def _unknown(word: str, reason: str = "") -> UsageError:
-    import difflib
+    import difflib  # noqa: PLC0415 - 1.5 ms
 
     typed, known = "-" + word.lstrip("-/").lower(), spellings()
     if typed.startswith("-s="):
