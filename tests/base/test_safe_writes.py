@@ -310,7 +310,7 @@ def test_a_failed_overwrite_keeps_the_whole_output(wad, held_open, monkeypatch):
 
 def test_a_short_hold_is_waited_out_and_a_long_one_reported(monkeypatch):
     monkeypatch.setattr(time, "sleep", Mock())
-    held.patiently(action := Mock(side_effect=[PermissionError, PermissionError, None]))
+    held.retry_while_locked(action := Mock(side_effect=[PermissionError, PermissionError, None]))
     assert action.call_count == 3
     with pytest.raises(bspforge.BspforgeError, match="another program has the file open"):
-        held.patiently(Mock(side_effect=PermissionError))
+        held.retry_while_locked(Mock(side_effect=PermissionError))

@@ -1,4 +1,4 @@
-"""The exceptions for faults that are not the program's."""
+"""The exceptions for bad input, and helpers for their messages."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -17,10 +17,10 @@ MAX_TEXT_BYTES = 1_000_000
 # Tells one version of a file from the next.
 Stamp = tuple[int, int, int]
 
-# The same for every name of one file.
+# A file's identity, which is the same under each of its names.
 Identity = tuple[int, int] | str
 
-# Where a run keeps its inputs. Some are named only inside others, as textures are.
+# The files that the current run has read, so that no output replaces one of them.
 FILES_READ: ContextVar[set[Identity]] = ContextVar("FILES_READ")
 
 
@@ -56,7 +56,7 @@ def open_file(path: str) -> Iterator[tuple[io.BufferedReader, Stamp]]:
 
 @contextmanager
 def reopen_file(path: str, expected: Stamp) -> Iterator[io.BufferedReader]:
-    """For copying from a file that was read before. It must be that version, start to finish."""
+    """Open a file that was read before. It is an error if it has changed, or changes meanwhile."""
 
     def check() -> None:
         if stamp_of(os.stat(path)) != expected:
@@ -72,7 +72,7 @@ def reopen_file(path: str, expected: Stamp) -> Iterator[io.BufferedReader]:
 
 
 def read_again(path: str, expected: Stamp) -> Iterator[bytes]:
-    """All of such a file, in pieces."""
+    """Read a file again, in pieces; see `reopen_file`."""
     with reopen_file(path, expected) as file:
         yield from iter(lambda: file.read(1 << 20), b"")
 
@@ -97,7 +97,7 @@ def read_text(path: str) -> str:
 
 
 def split_lines(text: str) -> list[str]:
-    """As an editor counts them: `str.splitlines` also breaks at a form feed, U+2028 and more."""
+    """Split at CR and LF, as editors do. `str.splitlines` also splits at form feeds and more."""
     return re.split(r"\r\n?|\n", text)
 
 

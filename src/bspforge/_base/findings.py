@@ -45,7 +45,9 @@ class Finding(Record):
 
 
 class Fault(Record):
-    """Whatever finds something wrong makes one of these. The fields are as in Finding, and:
+    """Something wrong with a level, as the code that finds it records it.
+
+    Its fields are those of Finding, with these two in place of `message`.
 
     Attributes:
         text: The sentence, without the position, file, line or remedy.
@@ -66,14 +68,14 @@ class Fault(Record):
         return f"{self.text} at {self.position}" if self.position and not self.file else self.text
 
     def notice(self) -> Notice:
-        """For the report of a build or an export, whose message has to say everything."""
+        """The fault as a build or export reports it, with its place and remedy in the message."""
         place = printable(self.file or "") + (f":{self.line}" if self.line else "")
         message = f"{place}: " * bool(self.file) + self._sentence()
         message += f". {self.remedy}" * bool(self.remedy)
         return Notice(kind=self.kind, message=message, position=self.position)
 
     def finding(self) -> Finding:
-        """For the report of a check."""
+        """The fault as a check reports it."""
         shared = {name: v for name, v in vars(self).items() if name in Finding.__annotations__}
         return Finding(message=self._sentence(), **shared)
 
@@ -87,7 +89,7 @@ def warning(kind: str, text: str, at: tuple[int, int] | None = None) -> Fault:
 
 
 def abridged(notices: Sequence[Notice]) -> Iterator[Notice]:
-    """The first few of each kind, and a word on the rest."""
+    """The first MOST_LISTED notices of each kind, and one more that says if there are others."""
     for kind in dict.fromkeys(notice.kind for notice in notices):
         alike = [notice for notice in notices if notice.kind == kind]
         yield from alike[:MOST_LISTED]

@@ -11,8 +11,8 @@ from bspforge._base.errors import BspforgeError, printable
 _PAUSES = 0.05, 0.15, 0.3, 0.5
 
 
-def patiently(action: Callable[[], object]) -> None:
-    """Virus scanners and indexers hold a file for a moment after it is saved."""
+def retry_while_locked(action: Callable[[], object]) -> None:
+    """Retry for a second, as virus scanners and indexers briefly lock a newly saved file."""
     for pause in *_PAUSES, 0:
         try:
             action()
@@ -26,7 +26,7 @@ def patiently(action: Callable[[], object]) -> None:
 
 
 def replace(scratch: str, target: str) -> None:
-    """A PermissionError leaves both files as they were."""
+    """Replace `target` with `scratch`. A PermissionError leaves both files as they were."""
     try:
         os.replace(scratch, target)
     except PermissionError:
@@ -36,18 +36,18 @@ def replace(scratch: str, target: str) -> None:
 
 
 def _overwrite(scratch: str, target: str) -> None:
-    """Engines open a WAD with fopen, which lets others write to it."""
+    """Write into the open file. That works because engines use fopen, which shares writing."""
     with open(scratch, "rb") as source:
         data = source.read()
     with io.FileIO(target, "r+") as file:
         try:
-            _fill(file, data, scratch)
+            _write_over(file, data, scratch)
         except (KeyboardInterrupt, SystemExit):  # half a file would be worse than a delay
-            _fill(file, data, scratch)
+            _write_over(file, data, scratch)
             raise
 
 
-def _fill(file: io.FileIO, data: bytes, scratch: str) -> None:
+def _write_over(file: io.FileIO, data: bytes, scratch: str) -> None:
     try:
         file.truncate(len(data))  # first, as a refusal of this changes nothing
     except OSError as error:

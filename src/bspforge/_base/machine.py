@@ -24,7 +24,10 @@ def usable_cores() -> int:
 
 
 def start_pool(threads: int | None) -> tuple[_core.Pool, int]:
-    """And how many threads it has: just one if the system refuses more, for the same result."""
+    """Start the core's thread pool, and return it with its number of threads.
+
+    If the system refuses that many, the pool has one thread. The results are the same.
+    """
     for count in (threads or usable_cores(), 1):
         with suppress(RuntimeError):
             return _core.Pool(count), count

@@ -13,9 +13,9 @@ _HEAD_BYTES = 1 << 16
 
 
 class Kind:
-    """What an output holds. Editors give their files any ending, so the first bytes tell.
+    """A type of output file. It is recognised by its first bytes, as editors use any ending.
 
-    `test` is a function of those, or a pattern that they start with.
+    `test` is a function of those bytes, or a pattern that they must start with.
     """
 
     def __init__(self, name: str, test: bytes | Callable[[bytes], object]) -> None:
@@ -53,7 +53,11 @@ class Outputs:
         files.FILES_READ.reset(self._token)
 
     def claim(self, path: str, kind: Kind, rewrites: files.Stamp | None = None) -> None:
-        """An input may be claimed only to be written back whole. `rewrites` is its version."""
+        """Reserve a path for an output, or fail if writing there would be unsafe.
+
+        An input can be claimed only to be rewritten in place; `rewrites` is then the stamp that it
+        had when it was read.
+        """
         with located(printable(path)):
             # Until a file exists, nothing tells whether its folder ignores letter case.
             exists = os.path.exists(path)
@@ -66,7 +70,7 @@ class Outputs:
         self._claims[path] = kind, rewrites
 
     def check(self) -> None:
-        """Again, as more may have been read or saved since the claims."""
+        """Check every claim again, since files may have been read or changed in the meantime."""
         for path, (kind, rewrites) in self._claims.items():
             with located(printable(path)):
                 self._check(path, kind, rewrites)
@@ -90,7 +94,7 @@ class Outputs:
                 )
 
     def write(self, contents: Mapping[str, Iterable[files.Buffer]]) -> list[Notice]:
-        """Claimed files, from their pieces. None takes its place until all are written."""
+        """Write claimed files from their pieces. No file is replaced until all are written."""
         notices: list[Notice] = []
         renames = []
         with ExitStack() as scratches:
@@ -103,7 +107,7 @@ class Outputs:
                         with files.failing_as("make the folder"):
                             os.makedirs(folder, exist_ok=True)
                     scratch = scratches.enter_context(replacing.scratch_name(folder))
-                    losses = replacing.write_successor(scratch, target, chunks)
+                    losses = replacing.write_replacement(scratch, target, chunks)
                 notices += (Notice(kind="file-replaced", message=f"{place}: {t}") for t in losses)
                 renames.append((place, scratch, target))
             self.check()

@@ -36,8 +36,8 @@ def _damaged(what: str) -> Iterator[None]:
         raise BspforgeError(f"the {what} is truncated or damaged ({reason})") from error
 
 
-class _Bounded:
-    """zipfile reads the directory in one piece, and then spends time and memory on each entry."""
+class _BoundedFile:
+    """A file that limits each read, since zipfile loads a directory of any size in one piece."""
 
     def __init__(self, file: io.BufferedReader) -> None:
         self._file = file
@@ -76,7 +76,7 @@ class Entry:
 
 
 def _set_stops(entries: list[Entry]) -> None:
-    """Entries that share bytes are how a small archive inflates without end."""
+    """Set where each entry ends. Overlapping entries are refused, as they make a ZIP bomb."""
     by_place = sorted(entries, key=lambda entry: entry.start)
     for entry, following in pairwise(by_place):
         entry.stop = min(entry.stop, following.start)
@@ -88,7 +88,7 @@ def _set_stops(entries: list[Entry]) -> None:
 
 
 def check_sizes(entries: Sequence[Entry]) -> None:
-    """Refuse to read these if they are too large. None inflates past the size that it states."""
+    """Refuse entries whose stated sizes are too large. No entry is inflated past that size."""
     for entry in entries:
         if (size := entry.info.file_size) > MAX_ENTRY_BYTES:
             raise BspforgeError(
@@ -101,7 +101,10 @@ def check_sizes(entries: Sequence[Entry]) -> None:
 
 
 def read_local_header(file: io.BufferedReader, entry: Entry) -> tuple[bytes, bytes]:
-    """Its name and extra fields, which may differ from the directory's. The data is next."""
+    """Read an entry's name and extra fields, which may differ from the directory's.
+
+    The file is left at the start of the entry's data.
+    """
     file.seek(entry.start)
     *_, name_size, extra_size = LOCAL_HEADER.unpack(file.read(LOCAL_HEADER.size))
     return file.read(name_size), file.read(extra_size)
@@ -111,7 +114,7 @@ class Pk3:
     def __init__(self, file: io.BufferedReader) -> None:
         self._file = file
         with _damaged("PK3"):
-            self._zip = zipfile.ZipFile(_Bounded(file))
+            self._zip = zipfile.ZipFile(_BoundedFile(file))
         self.comment = self._zip.comment
         self.directory_start = self._zip.start_dir
         self.entries = [Entry(info, self.directory_start) for info in self._zip.infolist()]

@@ -36,7 +36,7 @@ def _without_zip64(extra: bytes) -> bytes:
 
 
 def _shared_fields(info: zipfile.ZipInfo) -> tuple[int, ...]:
-    """Those from the flags to the CRC, which a header and its record both have."""
+    """The fields from the flags to the CRC, which local headers and the directory share."""
     year, month, day, hour, minute, second = info.date_time
     time, date = hour << 11 | minute << 5 | second // 2, (year - 1980) << 9 | month << 5 | day
     return info.flag_bits, info.compress_type, time, date, info.CRC

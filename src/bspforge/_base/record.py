@@ -17,10 +17,10 @@ else:
 
 
 class _Signature:
-    """Made on demand, for `help` and `inspect.signature`."""
+    """A record's constructor signature, made on demand for `help` and `inspect.signature`."""
 
     def __get__(self, _: object, cls: type) -> object:
-        from inspect import Parameter, Signature  # noqa: PLC0415  it takes 8 ms
+        from inspect import Parameter, Signature  # noqa: PLC0415 - inspect: 8 ms
 
         def parameter(name: str, hint: object) -> Parameter:
             default = getattr(cls, name, Parameter.empty)
@@ -33,7 +33,7 @@ class _Literal:
     """Stands for `typing.Literal` in quoted annotations, which few programs ever evaluate."""
 
     def __getitem__(self, values: object) -> object:
-        import typing  # noqa: PLC0415  it takes 5 ms
+        import typing  # noqa: PLC0415 - typing: 5 ms
 
         return typing.Literal[values]
 

@@ -12,7 +12,7 @@ from bspforge._base.files import Buffer, failing_as, status_of_file
 
 @contextmanager
 def scratch_name(folder: str) -> Iterator[str]:
-    """A new name in the folder. Whatever has it in the end is removed."""
+    """Yield an unused path in the folder, and afterwards remove any file that is left there."""
     path = os.path.join(folder, f".bspforge-{os.urandom(6).hex()}.tmp")
     try:
         yield path
@@ -27,7 +27,7 @@ def old_status(path: str) -> os.stat_result | None:
     return None
 
 
-def _is_guarded(folder: str, old: os.stat_result) -> bool:
+def _sticky_bit_forbids(folder: str, old: os.stat_result) -> bool:
     """In a folder such as /tmp, only an owner may replace a file."""
     if sys.platform == "win32":
         return False
@@ -40,7 +40,7 @@ def _is_guarded(folder: str, old: os.stat_result) -> bool:
 
 
 def check_writable(path: str, *, new_folders: bool) -> None:
-    """Fail now, rather than after the work, where a write is sure to."""
+    """Raise an error now if writing to the path is sure to fail, so that no work is wasted."""
     old, folder = old_status(path), os.path.dirname(os.path.realpath(path))
     while new_folders and not os.path.exists(folder) and folder != os.path.dirname(folder):
         folder = os.path.dirname(folder)
@@ -53,16 +53,19 @@ def check_writable(path: str, *, new_folders: bool) -> None:
         from bspforge._base import held  # noqa: PLC0415 - only for Windows
 
         with failing_as("write"):
-            held.patiently(lambda: open(path, "r+b").close())
+            held.retry_while_locked(lambda: open(path, "r+b").close())
     # Only trying tells: os.access knows nothing of Windows' permissions.
     with failing_as("write in its folder"), scratch_name(folder) as scratch:
         open(scratch, "xb").close()
-        if old and _is_guarded(folder, old):
+        if old and _sticky_bit_forbids(folder, old):
             raise BspforgeError("cannot write: in this folder, only its owner may replace it")
 
 
-def _inherit(descriptor: int, target: str, old: os.stat_result) -> None:
-    """As far as this user and file system may. Windows takes permissions from the folder."""
+def _copy_permissions(descriptor: int, target: str, old: os.stat_result) -> None:
+    """Give the new file the old one's owner, mode and attributes, as far as that is allowed.
+
+    On Windows a new file takes its permissions from the folder.
+    """
     if sys.platform != "win32":
         for owner, group in (-1, old.st_gid), (old.st_uid, -1):
             with suppress(OSError):
@@ -76,12 +79,15 @@ def _inherit(descriptor: int, target: str, old: os.stat_result) -> None:
                     os.setxattr(descriptor, name, os.getxattr(target, name))
 
 
-def write_successor(scratch: str, target: str, chunks: Iterable[Buffer]) -> list[str]:
-    """Write the file that is to replace `target`. Returns a sentence on each thing it lacks."""
+def write_replacement(scratch: str, target: str, chunks: Iterable[Buffer]) -> list[str]:
+    """Write the file that is to replace `target`, at the path `scratch`.
+
+    Returns a sentence on each property of the old file that could not be kept.
+    """
     old = old_status(target)
     with failing_as("write"), open(scratch, "xb", buffering=1 << 18) as file:
         if old:
-            _inherit(file.fileno(), target, old)
+            _copy_permissions(file.fileno(), target, old)
         file.writelines(chunks)
         file.flush()
         os.fsync(file.fileno())
@@ -101,6 +107,6 @@ def put_in_place(scratch: str, target: str) -> None:
     if sys.platform == "win32":
         from bspforge._base import held  # noqa: PLC0415 - only for Windows
 
-        held.patiently(lambda: held.replace(scratch, target))
+        held.retry_while_locked(lambda: held.replace(scratch, target))
     else:
         os.replace(scratch, target)

@@ -11,7 +11,7 @@ MAX_LUMPS = 1_000_000
 
 _HEADER = struct.Struct("<4sii")
 _ENTRY = struct.Struct("<ii8s")
-# A build makes these anew, so a file is of use without them.
+# A build makes these lumps anew, so a file that has lost them can still be read.
 _EXPENDABLE = ("SEGS", "SSECTORS", "NODES", "ZNODES", "REJECT", "BLOCKMAP")
 _OTHER_FORMATS = {
     b"PK": "a ZIP or PK3 archive",
@@ -36,11 +36,11 @@ class Lump:
 
 
 class LostLump(Lump):
-    """One that the directory puts outside the file. It is read as empty."""
+    """A lump that the directory places outside the file. It is read as empty."""
 
 
 class Wad:
-    """`stored` is the file that it was read from, with whatever lies between its lumps."""
+    """A WAD's lumps. `stored` is the file as it was read, with any bytes between the lumps."""
 
     def __init__(self, kind: bytes, lumps: list[Lump], stored: bytes | None = None) -> None:
         self.kind, self.lumps, self.stored = kind, lumps, stored

@@ -92,5 +92,5 @@ class BestSearch:
         self.stats = stats
 
     def result(self) -> _core.Refiner | None:
-        """None if the first tree is better."""
+        """The tree that the search found; None if the first tree is better."""
         return self._refiner if self._score(self.stats) <= self._score(self._first) else None

@@ -19,9 +19,11 @@ from bspforge._doom.map.prepared import PreparedMap
 
 
 class BuiltMap(Record):
-    """Attributes:
-    lumps: Those that change, with None for those that go.
-    sight_report: The lines that RMB's option REPORT asks for; None without it.
+    """One finished map.
+
+    Attributes:
+        lumps: The lumps that change. None means that a lump is removed.
+        sight_report: The lines that RMB's option REPORT asks for; None without it.
     """
 
     entry: MapEntry
@@ -31,16 +33,16 @@ class BuiltMap(Record):
     sight_report: list[str] | None
 
 
-def _with(old: dict[str, Buffer], lumps: dict[str, bytes | None]) -> dict[str, Buffer]:
+def _updated_lumps(old: dict[str, Buffer], lumps: dict[str, bytes | None]) -> dict[str, Buffer]:
     return old | {name: data or b"" for name, data in lumps.items()}
 
 
 def _blockmap(job: MapJob, rows: bytes, lumps: dict[str, Buffer]) -> bytes:
-    """`lumps` has the new nodes and the old blockmap."""
+    """The BLOCKMAP lump from the core's rows. `lumps` has the new nodes and the old blockmap."""
     lump, readers = encode_blockmap(rows, job.linedef_count) if rows else (b"", "")
     if lump and not readers:
         return lump
-    from bspforge._doom.build import large_blockmap  # noqa: PLC0415  few maps are so large
+    from bspforge._doom.build import large_blockmap  # noqa: PLC0415 - seldom needed
 
     found = find_tree(lumps)
     return large_blockmap.choose_blockmap(
@@ -56,10 +58,10 @@ def _check_kept_tree(job: MapJob, old: dict[str, Buffer]) -> None:
     try:
         kept = read_tree(old).format
     except BspforgeError as error:
-        job.prepared.note("lump-missing", f"the nodes are kept, but {error}")
+        job.prepared.warn_map("lump-missing", f"the nodes are kept, but {error}")
         return
     if job.options.format not in ("auto", kept.name):
-        job.prepared.note("node-format", f"the kept nodes are in {kept.title} format")
+        job.prepared.warn_map("node-format", f"the kept nodes are in {kept.title} format")
 
 
 def _new_lumps(
@@ -77,9 +79,11 @@ def _new_lumps(
     if job.storage.empties_blockmap():
         lumps["BLOCKMAP"] = None if is_text else b""
     elif job.options.blockmap == "build":
-        lumps["BLOCKMAP"] = None if is_text else _blockmap(job, built.blockmap, _with(old, lumps))
+        lumps["BLOCKMAP"] = (
+            None if is_text else _blockmap(job, built.blockmap, _updated_lumps(old, lumps))
+        )
     elif not is_text and not old.get("BLOCKMAP"):
-        job.prepared.note("lump-missing", "BLOCKMAP is empty and was not to be built")
+        job.prepared.warn_map("lump-missing", "BLOCKMAP is empty and was not to be built")
     return lumps
 
 
@@ -94,7 +98,7 @@ def finish_map(job: MapJob, best: BestTree) -> BuiltMap:
         name=entry.name,
         format=entry.format.name,
         old=measure(old, prepared.level),
-        new=measure(_with(old, lumps), prepared.level),
+        new=measure(_updated_lumps(old, lumps), prepared.level),
         reject=reject.outcome,
         seconds={
             "nodes": built.nodes_seconds + best.seconds,

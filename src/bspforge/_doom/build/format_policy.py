@@ -20,7 +20,7 @@ def wanted_format(map_format: MapFormat, options: BuildOptions) -> str:
 
 
 def _why_empty(entry: MapEntry) -> str | None:
-    """Editors and projects keep such maps as placeholders."""
+    """Which kind of record the map lacks, if any. Editors keep such maps as placeholders."""
     text = entry.data("TEXTMAP")
     if all(re.search(word, text) for word in (b"linedef", b"sidedef")):
         return None  # a large text is not worth reading twice
@@ -43,19 +43,19 @@ def why_unbuilt(entry: MapEntry, options: BuildOptions) -> str | None:
     return entry.why_incomplete() or _why_empty(entry)
 
 
-def _past(limit: int, holder: str, **counts: int) -> str | None:
+def _why_over_limit(limit: int, holder: str, **counts: int) -> str | None:
     over = (f"{count:,} {name}" for name, count in counts.items() if count > limit)
     return next((f"it needs {what}, but {holder} {limit:,}" for what in over), None)
 
 
-def _past_vanilla(**counts: int) -> str | None:
-    return _past(VANILLA_RECORDS, "vanilla's formats hold", **counts)
+def _why_over_vanilla_limit(**counts: int) -> str | None:
+    return _why_over_limit(VANILLA_RECORDS, "vanilla's formats hold", **counts)
 
 
-def _misfit(level: Map, form: NodeFormat, *, vertices: bool = True) -> str | None:
-    """Why the map's own records rule a format out."""
+def _why_ruled_out(level: Map, form: NodeFormat, *, vertices: bool = True) -> str | None:
+    """Why the map's own records rule a node format out; None if they do not."""
     if form is VANILLA:
-        return _past_vanilla(
+        return _why_over_vanilla_limit(
             sectors=len(level.sectors),
             linedefs=len(level.linedefs),
             sidedefs=len(level.sidedefs),
@@ -63,40 +63,40 @@ def _misfit(level: Map, form: NodeFormat, *, vertices: bool = True) -> str | Non
         )
     if level.is_fractional and not form.has_fractional_partitions:
         return f"its vertices are fractional, so it needs XGL3 or ZGL3, not {form.title}"
-    return _past(form.miniseg, f"{form.title} format holds", linedefs=len(level.linedefs))
+    return _why_over_limit(form.miniseg, f"{form.title} format holds", linedefs=len(level.linedefs))
 
 
 def _first_fitting(level: Map, names: Sequence[str]) -> NodeFormat:
-    return next(FORMATS[name] for name in names if not _misfit(level, FORMATS[name]))
+    return next(FORMATS[name] for name in names if not _why_ruled_out(level, FORMATS[name]))
 
 
 def wider_format(prepared: PreparedMap, wanted: str, storage: Storage, reason: str) -> NodeFormat:
-    """`reason` says why the first format will not do."""
+    """The next format that fits, with a warning. `reason` says why the first one did not."""
     if wanted != "auto":
         raise BspforgeError(f"{reason}; --format=auto picks one that fits")
     form = _first_fitting(prepared.level, storage.binary_formats[1:])
     text = f"{reason}, so its nodes are in {form.title} format, which {form.readers} read"
-    prepared.note("node-format", text)
+    prepared.warn_map("node-format", text)
     return form
 
 
 def first_format(prepared: PreparedMap, options: BuildOptions, storage: Storage) -> NodeFormat:
-    """The first that the map's own records allow. Its tree may yet turn out too large."""
+    """The first node format that the map's records allow. The tree may still outgrow it."""
     level, wanted, nodes = prepared.level, options.format, options.nodes != "keep"
     if wanted == "auto" and level.format.is_text:
         return _first_fitting(level, storage.udmf_formats)
     form = FORMATS[storage.binary_formats[0] if wanted == "auto" else wanted]
-    if (nodes or wanted == "vanilla") and (reason := _misfit(level, form, vertices=nodes)):
+    if (nodes or wanted == "vanilla") and (reason := _why_ruled_out(level, form, vertices=nodes)):
         return wider_format(prepared, wanted, storage, reason)
     return form
 
 
 def why_too_large(tree: _core.JobResult, level: Map, form: NodeFormat) -> str | None:
-    """There are no more subsectors or nodes than segs, so those need no test."""
+    """Why the tree does not fit the format, if so. Subsectors and nodes never outnumber segs."""
     if form is VANILLA:
         vertices = len(level.vertices) + tree.added_vertex_count
-        return _past_vanilla(segs=tree.seg_count, vertices=vertices)
+        return _why_over_vanilla_limit(segs=tree.seg_count, vertices=vertices)
     if form.extended:
         return None
     longest = max(memoryview(tree.subsectors).cast("I")[::2])
-    return _past(UNSIGNED_RECORDS, "a subsector holds", segs=longest)
+    return _why_over_limit(UNSIGNED_RECORDS, "a subsector holds", segs=longest)

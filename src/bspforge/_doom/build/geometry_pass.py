@@ -1,11 +1,11 @@
-"""The steps before the core, in order. The rare ones are imported when they are needed."""
+"""The steps that prepare a map for the core, in order. Rare ones are imported when needed."""
 
 from bspforge import _core
 from bspforge._doom.build.effects.apply import apply_effects
 from bspforge._doom.build.effects.tags import TAG_NO_SEGS
 from bspforge._doom.build.options import BuildOptions
 from bspforge._doom.map.polyobjects import find_polyobjects
-from bspforge._doom.map.prepared import DOUBLE, PRECIOUS, PreparedMap
+from bspforge._doom.map.prepared import DUPLICATE_LINE, PRECIOUS, PreparedMap
 
 _NOT_FOR_UDMF = ("pack_sidedefs", "merge_lines", "skip_shut_backs", "blockmap_html", "big_blockmap")
 
@@ -32,16 +32,18 @@ def run_geometry_pass(prepared: PreparedMap, options: BuildOptions, pool: _core.
     editable = not level.format.is_text
     for field in () if editable else _NOT_FOR_UDMF:
         if getattr(options, field) != getattr(BuildOptions, field):
-            prepared.note("option-ignored", f"--{field.replace('_', '-')} does not apply to UDMF")
+            prepared.warn_map(
+                "option-ignored", f"--{field.replace('_', '-')} does not apply to UDMF"
+            )
     with_blockmap = editable and options.blockmap == "build"
     apply_map_effects(prepared, options)
-    earlier: list[int] = []  # stand-ins from a build before
+    earlier: list[int] = []  # the stand-ins that an earlier build added; see effects/merging.py
     tagged = effects_apply(prepared, options) and TAG_NO_SEGS in level.tags()
     if editable and (tagged or level.has_args or options.merge_lines != "none"):
         from bspforge._doom.build.effects import merging  # noqa: PLC0415 - seldom needed
 
         earlier = merging.stand_ins(level)
-        prepared.mark(earlier, DOUBLE)
+        prepared.mark(earlier, DUPLICATE_LINE)
 
     if with_blockmap and options.prune_blockmap:
         from bspforge._doom.build.effects import trimming  # noqa: PLC0415 - seldom needed

@@ -18,7 +18,7 @@ NODES_ONLY = BuildOptions(effects="none", blockmap="keep", reject="keep")
 
 
 def build_in_memory(entry: MapEntry, options: BuildOptions) -> None:
-    """The entry gets the new lumps."""
+    """Build one map and revise its entry with the new lumps."""
     with closing(start_pool(options.threads)[0]) as pool, unbuildable_as_error():
         job = start_map(entry, options, OptionFiles(zen={}), Storage(), pool)
         entry.revise(finish_map(job, first_tree(job)).lumps)
@@ -32,7 +32,7 @@ def patch_in_memory(
     complete: bool,
 ) -> list[Notice]:
     """Apply a Compatibility file and rebuild what it changes; see `apply_compat`."""
-    from bspforge._doom.helion.apply import apply_compat  # noqa: PLC0415  lark takes 40 ms
+    from bspforge._doom.helion.apply import apply_compat  # noqa: PLC0415 - lark: 40 ms
 
     patched = apply_compat(compat, maps, complete=complete)
     for entry in patched.counts:

@@ -1,4 +1,4 @@
-"""From options to what the core is told."""
+"""Translating build options into the parts of the core's JobSpec."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from bspforge._doom.games.limits import VANILLA_RECORDS
 
 
 def strategies(options: BuildOptions, *, fewest_segs: bool = False) -> list[_core.Strategy]:
-    """`fewest_segs` gives up depth, for a map that would not fit otherwise."""
+    """One strategy for each try. `fewest_segs` accepts a deep tree so that a large map fits."""
     if options.nodes == "keep":
         return []
     goal, depth = (

@@ -1,4 +1,4 @@
-"""What a map gets whose whole blockmap is out of vanilla's reach."""
+"""Choosing a BLOCKMAP for a map whose complete one is too large for vanilla."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -9,12 +9,13 @@ from bspforge._base.errors import BspforgeError
 from bspforge._base.files import Buffer
 from bspforge._base.machine import use_avx2
 from bspforge._base.record import changed
+from bspforge._base.tasks import wait_for
 from bspforge._doom.bsp.blockmap import Blockmap, encode_blockmap, read_blockmap
 from bspforge._doom.bsp.node_formats import VANILLA
 from bspforge._doom.build import job_spec
 from bspforge._doom.build.effects.merging import merged_lines, stand_ins
 from bspforge._doom.build.effects.trimming import idle_lines, prune_blockmap
-from bspforge._doom.build.map_job import MapJob, wait_for
+from bspforge._doom.build.map_job import MapJob
 from bspforge._doom.games.limits import VANILLA_BLOCKMAP_BYTES, VANILLA_RECORDS
 from bspforge._doom.map.model import Map
 from bspforge._doom.map.prepared import NO_COLLISION, PreparedMap
@@ -24,7 +25,7 @@ _TOO_BIG = f"its BLOCKMAP does not fit the {VANILLA_BLOCKMAP_BYTES:,} bytes that
 
 def _sound_blockmap(lump: Buffer, linedefs: int) -> Blockmap | None:
     if lump:
-        from bspforge._doom.bsp.blockmap_lists import broken_lists  # noqa: PLC0415 - needs numpy
+        from bspforge._doom.bsp.blockmap_lists import broken_lists  # noqa: PLC0415 - numpy: 100 ms
 
         with suppress(BspforgeError):
             stored = read_blockmap(lump)
@@ -33,7 +34,7 @@ def _sound_blockmap(lump: Buffer, linedefs: int) -> Blockmap | None:
 
 
 def _pruned(job: MapJob, doubtful: list[int]) -> bytes:
-    """Empty if that is too big as well; the prepared map is then as it was."""
+    """Build a blockmap without idle lines. If it is still too big, undo that and return b""."""
     prepared = job.prepared
     traits, applied = bytes(prepared.traits), dict(prepared.applied)
     if prune_blockmap(prepared, doubtful):
@@ -45,11 +46,11 @@ def _pruned(job: MapJob, doubtful: list[int]) -> bytes:
     return b""
 
 
-def _lists(stored: Blockmap, level: Map, lines: Collection[int]) -> bool:
-    """Whether it has these lines in every block that they cross today."""
-    import numpy as np  # noqa: PLC0415  it takes 100 ms
+def _lists_all_lines(stored: Blockmap, level: Map, lines: Collection[int]) -> bool:
+    """Whether the stored blockmap lists these linedefs in every block that they now cross."""
+    import numpy as np  # noqa: PLC0415 - numpy: 100 ms
 
-    from bspforge._doom.bsp.blockmap_lists import missing_lines  # noqa: PLC0415  it needs numpy
+    from bspforge._doom.bsp.blockmap_lists import missing_lines  # noqa: PLC0415 - numpy: 100 ms
 
     vertices = np.array([level.linedefs.column(end) for end in ("start", "end")], np.int64)
     ends = np.array(level.coordinates(), float).T[vertices.T]
@@ -68,35 +69,39 @@ def _is_still_right(stored: Blockmap, prepared: PreparedMap, doubtful: list[int]
     }
     needed -= idle_lines(level, cautious=False).difference(doubtful)
     # It was built either before lines were merged or after.
-    return _lists(stored, level, needed.difference(standing)) or (
-        bool(merged) and _lists(stored, level, needed - merged)
+    return _lists_all_lines(stored, level, needed.difference(standing)) or (
+        bool(merged) and _lists_all_lines(stored, level, needed - merged)
     )
 
 
 def choose_blockmap(
     job: MapJob, whole: bytes, readers: str | None, old: Buffer, *, vanilla_nodes: bool
 ) -> bytes:
-    """`whole` is the lump with every line, which only `readers` can use; it may be empty."""
-    note, options = job.prepared.note, job.options
+    """Choose a pruned lump, the old one, the complete one or an empty one, in that order.
+
+    `whole` is the complete lump, or empty if none could be made. `readers` says which ports can
+    read it.
+    """
+    warn_map, options = job.prepared.warn_map, job.options
     doubtful = cache(lambda: _core.linedefs_on_mixed_faces(job.pool, job.core_map))
     stored = _sound_blockmap(old, job.linedef_count)
     fitted = stored and not stored.is_wide and max(stored.offsets) < VANILLA_RECORDS
     # Where only ports load the map anyway, they are best served with every line.
     for_vanilla = fitted or (vanilla_nodes and not options.big_blockmap)
     if for_vanilla and (lump := _pruned(job, doubtful())):
-        note("pruned-blockmap", f"{_TOO_BIG}, so lines that stop nothing are left out")
+        warn_map("pruned-blockmap", f"{_TOO_BIG}, so lines that stop nothing are left out")
         return lump
     usable = fitted or (not whole and options.format != "vanilla")
     if stored and usable and _is_still_right(stored, job.prepared, doubtful()):
         readers = "" if fitted else ", though only ports can read it"
-        note("kept-blockmap", f"{_TOO_BIG}; the old one is still right and stays{readers}")
+        warn_map("kept-blockmap", f"{_TOO_BIG}; the old one is still right and stays{readers}")
         return bytes(old)
     if whole:
-        note("big-blockmap", f"BLOCKMAP is too big for vanilla; it {readers}")
+        warn_map("big-blockmap", f"BLOCKMAP is too big for vanilla; it {readers}")
         return whole
     text = "its lines cross too many blocks for any BLOCKMAP" if options.big_blockmap else _TOO_BIG
     if options.format == "vanilla":
         raise BspforgeError(text)
     hint = "" if options.big_blockmap else "; --big-blockmap writes a larger one"
-    note("empty-blockmap", f"{text}, so it is left empty for ports to build{hint}")
+    warn_map("empty-blockmap", f"{text}, so it is left empty for ports to build{hint}")
     return b""

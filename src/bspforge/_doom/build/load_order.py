@@ -15,9 +15,11 @@ T = TypeVar("T")
 
 
 class LoadOrder(Record):
-    """Attributes:
-    maps: Those in force, by name.
-    latest: The names in the last file that has maps.
+    """The maps that an engine would see after loading some files in order.
+
+    Attributes:
+        maps: The last map of each name.
+        latest: The names in the last file that has maps.
     """
 
     maps: dict[str, MapEntry]
@@ -38,7 +40,7 @@ class LoadOrder(Record):
         )
 
     def read(self, name: str, reader: Callable[[MapEntry], T]) -> T:
-        """The reader may revise the entry. Its errors get the file and the map."""
+        """Call `reader` on a copy of the map's entry. Its errors get the file's and map's names."""
         with self.maps[name].located():
             return reader(copy.copy(self.maps[name]))
 

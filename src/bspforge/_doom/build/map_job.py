@@ -1,6 +1,6 @@
 """The first half of one map's build: prepare it, and start the core on it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bspforge import _core
@@ -20,15 +20,13 @@ from bspforge._doom.map.entries import MapEntry
 from bspforge._doom.map.model import Map
 from bspforge._doom.map.prepared import PreparedMap
 
-_POLL_SECONDS = 0.05  # Python sees Ctrl-C only between waits
-
 
 class MapJob(Record):
     """A map that the core is working on.
 
     Attributes:
-        options: The build's, as they apply to this map.
-        job: Its first tree, its blockmap and its reject.
+        options: The build's options, as they apply to this map.
+        job: The core's work on the map's first tree, its blockmap and its reject.
     """
 
     entry: MapEntry
@@ -54,18 +52,12 @@ def unbuildable_as_error() -> Iterator[None]:
         raise BspforgeError(str(error)) from None
 
 
-def wait_for(job: _core.Job, meanwhile: Callable[[], object] | None = None) -> _core.JobResult:
-    while not job.wait(_POLL_SECONDS):
-        if meanwhile:
-            meanwhile()
-    return job.result()
-
-
 def _suited_to(form: NodeFormat, options: BuildOptions, prepared: PreparedMap) -> BuildOptions:
+    """Drop the options that make no sense for this node format."""
     if form.extended:
         options = changed(options, ignore_rounding=True)
     if options.goal == "vanilla" and form is not VANILLA:
-        prepared.note("option-ignored", "--goal vanilla needs nodes in vanilla's format")
+        prepared.warn_map("option-ignored", "--goal vanilla needs nodes in vanilla's format")
         time = options.time if options.effort == "best" else None
         options = changed(options, goal="balanced", game=None, limits=None, time=time)
     return options

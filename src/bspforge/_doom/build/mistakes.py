@@ -24,12 +24,12 @@ _GEOMETRY = (
         "the outside of linedef {0}'s loop does not name the sector that it lies in",
     ),
 )
-_LEAVE_NO_RIGHT_SECTOR = ("unclosed-sector", "misplaced-loop")
+_ERROR_KINDS = ("unclosed-sector", "misplaced-loop")  # they leave some area in a wrong sector
 _FAULT = struct.Struct("5i")
 
 
 def read_mistakes(faults: bytes, prepared: PreparedMap) -> Iterator[Fault]:
-    """From the core's rows, without those that an effect makes on purpose."""
+    """The faults in the core's rows, less those that an effect causes on purpose."""
     level = prepared.level
     lines = (i for i in prepared.rewired if i < len(level.linedefs))
     intended = {
@@ -41,14 +41,14 @@ def read_mistakes(faults: bytes, prepared: PreparedMap) -> Iterator[Fault]:
             yield Fault(
                 kind=kind,
                 text=text.format(first, second),
-                severity="error" if kind in _LEAVE_NO_RIGHT_SECTOR else "warning",
+                severity="error" if kind in _ERROR_KINDS else "warning",
                 position=(x, y),
                 numbers=(first, second)[: text.count("{")],
             )
 
 
 def sidedef_mistakes(prepared: PreparedMap) -> Iterator[Fault]:
-    """With them go the faults that were met in reading the level."""
+    """The faults found while reading the map, then those in how linedefs use their sidedefs."""
     level = prepared.level
     yield from level.faults
     fronts, backs = map(level.linedefs.column, ("front", "back"))

@@ -19,7 +19,7 @@ _ROUNDING = 2
 
 
 def _sector_of(tree: Tree, level: Map, seg: int, box: tuple[int, ...]) -> int | None:
-    """None if its linedef is nowhere near its box: the map has been edited since."""
+    """The sector of an old seg; None if its linedef has since been moved out of its node's box."""
     if seg >= len(tree.segs) or (line := tree.segs.get(seg, "linedef")) >= len(level.linedefs):
         return None
     top, bottom, left, right = box
@@ -34,7 +34,10 @@ def _sector_of(tree: Tree, level: Map, seg: int, box: tuple[int, ...]) -> int | 
 
 
 def old_sectors(things: bytes, level: Map, old: Mapping[str, Buffer]) -> bytes:
-    """Takes the core's rows, and returns those whose sector was another, with that."""
+    """The things that the old tree put in another sector than the new tree does.
+
+    `things` and the result are rows of x, y and sector: the new sector in, the old one out.
+    """
     if not things:
         return b""
     moved = []

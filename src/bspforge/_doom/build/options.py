@@ -32,7 +32,7 @@ RANGES = {
 
 
 def checked_maps(maps: Sequence[str] | None) -> Sequence[str] | None:
-    """A string is one name."""
+    """The names as a sequence, in which a single string counts as one name."""
     if maps is not None and not maps:
         raise ValueError(f"maps must list one or more names, not {maps!r}")
     return [maps] if isinstance(maps, str) else maps

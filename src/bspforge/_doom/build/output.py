@@ -14,7 +14,7 @@ _ZIP_ENDINGS = (".pk3", ".ipk3", ".pke", ".zip")
 
 
 def _check_name(file: MapFile, output: str, options: BuildOptions) -> None:
-    """A PK3 gives a PK3, or with `extract` a WAD. A name that says otherwise is a slip."""
+    """Refuse an output name with the wrong ending: a PK3 gives a PK3, or with `extract` a WAD."""
     if not file.pk3:
         return
     if options.extract:
@@ -35,7 +35,7 @@ def _check_name(file: MapFile, output: str, options: BuildOptions) -> None:
 
 
 def claim_output(outputs: Outputs, file: MapFile, output: str, options: BuildOptions) -> None:
-    """Only a plain build may replace its source: any other drops or changes what was drawn."""
+    """Claim the output. Merging, extracting and patching may not overwrite their source."""
     _check_name(file, output, options)
     if options.dry_run:
         return
@@ -59,7 +59,7 @@ def _rebuilt(part: MapWad, changes: Mapping[MapEntry, Change]) -> Wad:
 def _extracted(
     file: MapFile, changes: Mapping[MapEntry, Change], names: Iterable[str] | None
 ) -> list[Lump]:
-    from bspforge._doom.map import combine  # noqa: PLC0415  few builds extract
+    from bspforge._doom.map import combine  # noqa: PLC0415 - seldom needed
 
     chosen = {entry.name for entry in file.select(names)}
     result: list[Lump] = []
@@ -79,7 +79,7 @@ def encode_output(
 ) -> tuple[Iterable[Buffer], list[Notice]]:
     """The output's bytes, in pieces."""
     if options.extract:
-        from bspforge._doom.map.settings import read_settings  # noqa: PLC0415  it needs zipfile
+        from bspforge._doom.map.settings import read_settings  # noqa: PLC0415 - zipfile: 6 ms
 
         settings, notices = read_settings(file)
         lumps = _extracted(file, changes, options.maps) + settings
@@ -90,7 +90,7 @@ def encode_output(
     if not changes:
         return read_again(file.paths[0], file.stamp), []
 
-    from bspforge._base.pk3_writer import encode_pk3  # noqa: PLC0415  it needs zipfile
+    from bspforge._base.pk3_writer import encode_pk3  # noqa: PLC0415 - zipfile: 6 ms
 
     new = {
         part.entry: encode_wad(_rebuilt(part, changes))

@@ -74,10 +74,11 @@ class OverflowSearch:
         self.stats = self._search.refiner().stats()
 
     def result(self) -> _core.Refiner:
+        """The best tree found. The map gets a warning if some views still overflow."""
         if self._views and self.overflowing:
             planes, segs, *_ = self._views.peaks
             text = (
                 f"some views still overflow, with up to {planes:,} visplanes and {segs:,} drawsegs"
             )
-            self.job.prepared.note("views-overflow", f"{text}; `bspforge check` shows where")
+            self.job.prepared.warn_map("views-overflow", f"{text}; `bspforge check` shows where")
         return self._search.refiner()

@@ -101,7 +101,7 @@ def _open_sources(paths: Sequence[str], options: BuildOptions) -> MapFile:
     files = [open_maps(path, options.maps) for path in paths]
     if len(files) == 1:
         return files[0]
-    from bspforge._doom.map.combine import merge_files  # noqa: PLC0415  few builds merge
+    from bspforge._doom.map.combine import merge_files  # noqa: PLC0415 - seldom needed
 
     return merge_files(files)
 
@@ -116,7 +116,10 @@ def build_and_write(
     watchers: Watchers,
     started: float,
 ) -> BuildReport:
-    """The output has been claimed. It gets the built lumps, and any that entries have revised."""
+    """Build the selected maps and write `output`, which the caller has claimed.
+
+    Lumps that entries have revised in memory are written too.
+    """
     option_files, read_notices = read_option_files(file, options)
     notices = [*selection.notices, *gl_notices(selection, options), *read_notices]
     notices += idle_flag_notices(options)

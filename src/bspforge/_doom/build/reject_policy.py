@@ -18,10 +18,12 @@ _MOST_SECTORS = 32_768  # where the lump has 128 MB
 
 
 class RejectPlan(Record):
-    """Attributes:
-    outcome: "exact", "zero", "kept" or "none". RMB's options act on the first three.
-    one_way: The old lump's pairs that are hidden in one direction only, as bits. If the map does
-        not hide them too, they are a mapper's effects, and the old lump is kept after all.
+    """What a build is going to do with a map's REJECT.
+
+    Attributes:
+        outcome: "exact", "zero", "kept" or "none". RMB's options act on the first three.
+        one_way: The old lump's pairs that are hidden in one direction only, as bits. If the map
+            does not hide them too, they are a mapper's effects, and the old lump is kept after all.
     """
 
     outcome: str
@@ -36,7 +38,7 @@ class RejectPlan(Record):
 
 def _keep_effects(prepared: PreparedMap) -> RejectPlan:
     text = "REJECT holds deliberate effects, so it is kept; --force-reject (-rf) replaces it"
-    prepared.note("reject-effects", text)
+    prepared.warn_map("reject-effects", text)
     return RejectPlan(outcome="kept")
 
 
@@ -45,10 +47,12 @@ def _outcome_of_keeping(entry: MapEntry, prepared: PreparedMap) -> str:
     if not size and (entry.format.is_text or sectors > _MOST_SECTORS):
         return "none"
     if "REJECT" not in entry.lumps:
-        prepared.note("reject-missing", "there is no REJECT to keep, so it gets a zero one")
+        prepared.warn_map("reject-missing", "there is no REJECT to keep, so it gets a zero one")
         return "zero"
     if size != (needed := reject_size(sectors)):
-        prepared.note("reject-size", f"the kept REJECT has {size:,} bytes, but needs {needed:,}")
+        prepared.warn_map(
+            "reject-size", f"the kept REJECT has {size:,} bytes, but needs {needed:,}"
+        )
     return "kept"
 
 
@@ -64,11 +68,11 @@ def plan_reject(
         return RejectPlan(outcome="none")  # ports take that for a zero one
     if len(level.sectors) > _MOST_SECTORS:
         text = f"REJECT is left empty, as the map has more than {_MOST_SECTORS:,} sectors"
-        prepared.note("empty-reject", text)
+        prepared.warn_map("empty-reject", text)
         return RejectPlan(outcome="none")
     rmb, one_way = None, 0
     if rej and has_options:
-        from bspforge._doom.build.option_files.rmb import Rmb  # noqa: PLC0415  few builds have it
+        from bspforge._doom.build.option_files.rmb import Rmb  # noqa: PLC0415 - seldom needed
 
         rmb = Rmb(rej, prepared, old)
         if rmb.start is not None:
@@ -86,7 +90,7 @@ def plan_reject(
 
 
 def sight_rules(plan: RejectPlan) -> _core.SightRules | None:
-    """None if no sight is to be computed."""
+    """The rules by which the core computes sight; None if it need not."""
     if plan.outcome == "exact" and plan.rmb:
         return plan.rmb.sight_rules()
     return _core.SightRules([], [], [], 0) if plan.needs_sight else None

@@ -62,7 +62,7 @@ class BuildReport(Record):
     Attributes:
         source: The file read; the first, if there were several.
         output: The file written; None after a dry run.
-        notices: Those about the file rather than about a built map.
+        notices: The notices about the whole file. Each map has its own.
         core: The code that ran: "avx2" or "portable".
     """
 

@@ -23,7 +23,7 @@ _MOST_SEARCH_THREADS = 16  # each may hold a table of 40 MB
 
 
 class Watchers(Record):
-    """The caller's functions; see `bspforge.build`."""
+    """The caller's callbacks; see `bspforge.build`."""
 
     progress: Progress | None = None
     best_so_far: OnBest | None = None
@@ -50,7 +50,7 @@ def start_maps(
 
 
 def finish_maps(jobs: Sequence[MapJob], progress: Progress | None) -> list[BuiltMap]:
-    """Each with its first tree."""
+    """Wait for each map's first tree, and finish the map with it."""
 
     def show() -> None:
         if progress:
@@ -67,8 +67,11 @@ def finish_maps(jobs: Sequence[MapJob], progress: Progress | None) -> list[Built
 def search_and_finish_maps(
     jobs: Sequence[MapJob], threads: int, end: float | None, started: float, watchers: Watchers
 ) -> tuple[list[BuiltMap], list[Notice]]:
-    """Each with the best tree that a search finds. The times are on `time.perf_counter`'s clock."""
-    from bspforge._doom.build.search import search_trees  # noqa: PLC0415  few builds search
+    """Search for better trees, and finish each map with its best.
+
+    `end` and `started` are on the clock of `time.perf_counter`.
+    """
+    from bspforge._doom.build.search import search_trees  # noqa: PLC0415 - seldom needed
 
     def show(done: float = 0.0, best: BestSoFar | None = None) -> None:
         if best and watchers.best_so_far:

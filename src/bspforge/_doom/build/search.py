@@ -5,15 +5,16 @@ from collections.abc import Callable, Sequence
 
 from bspforge._base.findings import Notice
 from bspforge._base.record import changed
+from bspforge._base.tasks import wait_for
 from bspforge._doom.build import job_spec
 from bspforge._doom.build.best_search import BestSearch
-from bspforge._doom.build.map_job import MapJob, unbuildable_as_error, wait_for
+from bspforge._doom.build.map_job import MapJob, unbuildable_as_error
 from bspforge._doom.build.options import searches
 from bspforge._doom.build.overflow_search import OverflowSearch
 from bspforge._doom.build.report import BestSoFar
 from bspforge._doom.build.tree_build import BestTree, better_tree
 
-Watcher = Callable[[float, BestSoFar], object]  # first, the share done
+Watcher = Callable[[float, BestSoFar], object]  # the float is the share done, from 0 to 1
 _MapSearch = BestSearch | OverflowSearch
 
 _POLL_SECONDS = 0.005
@@ -82,7 +83,10 @@ def search_trees(
     deadline: float | None,
     watch: Watcher,
 ) -> tuple[list[BestTree], list[Notice]]:
-    """Until the deadline, on `time.perf_counter`'s clock, or until every map is done."""
+    """Improve the trees until every map is done or the deadline has passed.
+
+    The deadline is on the clock of `time.perf_counter`.
+    """
     maps = {
         i: (OverflowSearch if job.options.goal == "vanilla" else BestSearch)(job, trees[i])
         for i, job in enumerate(jobs)

@@ -11,8 +11,10 @@ from bspforge._doom.map.entries import MapEntry, MapFile
 
 
 class Selection(Record):
-    """Attributes:
-    maps: Those to build, each with how many edits of each kind a Compatibility file made.
+    """The maps that a build takes.
+
+    Attributes:
+        maps: For each map, how many edits of each kind a Compatibility file made to it.
     """
 
     maps: dict[MapEntry, dict[str, int]]
@@ -38,14 +40,14 @@ def _left_alone(reasons: Sequence[str]) -> list[Notice]:
 
 
 def select_maps(file: MapFile, options: BuildOptions, *, only_patched: bool) -> Selection:
-    """A Compatibility file is applied here, since it may decide which maps those are."""
+    """Choose the maps to build. A Compatibility file is applied here, as it may limit them."""
     if not _has_work(options):
         file.select(options.maps)
         return Selection(maps={}, notices=[])
     maps, notices = _buildable(file, options)
     edits: dict[MapEntry, dict[str, int]] = {}
     if options.compat is not None:
-        from bspforge._doom.helion.apply import apply_compat  # noqa: PLC0415  lark takes 40 ms
+        from bspforge._doom.helion.apply import apply_compat  # noqa: PLC0415 - lark: 40 ms
 
         patched = apply_compat(options.compat, maps, complete=options.maps is None)
         if only_patched and patched.mismatch:

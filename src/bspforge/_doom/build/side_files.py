@@ -20,7 +20,7 @@ def _report_path(output: str) -> str:
 def claim_side_files(
     outputs: Outputs, output: str, options: BuildOptions, jobs: Sequence[MapJob]
 ) -> None:
-    """Only once the jobs have started have the option files said what is read and written."""
+    """Claim the page and the report. This follows the jobs' start, which reads RMB's options."""
     if options.blockmap_html is not None:
         outputs.claim(os.fspath(options.blockmap_html), PAGE)
     if not options.dry_run and any(job.reject.rmb and job.reject.rmb.has_report for job in jobs):
@@ -33,7 +33,7 @@ def side_files(
 ) -> dict[str, Iterable[Buffer]]:
     texts = {}
     if options.blockmap_html is not None:
-        from bspforge._doom.build.blockmap_page import blockmap_page  # noqa: PLC0415  needs jinja2
+        from bspforge._doom.build.blockmap_page import blockmap_page  # noqa: PLC0415 - jinja2: 30 ms
 
         shown = [(built.prepared, lump) for built in maps if (lump := built.lumps["BLOCKMAP"])]
         title = printable(os.path.basename(output))

@@ -1,12 +1,14 @@
-"""How a build's results are stored, where another builder's command line has a say in that."""
+"""Choices about the stored lumps that are no build options: only ZDBSP's command line has them."""
 
 from bspforge._doom.map.entries import MapEntry
 
 
 class Storage:
-    """Attributes:
-    binary_formats, udmf_formats: What "auto" tries, the most widely read first. Engines take
-        only GL nodes with UDMF.
+    """The default choices, which `zdbsp.Command` overrides.
+
+    Attributes:
+        binary_formats, udmf_formats: The node formats that "auto" tries, the most widely read
+            first. With UDMF, engines take only GL nodes.
     """
 
     binary_formats: tuple[str, ...] = ("vanilla", "xnod", "xgl2")

@@ -8,6 +8,7 @@ from bspforge._base.files import Buffer
 from bspforge._base.findings import warning
 from bspforge._base.machine import use_avx2
 from bspforge._base.record import Record, changed
+from bspforge._base.tasks import wait_for
 from bspforge._doom.bsp.node_formats import SEG, VANILLA, NodeFormat
 from bspforge._doom.bsp.tree import count_splits
 from bspforge._doom.bsp.tree_lumps import encode_tree
@@ -15,7 +16,7 @@ from bspforge._doom.build import job_spec
 from bspforge._doom.build.effects.tags import SEG_SPECIALS
 from bspforge._doom.build.format_policy import why_too_large, wider_format
 from bspforge._doom.build.geometry_pass import effects_apply
-from bspforge._doom.build.map_job import MapJob, wait_for
+from bspforge._doom.build.map_job import MapJob
 from bspforge._doom.build.old_sectors import old_sectors
 from bspforge._doom.build.weights import score
 from bspforge._doom.games.limits import VANILLA_RECORDS
@@ -27,7 +28,7 @@ class BestTree(Record):
 
     Attributes:
         for_fewest_segs: Depth was given up for segs, to fit vanilla's limit.
-        seconds: Spent after the first tree.
+        seconds: The time spent on it after the first tree was built.
     """
 
     tree: _core.JobResult
@@ -40,7 +41,10 @@ def _why_too_large(tree: _core.JobResult, job: MapJob) -> str | None:
 
 
 def first_tree(job: MapJob, meanwhile: Callable[[], object] | None = None) -> BestTree:
-    """Waits for the core. A tree that has too many segs, and need not, gets a second try."""
+    """Wait for the core's first tree.
+
+    If its splits alone take it past vanilla's limit on segs, build another for the fewest segs.
+    """
     tree = wait_for(job.job, meanwhile)
     if job.node_format is not VANILLA or not _why_too_large(tree, job):
         return BestTree(tree=tree)
@@ -53,7 +57,7 @@ def first_tree(job: MapJob, meanwhile: Callable[[], object] | None = None) -> Be
 
 
 def better_tree(job: MapJob, best: BestTree, found: _core.JobResult, goal: str) -> BestTree:
-    """Rounding and hidden sides change a search's counts a little, so they are compared again."""
+    """The better of two finished trees. Rounding and hidden sides alter a search's own counts."""
     trees = found, best.tree
     fitting = [tree for tree in trees if not _why_too_large(tree, job)] or trees
     winner = min(fitting, key=lambda tree: score(goal, tree.seg_count, tree.subsector_count, 0))
@@ -68,7 +72,9 @@ def _in_fitting_format(job: MapJob, best: BestTree) -> tuple[_core.JobResult, No
         refiner = _core.make_refiner(job.core_map, tree)
         return wait_for(refiner.emit(job.pool, job_spec.node_output(form, job.options))), form
     if best.for_fewest_segs:
-        job.prepared.note("deep-tree", "only a tree built for the fewest segs fits vanilla's limit")
+        job.prepared.warn_map(
+            "deep-tree", "only a tree built for the fewest segs fits vanilla's limit"
+        )
     return best.tree, job.node_format
 
 
@@ -86,7 +92,7 @@ def tree_lumps(job: MapJob, best: BestTree, old: Mapping[str, Buffer]) -> dict[s
     if effects_apply(prepared, job.options) and not SEG_SPECIALS.isdisjoint(
         level.linedefs.column("special")
     ):
-        from bspforge._doom.build.effects import seg_effects  # noqa: PLC0415  few maps have them
+        from bspforge._doom.build.effects import seg_effects  # noqa: PLC0415 - seldom needed
 
         own_angles = job.options.seg_angles == "seg"
         segs = seg_effects.apply_seg_effects(prepared, form, segs, tree.subsectors, own_angles)

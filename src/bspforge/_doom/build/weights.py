@@ -61,8 +61,8 @@ GOALS = {
         pairs=48,
     ),
 }
-GOALS["vanilla"] = GOALS["balanced"]  # for its first tree
-USUAL_DEPTH, GREAT_DEPTH = 48, 200  # past which balance weighs ever more
+GOALS["vanilla"] = GOALS["balanced"]  # this goal's search starts from a balanced tree
+USUAL_DEPTH, GREAT_DEPTH = 48, 200  # in a deeper tree, balance gets more and more weight
 _PROHIBITIVE_COST = 10**9
 
 
@@ -102,6 +102,6 @@ def strategy(
 
 
 def score(goal: str, splits: int, subsectors: int, depth: float) -> float:
-    """The measure by which a search never ends worse than it began."""
+    """How bad a tree is under a goal. A search keeps its result only if this is no higher."""
     scores = {"balanced": splits + 2 * subsectors, "segs": splits, "subsectors": subsectors}
     return scores.get(goal, depth)

@@ -1,4 +1,4 @@
-"""What one command line asks for."""
+"""Reading ZDBSP's command line, and translating it into build options."""
 
 import getopt
 
@@ -47,7 +47,7 @@ _LETTERS = {f"--{name.rstrip('=')}": letter for name, letter in _LONG.items()}
 
 
 class Command(Storage):
-    """`values` has each option that was given, by its letter, the latest last."""
+    """A parsed command line. `values` maps each given option's letter to its value, in order."""
 
     def __init__(self, arguments: list[str]) -> None:
         try:
@@ -77,7 +77,7 @@ class Command(Storage):
 
     @property
     def wants_second_tree(self) -> bool:
-        """GL nodes beside a binary map's normal ones."""
+        """Whether it asks for GL nodes as well as a binary map's normal nodes."""
         return bool(self._latest("gG")) and not self._latest("xN")
 
     def source(self) -> str:

@@ -17,7 +17,7 @@ from bspforge._doom.games.engines import Game, game_of
 from bspforge._doom.map.arrays import Bools, Floats, Ints, line_ends, sectors_of
 from bspforge._doom.map.entries import MapEntry
 from bspforge._doom.map.model import Map
-from bspforge._doom.map.prepared import DOUBLE, PreparedMap
+from bspforge._doom.map.prepared import DUPLICATE_LINE, PreparedMap
 
 MOST_FAULTS = 1000  # that are listed of each kind in a map
 
@@ -67,7 +67,7 @@ class Subject(Record):
             with suppress(BspforgeError):  # a tag that is no valid speed was not meant as an effect
                 apply_effects(prepared, safe=True)
         if not level.format.is_text:
-            prepared.mark(stand_ins(prepared.level), DOUBLE)
+            prepared.mark(stand_ins(prepared.level), DUPLICATE_LINE)
         return prepared
 
     @cached_property

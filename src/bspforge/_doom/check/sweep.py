@@ -9,11 +9,11 @@ from bspforge import _core
 from bspforge._base.check_report import Limit, View, limit
 from bspforge._base.findings import Fault, error
 from bspforge._base.record import Record
+from bspforge._base.tasks import wait_for
 from bspforge._doom.bsp.node_formats import VANILLA
 from bspforge._doom.bsp.render_limits import in_order, make_surfaces, step_for
 from bspforge._doom.check.options import CheckOptions
 from bspforge._doom.check.subject import Subject
-from bspforge._doom.check.tasks import wait_for
 from bspforge._doom.games.engines import VIEW_LIMITS
 from bspforge._doom.map.prepared import PreparedMap
 

@@ -139,7 +139,7 @@ def line_special(port: str, number: int) -> LineSpecial | None:
     special = line_specials(port).get(number)
     if special or "boom" not in lineage(port):
         return special
-    from bspforge._doom.games import generalized  # noqa: PLC0415  a plain build never gets here
+    from bspforge._doom.games import generalized  # noqa: PLC0415 - a plain build never gets here
 
     fields = generalized.line_fields(number)
     return LineSpecial(port="boom", **fields) if fields else None

@@ -15,9 +15,11 @@ from bspforge._doom.map.model import Map
 
 
 class Patched(Record):
-    """Attributes:
-    counts: For each map that changed, how many edits of each kind it had.
-    mismatch: Why nothing applies, if no block is for any of the maps.
+    """What a Compatibility file did.
+
+    Attributes:
+        counts: For each map that changed, how many edits of each kind it had.
+        mismatch: Why nothing applies, if no block is for any of the maps.
     """
 
     counts: dict[MapEntry, dict[str, int]]
@@ -53,7 +55,10 @@ def _absent_maps(blocks: list[Block], present: set[str]) -> Iterator[Notice]:
 def apply_compat(
     file: str | os.PathLike[str], entries: Sequence[MapEntry], *, complete: bool
 ) -> Patched:
-    """Revises the entries. `complete` says that their files have no other maps."""
+    """Revise the maps' entries with the file's edits.
+
+    `complete` says that the maps' files hold no other maps.
+    """
     compat = load_compat(file)
     counts, notices = {}, list(compat.notices)
     md5 = cache(md5_of)

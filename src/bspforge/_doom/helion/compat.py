@@ -74,7 +74,7 @@ class Compat:
         table[key] = value
 
     def blocks_for(self, names: Iterable[str], md5: Callable[[], str]) -> list[Block]:
-        """An archive's, by its names and then its hash. A map takes the first that has it."""
+        """The blocks for an archive, by its names and then its hash. The first with a map wins."""
         keys = [name.upper() for name in names if not _is_hash(name)]
         if any(map(_is_hash, self._blocks)):
             keys.append(md5().upper())

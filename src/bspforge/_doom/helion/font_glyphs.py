@@ -85,7 +85,7 @@ def _fix_widths(font: Definition, glyphs: dict[str, Glyph]) -> dict[str, Glyph]:
 
 
 def make_glyphs(font: Definition, resources: Resources) -> tuple[dict[str, Glyph], int]:
-    """With the height of a line."""
+    """The glyph of each character, and the height of a line."""
     pictures = _read_pictures(font, resources)
     images = _recoloured(font, {key: picture.image for key, picture in pictures.items()})
     height = font.fixed_height or max(image.height for image in images.values())

@@ -48,7 +48,7 @@ class Character(NamedTuple):
 
 @dataclass(frozen=True)
 class Definition:
-    """A size of 0 and an empty string are unset."""
+    """A font as FONTS defines it. A size of 0 or an empty string means that it is not set."""
 
     name: str
     characters: dict[str, Character]
@@ -81,7 +81,7 @@ def _value(source: Source, token: lark.Token) -> object:
 
 
 def _characters(source: Source, font: _Node) -> tuple[dict[str, Character], str]:
-    """With the default one."""
+    """The font's characters, and which of them is the default."""
     heading, glyphs = _tokens(font)[0], list[_Node]()
     for block in font.find_data("characters"):
         heading = _tokens(block)[0]
@@ -130,7 +130,7 @@ def _choose(source: Source, fonts: list[_Node], name: str | None) -> _Node:
 
 
 def read_definition(source: Source, name: str | None) -> Definition:
-    """Of the font with this name, or else of the only one."""
+    """The definition of the font with this name, or of the only font if `name` is None."""
     font = _choose(source, list(_LANGUAGE.parse(source).find_data("font")), name)
     settings: dict[str, Any] = {
         _FIELDS[key.type]: _value(source, value)

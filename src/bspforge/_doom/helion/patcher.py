@@ -15,9 +15,11 @@ _OFFSETS = range(-32768, 32768)
 
 
 class Patcher:
-    """Attributes:
-    counts: How many edits of each kind changed the map.
-    hints: The commands that only steer Helion's renderer.
+    """Applies one map's patch.
+
+    Attributes:
+        counts: How many edits of each kind changed the map.
+        hints: The commands that only steer Helion's renderer.
     """
 
     def __init__(self, level: Map) -> None:
@@ -106,7 +108,7 @@ class Patcher:
         return side, frozenset(map(self._level.exact_position, ends))
 
     def _side_for(self, line: Line, token: lark.Token) -> Side:
-        """One that is taken over from a split line's half keeps that half's offset."""
+        """The side that a token names. One taken from half of a split line keeps that offset."""
         number = self._side(token)
         return self._halves.get(self._key(number, line), Side(number))
 

@@ -20,7 +20,7 @@ class Side(NamedTuple):
 
 
 class Line(NamedTuple):
-    """It has all else from the linedef `like`."""
+    """A linedef's ends and sides. Its other fields are copied from the linedef `like`."""
 
     like: int
     start: int
@@ -30,9 +30,11 @@ class Line(NamedTuple):
 
 
 class PendingEdits:
-    """Attributes:
-    changed: Lines by number, which may be past the level's own. None removes one.
-    sides: New values for sidedefs' fields.
+    """The edits that a patch has made so far.
+
+    Attributes:
+        changed: Lines by number, which may be past the level's own. None removes one.
+        sides: New values for sidedefs' fields.
     """
 
     def __init__(self, level: Map) -> None:
@@ -51,12 +53,12 @@ class PendingEdits:
         return self.changed.get(number) or self._original(number)
 
     def numbers(self) -> list[int]:
-        """Those of the lines that are left, in the order that they get."""
+        """The patch's numbers of the lines that remain, in their final order."""
         every = {*range(len(self._level.linedefs)), *self.changed}
         return sorted(every - {number for number, line in self.changed.items() if not line})
 
     def write(self, level: Map) -> None:
-        """Edits the map that the numbers are for, or another reading of it."""
+        """Make the edits in `level`, which may be a fresh reading of the same map."""
         lines, sides = level.linedefs, level.sidedefs
         line_count, side_count = len(lines), len(sides)
         for number, fields in self.sides.items():

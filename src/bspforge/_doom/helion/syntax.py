@@ -1,4 +1,4 @@
-"""The words that both languages are made of, and errors that say where."""
+"""The tokens that Compatibility files and FONTS share, and errors with their place in the text."""
 
 import re
 from collections.abc import Iterable
@@ -43,7 +43,7 @@ class Source:
 
 
 def string(token: lark.Token) -> str:
-    """Of a WORD or QUOTED."""
+    """The text of a WORD or QUOTED token, without quotes."""
     return re.sub(r"\\(.)|\t", r"\1", token[1:-1]) if token.type == "QUOTED" else str(token)
 
 

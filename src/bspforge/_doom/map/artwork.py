@@ -24,7 +24,7 @@ class Artwork:
 
     @cached_property
     def has_palette(self) -> bool:
-        """A damaged one raises an error here, rather than leave a notice for each picture."""
+        """Whether there is a palette. A damaged one raises one error, not a notice a picture."""
         if not self._resources.find("PLAYPAL"):
             return False
         _ = self._resources.palette
@@ -69,7 +69,7 @@ class Artwork:
         return self._attempt(lambda: textures.compose(name, self._patch)) if textures else None
 
     def flat(self, name: str) -> Picture | None:
-        """Ports let flats and textures stand in for each other."""
+        """The flat of this name, or else the wall texture: ports accept either for the other."""
         return self._flat(name) or self._texture(name)
 
     def texture(self, name: str) -> Picture | None:

@@ -24,7 +24,7 @@ def _merged_lumps(earlier: list[Lump], later: list[Lump]) -> list[Lump]:
 
 
 def merge_files(files: Sequence[MapFile]) -> MapFile:
-    """One WAD of them all. Each map remembers the file that it came from."""
+    """Merge the files into one WAD. Each map remembers the file that it came from."""
     for file in files:
         if file.pk3:
             with file.located():
@@ -42,7 +42,7 @@ def merge_files(files: Sequence[MapFile]) -> MapFile:
 
 
 def _scripts(lumps: list[Lump], entry: MapEntry) -> list[Lump]:
-    """The source of its scripts, which comes next, or after its GL lumps."""
+    """The lump with a map's script source, which follows the map or its GL lumps."""
     gl_lumps = set(entry.gl_lumps)
     nearby = lumps[entry.stop : entry.stop + len(gl_lumps) + 1]
     following = [lump for lump in nearby if lump not in gl_lumps][:1]
@@ -50,7 +50,7 @@ def _scripts(lumps: list[Lump], entry: MapEntry) -> list[Lump]:
 
 
 def extract_maps(lumps: list[Lump], wanted: Collection[str]) -> list[Lump]:
-    """The maps of these names alone."""
+    """The lumps of the wanted maps, and no others."""
     result: list[Lump] = []
     for entry in find_maps(lumps):
         if entry.name in wanted:
@@ -59,7 +59,7 @@ def extract_maps(lumps: list[Lump], wanted: Collection[str]) -> list[Lump]:
 
 
 def extract_as(lumps: list[Lump], name: str) -> list[Lump]:
-    """The first map alone, under this name."""
+    """The lumps of the first map, renamed to `name`."""
     entry = find_maps(lumps)[0]
     marker, gl_lumps = entry.marker, entry.gl_lumps
     if entry.name != name:

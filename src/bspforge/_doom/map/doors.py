@@ -16,7 +16,11 @@ def shut_heights(level: Map) -> list[Heights]:
 
 
 def _operable(level: Map) -> set[int]:
-    """Fewer than can move: a sector that is shut for good would open a view that nobody has."""
+    """The sectors that something is known to open.
+
+    This is narrower than `movable_sectors`: opening a sector that stays shut would add views that
+    no player has.
+    """
     found = tagged_or_timed_sectors(level)
     lines = zip(level.linedefs.column("special"), level.sectors_on("back"), strict=True)
     for i, (kind, back) in enumerate(lines):
@@ -28,7 +32,7 @@ def _operable(level: Map) -> set[int]:
 
 
 def open_heights(level: Map) -> list[Heights]:
-    """A shut sector that something can move rises as a door, or else sinks as a lift."""
+    """Each sector's heights, with shut doors raised and shut lifts lowered."""
     shut = shut_heights(level)
     doors = {i for i in _operable(level) if shut[i][1] <= shut[i][0]}
     beside = defaultdict(list)

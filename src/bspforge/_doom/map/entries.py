@@ -47,11 +47,11 @@ class MapEntry:
 
     @property
     def place(self) -> str:
-        """Where in its file it is, for errors."""
+        """The map's name, after that of the PK3's entry that holds it, for errors."""
         return f"{self.within}: {self.name}" if self.within else self.name
 
     def located(self) -> AbstractContextManager[None]:
-        """Errors raised inside get its file and its name."""
+        """A context that puts the file's and the map's names before any error."""
         return located(f"{printable(self.path)}: {self.place}" if self.path else self.place)
 
     @property
@@ -68,7 +68,7 @@ class MapEntry:
 
     @property
     def is_nameless(self) -> bool:
-        """Its marker is missing, so no engine finds it."""
+        """Whether its marker is missing, so that no engine finds it."""
         return self.marker.name == "THINGS" and "THINGS" not in self.lumps
 
     def why_incomplete(self) -> str | None:
@@ -82,7 +82,7 @@ class MapEntry:
         return None
 
     def lost_lumps(self) -> list[str]:
-        """A sentence on each lump that is not there, but that a build can make."""
+        """A sentence on each lump that is lost, but that a build can make again."""
         lost = [lump.name for lump in self.lumps.values() if isinstance(lump, LostLump)]
         unended = self.format.is_text and "ENDMAP" not in self.lumps
         return [f"the {name} lump lies outside the file" for name in lost] + [
@@ -90,7 +90,7 @@ class MapEntry:
         ] * unended
 
     def revise(self, change: Change) -> None:
-        """Take on other lumps, in memory. A shallow copy made before keeps the old ones."""
+        """Change lumps in memory. A shallow copy of the entry made earlier keeps the old ones."""
         self.revised = {**self.revised, **change}
         kept = {name: lump for name, lump in self.lumps.items() if name not in change}
         self.lumps = kept | {n: Lump(n.encode(), d) for n, d in change.items() if d is not None}
@@ -192,7 +192,7 @@ class MapFile(Record):
         return [*(entry.name for entry in self.maps), *self.unread]
 
     def located(self) -> AbstractContextManager[None]:
-        """Errors raised inside get its name."""
+        """A context that puts the file's name before any error."""
         return located(printable("+".join(self.paths)))
 
     def select(self, names: Iterable[str] | None) -> list[MapEntry]:
@@ -213,7 +213,7 @@ class MapFile(Record):
 
 
 def _pk3_maps(path: str, stamp: Stamp, pk3: "Pk3", wanted: Collection[str] | None) -> MapFile:
-    from bspforge._doom.map import pk3_wads  # noqa: PLC0415  it needs zipfile, which takes 10 ms
+    from bspforge._doom.map import pk3_wads  # noqa: PLC0415 - zipfile: 6 ms
 
     entries, wads, skipped = pk3_wads.wad_entries(pk3), [], []
     if not entries and (deep := next((e for e in pk3.entries if "/MAPS/" in e.name), None)):

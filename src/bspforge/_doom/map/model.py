@@ -22,7 +22,7 @@ def _missing(referrer: str, kind: str, number: int, count: int) -> str:
 def _decode(entry: MapEntry) -> Decoded:
     if not entry.format.is_text:
         return binary.decode(entry)
-    from bspforge._doom.map import udmf  # noqa: PLC0415  its schema takes 1 ms to set up
+    from bspforge._doom.map import udmf  # noqa: PLC0415 - 1 ms
 
     return udmf.decode(entry.data("TEXTMAP"))
 
@@ -33,9 +33,9 @@ class Map:
     Effects, patches and scripts all edit these tables, and `edited_lumps` stores the result.
 
     Attributes:
-        namespace: UDMF's, in lower case; otherwise empty.
-        has_doom_specials, has_hexen_specials: Whose numbers its specials have. In a UDMF namespace
-            that is not known, neither's.
+        namespace: A UDMF map's namespace, in lower case; otherwise empty.
+        has_doom_specials, has_hexen_specials: Which game's numbers its specials have. Both are
+            false in an unknown UDMF namespace.
         has_args: Its binary linedefs and things have five arguments, and linedefs no tag.
         has_effects: Node builders' special tags and specials act on it: it is binary, with tags.
         no_sidedef: What a linedef names in place of a side that it lacks.
@@ -44,7 +44,7 @@ class Map:
     """
 
     def __init__(self, entry: MapEntry, *, checked: bool = True) -> None:
-        """Unless `checked`, records may name others that do not exist."""
+        """With `checked=False`, references to records that do not exist are left as they are."""
         decoded = _decode(entry)
         self.name, self.format, self.namespace = entry.name, entry.format, decoded.namespace
         self.tables, self._encode = decoded.tables, decoded.encode
@@ -81,7 +81,7 @@ class Map:
         return max(map(self._last_vertex_at, ("start", "end")))
 
     def _last_vertex_at(self, end: str) -> int:
-        """No port makes up for a vertex that does not exist."""
+        """The highest vertex at this end of any linedef. A missing one is fatal in every port."""
         numbers, count = self.linedefs.column(end), len(self.vertices)
         last = max(numbers, default=-1)
         first = min(numbers, default=0) if self.format.is_text else 0
@@ -93,7 +93,7 @@ class Map:
         return last
 
     def _check_sidedefs(self) -> None:
-        """Boom's heirs drop a side that does not exist, and refuse a seg on it."""
+        """Read a side whose sidedef is missing as absent, as ports that descend from Boom do."""
         count = len(self.sidedefs)
         for side in ("front", "back"):
             numbers = self.linedefs.column(side)
@@ -108,7 +108,7 @@ class Map:
             self.linedefs.read_as(side, wrong, self.no_sidedef)
 
     def _check_sectors(self) -> None:
-        """Ports take the first sector for one that does not exist."""
+        """Read a reference to a missing sector as sector 0, as ports do."""
         sectors, count = self.sidedefs.column("sector"), len(self.sectors)
         negative = self.format.is_text and min(sectors, default=0) < 0
         if max(sectors, default=-1) < count and not negative:
@@ -143,7 +143,7 @@ class Map:
         return pairs[::2], pairs[1::2]
 
     def thing_coordinates(self) -> "tuple[array[int], array[int]]":
-        """Every thing's x and y, in the same form."""
+        """Every thing's x and y, in the same form as `coordinates`."""
         if not self.format.is_text:
             return self.things.column("x"), self.things.column("y")
         words = array("i")
@@ -152,7 +152,7 @@ class Map:
         return words[::step], words[1::step]
 
     def position(self, vertex: int) -> tuple[int, int]:
-        """Rounded down."""
+        """A vertex's x and y, rounded down."""
         return self.vertices.get(vertex, "x"), self.vertices.get(vertex, "y")
 
     def exact_position(self, vertex: int) -> tuple[float, float]:
@@ -179,7 +179,7 @@ class Map:
         return array("i", (max(tag, 0) for tag in tags)) if self.format.is_text else tags
 
     def arguments(self, linedef: int) -> tuple[int, ...]:
-        """The five of a linedef's special. In Doom's format the tag stands for the first."""
+        """The five arguments of a linedef's special. In Doom's format the first is the tag."""
         if self.format.is_text:
             return tuple(self.linedefs.get(linedef, f"arg{i}") for i in range(5))
         if self.format is DOOM:
@@ -190,7 +190,7 @@ class Map:
         return set(self.things.column("type"))
 
     def drop_added_vertices(self) -> None:
-        """Those after the last that a linedef names were added by a node builder."""
+        """Drop the vertices after the last that a linedef uses: a node builder added them."""
         if self.format.is_text:
             return
         if self.linedefs.edited:

@@ -28,7 +28,7 @@ class _Sectors:
                 self.beside[back].add(front)
 
     def stairs(self, first: int, any_flat: bool, repainted: set[int]) -> Iterator[int]:
-        """Stairs spread from front to back, over the flat of their first step."""
+        """Yield the steps from `first`. Stairs spread from front to back over one flat."""
         any_flat = any_flat or first in repainted
         reached, pending = {first}, [first]
         while pending:
@@ -40,7 +40,7 @@ class _Sectors:
 
 
 def sloped_sectors(level: Map) -> set[int]:
-    """Those on either side of a line that makes a slope. Such a sector has no one height."""
+    """The sectors on either side of a line that makes a slope. They have no single height."""
     slopes = line_specials("zdoom" if level.has_hexen_specials else "others", "slope").keys()
     kinds = level.linedefs.column("special")
     if slopes.isdisjoint(kinds):
@@ -50,7 +50,7 @@ def sloped_sectors(level: Map) -> set[int]:
 
 
 def _may_move_anything(number: int, first_argument: int) -> bool:
-    """Of a special in Hexen's format."""
+    """Whether a special in Hexen's format may move sectors that have no tag."""
     special = specials.line_special("zdoom", number)
     if special is None:
         return not first_argument
@@ -79,15 +79,15 @@ def has_unknown_movers(level: Map) -> bool:
 
 
 def _movable_by_arguments(level: Map) -> set[int] | None:
-    """In Hexen's format, those without a tag that a line may move; None if any."""
+    """In Hexen's format, the untagged sectors that a line may move; None if all may move."""
     kinds, backs = level.linedefs.column("special"), level.sectors_on("back")
     if level.has_scripts or not line_specials("zdoom", *_SPREADING).keys().isdisjoint(kinds):
         return None
     return {i for kind, i in zip(kinds, backs, strict=True) if kind and i is not None}
 
 
-def _starts(level: Map, sectors: _Sectors) -> list[tuple[int, list[int]]] | None:
-    """Each special that moves sectors, with those that it starts from; None if it may be any."""
+def _moving_specials(level: Map, sectors: _Sectors) -> list[tuple[int, list[int]]] | None:
+    """Each special that moves sectors, with the sectors it starts from; None if all may move."""
     found: list[tuple[int, list[int]]] = []
     lines = zip(
         level.linedefs.column("special"), level.tags(), level.sectors_on("back"), strict=True
@@ -105,9 +105,9 @@ def _starts(level: Map, sectors: _Sectors) -> list[tuple[int, list[int]]] | None
 
 
 def _movable_by_tags(level: Map) -> set[int] | None:
-    """In Doom's format, those that a line may move; None if any."""
+    """In Doom's format, the sectors that a line may move; None if all may move."""
     sectors = _Sectors(level)
-    if (actions := _starts(level, sectors)) is None:
+    if (actions := _moving_specials(level, sectors)) is None:
         return None
     # Two of Heretic's stairs are doors in Doom, so it counts only if it can be the game.
     heretic = may_be_heretic(level.thing_types())
@@ -133,7 +133,7 @@ def _movable_by_tags(level: Map) -> set[int] | None:
 
 
 def tagged_or_timed_sectors(level: Map) -> set[int]:
-    """Those with a tag, and the doors that move by themselves."""
+    """The sectors that have a tag, and the doors that move by themselves."""
     kinds = level.sectors.column("special")
     timed = {n for n in set(kinds) if is_timed_door(n, hexen=level.has_hexen_specials)}
     sectors = zip(level.sectors.column("tag"), kinds, strict=True)

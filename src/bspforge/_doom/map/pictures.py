@@ -23,7 +23,7 @@ _GRAB = struct.Struct(">ii")
 
 
 class Picture(NamedTuple):
-    """It is drawn `left` and `top` pixels to the left of and above the place asked for."""
+    """An image, drawn `left` and `top` pixels to the left of and above the place asked for."""
 
     image: Image.Image
     left: int

@@ -14,7 +14,7 @@ _WAD_ENTRY = re.compile(r"(MAPS/)?(?!\._)([^/]+)\.WAD")
 
 
 def wad_entries(pk3: Pk3) -> dict[Entry, str | None]:
-    """Each with the name that it gives its map. One in the root gives none."""
+    """The PK3's WADs, each with its map's name: NAME for maps/NAME.wad, None in the root."""
     matches = ((entry, _WAD_ENTRY.fullmatch(entry.name)) for entry in pk3.entries)
     found = {entry: match[1] and printable(match[2]) for entry, match in matches if match}
     if len(found) > MAX_WADS:
@@ -25,7 +25,10 @@ def wad_entries(pk3: Pk3) -> dict[Entry, str | None]:
 def read_wads(
     pk3: Pk3, entries: dict[Entry, str | None], wanted: Collection[str] | None
 ) -> Iterator[tuple[Entry, Wad | str]]:
-    """Those that may hold a wanted map. One in the root that cannot be opened gives the reason."""
+    """Read the WADs that may hold a wanted map.
+
+    For one in the root that cannot be opened, the reason is given in place of the WAD.
+    """
     chosen = [e for e, name in entries.items() if not name or wanted is None or name in wanted]
     check_sizes([entry for entry in chosen if not entry.obstacle])
     lump_count = 0

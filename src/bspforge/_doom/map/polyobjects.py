@@ -23,7 +23,7 @@ def defining_specials(level: Map) -> tuple[int, int]:
 
 
 def _things(*roles: str) -> "Mapping[int, ThingType]":
-    from bspforge._doom.games.things import thing_types  # noqa: PLC0415  few maps get here
+    from bspforge._doom.games.things import thing_types  # noqa: PLC0415 - seldom needed
 
     return thing_types("zdoom", *roles)
 
@@ -56,7 +56,7 @@ def _shifts(level: Map) -> dict[int, Fixed]:
 
 
 def find_polyobjects(level: Map) -> Iterator[tuple[list[int], list[Fixed]]]:
-    """Each one's linedefs, and their ends once it stands on its start spot."""
+    """Yield each polyobject's linedefs, and its corners once it stands on its start spot."""
     if not level.has_hexen_specials:
         return
     start_line, explicit_line = defining_specials(level)
@@ -88,7 +88,7 @@ def find_polyobjects(level: Map) -> Iterator[tuple[list[int], list[Fixed]]]:
 
 
 def moving_linedefs(level: Map) -> set[int]:
-    """Those of which a polyobject moves an end, in any engine.
+    """The linedefs that have an end which a polyobject moves, in any engine.
 
     From a start line, engines differ in which way they go on at a fork, and GZDoom takes them all.
     """

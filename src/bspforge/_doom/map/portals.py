@@ -5,7 +5,7 @@ from bspforge._doom.map.model import Map
 
 
 def has_linked_portals(level: Map) -> bool:
-    """Then REJECT can hide nothing safely, and GZDoom discards it.
+    """Whether the map has linked portals. If so, no REJECT is safe, and GZDoom discards it.
 
     Eternity reads it between things on one side of the portals, though sight may go out through one
     and back through another; and again from the point where sight leaves a portal, which may lie in

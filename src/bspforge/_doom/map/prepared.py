@@ -1,4 +1,4 @@
-"""A level on its way to the core."""
+"""A map together with what the build asks of its linedefs and sectors."""
 
 from collections.abc import Iterable
 
@@ -8,26 +8,28 @@ from bspforge._base.findings import Fault, warning
 from bspforge._doom.games.limits import UNSIGNED_RECORDS
 from bspforge._doom.map.model import TWO_SIDED, Map
 
-# What is asked of a linedef; the same as Trait in core/make_map.hpp.
-SEE_THROUGH = 1  # with only one side: in some engine
+# A linedef's traits, as bits; the same as Trait in core/make_map.hpp.
+SEE_THROUGH = 1  # sight passes: it is two-sided, or a wall that some engine looks through
 NO_FRONT_SEG = 2
 NO_BACK_SEG = 4
-NO_COLLISION = 8
-PRECIOUS = 16
+NO_COLLISION = 8  # it is left out of the blockmap
+PRECIOUS = 16  # partitions avoid splitting it
 UNREACHABLE = 32  # the tree may ignore its hidden sides
-MOVES = 64  # with a polyobject
+MOVES = 64  # a polyobject moves it
 
 NO_SEGS = NO_FRONT_SEG | NO_BACK_SEG
-DOUBLE = NO_SEGS | UNREACHABLE  # it only repeats what other lines draw
+DUPLICATE_LINE = NO_SEGS | UNREACHABLE  # it only repeats what other lines draw
 
 
 class PreparedMap:
-    """Attributes:
-    traits: For each linedef.
-    mixable: For each sector, whether it may share a subsector.
-    applied: How many times each effect or change was applied.
-    rewired: The linedefs whose outline an effect has broken on purpose.
-    polyobjects: The corners of each, in 16.16, where it rests.
+    """What the geometry pass works on, and what the core's map is made from.
+
+    Attributes:
+        traits: For each linedef, the bits above.
+        mixable: For each sector, whether it may share a subsector.
+        applied: How many times each effect or change was applied.
+        rewired: The linedefs whose outline an effect has broken on purpose.
+        polyobjects: The corners of each, in 16.16, where it rests.
     """
 
     def __init__(self, level: Map) -> None:
@@ -57,10 +59,10 @@ class PreparedMap:
         self.traits.append(self.traits[like] & SEE_THROUGH)
         return self.level.linedefs.duplicate(like, **changes)
 
-    def note(self, kind: str, message: str) -> None:
+    def warn_map(self, kind: str, message: str) -> None:
         self.faults.append(warning(kind, message))
 
-    def warn(self, kind: str, linedef: int, text: str) -> None:
+    def warn_linedef(self, kind: str, linedef: int, text: str) -> None:
         self.faults.append(warning(kind, f"linedef {linedef} {text}", self.level.start_of(linedef)))
 
     def core_map(self) -> _core.Map:

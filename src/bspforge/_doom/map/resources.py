@@ -48,7 +48,10 @@ class Resource:
 
 
 def _entry_names(pk3: Pk3) -> Iterator[tuple[str, Entry]]:
-    """From the loosest match to the closest, which so wins."""
+    """Yield each name by which an entry can be found: 8 letters, base name and full path.
+
+    The most exact names come last, so that they win in a dict.
+    """
     files = [entry for entry in pk3.entries if not entry.name.endswith("/")]
     bases = [
         (posixpath.splitext(posixpath.basename(entry.name))[0], entry)
@@ -76,7 +79,7 @@ def _between_markers(wad: Wad, folder: str) -> Iterator[tuple[str, Lump]]:
 
 
 class Resources:
-    """A context manager, since a PK3 stays open and its entries are read on demand."""
+    """Lumps and entries by name. It is a context manager, as a PK3 is read on demand."""
 
     def __init__(self, paths: Iterable[str]) -> None:
         self._layers: list[tuple[str, Wad | Pk3, dict[str, Lump | Entry]]] = []
@@ -99,7 +102,7 @@ class Resources:
         self._files.close()
 
     def find(self, name: str) -> Resource | None:
-        """By lump name, base name or full path, in any letter case."""
+        """Find a resource by lump name, base name or full path, in any letter case."""
         name = name.upper()
         for path, archive, names in reversed(self._layers):
             if name in names:
@@ -118,7 +121,7 @@ class Resources:
 
     @cached_property
     def palette(self) -> bytes:
-        """The first of PLAYPAL: red, green and blue for each index."""
+        """PLAYPAL's first palette: red, green and blue for each index."""
         if not (resource := self.find("PLAYPAL")):
             raise BspforgeError("it needs a palette, but no file has a PLAYPAL; add the IWAD")
         with located(resource.place):

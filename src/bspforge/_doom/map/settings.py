@@ -29,7 +29,7 @@ def _references(lump: Lump) -> set[str]:
 
 
 def _wad_settings(lumps: list[Lump]) -> list[Lump]:
-    """In order, and all of each name, since ports read one after another."""
+    """A WAD's settings lumps in order. Repeated names are kept, as ports read them all."""
     in_maps = {lump for entry in find_maps(lumps) for lump in lumps[entry.start : entry.stop]}
     loose = [lump for lump in lumps if lump not in in_maps]
     needed = {name for lump in loose for name in _references(lump)}
@@ -37,7 +37,7 @@ def _wad_settings(lumps: list[Lump]) -> list[Lump]:
 
 
 def _pk3_settings(pk3: Pk3) -> tuple[list[Lump], list[Notice]]:
-    """Those in its root, where a lump's name is a file's less the ending; then its WADs' own."""
+    """The settings files in a PK3's root, as lumps, followed by those in its WADs."""
     wads = wad_entries(pk3)
     names = {e: posixpath.splitext(e.name)[0] for e in pk3.entries if e not in wads}
     chosen = [entry for entry, name in names.items() if _SETTING.fullmatch(name)]
@@ -60,7 +60,7 @@ def _pk3_settings(pk3: Pk3) -> tuple[list[Lump], list[Notice]]:
 
 
 def read_settings(file: MapFile) -> tuple[list[Lump], list[Notice]]:
-    """With a word on any that cannot be had."""
+    """The file's settings lumps, and a notice for each that cannot be extracted."""
     if not file.pk3 or not file.stamp:
         return _wad_settings(file.wads[0].wad.lumps), []
     with reopen_file(file.paths[0], file.stamp) as opened, file.located():

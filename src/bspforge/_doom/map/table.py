@@ -105,7 +105,7 @@ class Table:
                 words[offset // new.itemsize :: self.layout.size // new.itemsize] = new
 
     def read_as(self, field: str, numbers: Iterable[int], value: int) -> None:
-        """Takes some records to hold another value. That is no edit, so the lump may stay."""
+        """Make some records read as `value` without counting as an edit, so the lump is kept."""
         for number in numbers:
             self.set(number, **{field: value})
         self.data = bytes(self.data)
@@ -127,6 +127,6 @@ class Table:
         return self.append(self.layout.blank)
 
     def remove(self, numbers: Collection[int]) -> None:
-        """Later records move up. Whatever names them is the caller's to renumber."""
+        """Remove records; later ones move up. The caller renumbers the references to them."""
         for number in sorted(numbers, reverse=True):
             del self._editable()[number * self.layout.size : (number + 1) * self.layout.size]

@@ -22,7 +22,7 @@ def _name(stored: bytes) -> str:
 
 
 def _table(data: bytes, record: str) -> list[Any]:
-    """A count, and then so many records."""
+    """Read a 32-bit count, followed by that many records."""
     stop = _COUNT.size + int.from_bytes(data[: _COUNT.size], "little") * struct.calcsize(record)
     if stop > len(data):
         raise BspforgeError("it ends inside its list")
@@ -30,7 +30,7 @@ def _table(data: bytes, record: str) -> list[Any]:
 
 
 class Textures:
-    """As in Doom, the last file's lump hides those before it, and a name's first entry counts."""
+    """The texture definitions. As in Doom, the last file's lump and a name's first entry count."""
 
     def __init__(self, resources: Resources) -> None:
         self._patches: list[str] = []
@@ -46,7 +46,7 @@ class Textures:
                     self._entries.setdefault(_name(data[at : at + 8]), entry)
 
     def compose(self, name: str, patch: Callable[[str], Picture | None]) -> Picture | None:
-        """None if it is not defined, or if all its patches are missing."""
+        """Draw a texture from its patches; None if it is undefined or all of them are missing."""
         if name not in self._entries:
             return None
         place, data = self._entries[name]

@@ -41,13 +41,17 @@ _FAULTS = (
 )
 _KIND_NAMES = ("a whole number", "a number", "true or false", "a string in quotes")
 _SHOWN_BYTES = 40
-_UNSET = -1  # of a string
+_UNSET = -1  # in the field of a string that the block lacks
 
 REPEATS, PLAYER_USES = TEXT_LINEDEF_FLAGS["repeatspecial"], TEXT_LINEDEF_FLAGS["playeruse"]
 
 
 class _Key:
-    """`value` is the default, or a flag's bit. Only what shapes the map is more than lenient."""
+    """One key of a block, and the field that it is read into.
+
+    `value` is the default, or a flag's bit. `need` says how strictly the key is checked; only the
+    keys that shape the map are checked at all.
+    """
 
     def __init__(
         self, name: str, field: str, kind: int = _INTEGER, need: int = _LENIENT, value: int = 0
@@ -57,7 +61,7 @@ class _Key:
 
 
 class _Block:
-    """Each field takes 32 bits; a 16.16 one is its fraction and then its whole part."""
+    """One kind of block. Each field takes 32 bits; a 16.16 one has the fraction first."""
 
     def __init__(self, name: str, *keys: _Key) -> None:
         self.name, self.keys = name, keys
@@ -208,7 +212,7 @@ class TextTable(Table):
                 del self._copied[number - len(kept)]
 
     def span(self, block: int) -> tuple[int, int]:
-        """Its bytes in TEXTMAP, from its name to its closing brace."""
+        """Where a block lies in TEXTMAP, from its name to its closing brace."""
         return struct.unpack_from("2I", self._spans, 8 * block)
 
     def place(self, number: int) -> str:
@@ -241,7 +245,7 @@ class TextTable(Table):
         return with_values(block, differing, newline)
 
     def splices(self, newline: bytes) -> Iterator[Splice]:
-        """Added blocks follow the last of their kind."""
+        """The changes to the text. Added blocks go after the last block of their kind."""
         size, count = self.layout.size, len(self._read) // self.layout.size
         for block in set(range(count)).difference(self._kept):
             yield *self.span(block), b""
@@ -268,7 +272,7 @@ def decode(text: Buffer) -> Decoded:
     if text[:2] in (b"\xff\xfe", b"\xfe\xff"):
         raise BspforgeError("TEXTMAP line 1: the text is UTF-16, but engines need UTF-8")
     schema = [block.schema for block in _BLOCKS]
-    blocks, strings, lapses, fault = _core.scan_text(text, schema, MAX_RECORDS, MOST_LISTED + 1)
+    blocks, strings, tolerated, fault = _core.scan_text(text, schema, MAX_RECORDS, MOST_LISTED + 1)
     if fault:
         raise BspforgeError(_explain(text, fault))
     names = [(re.sub(rb"(?s)\\(.)", rb"\1", s) if b"\\" in s else s).upper() for s in strings]
@@ -281,7 +285,7 @@ def decode(text: Buffer) -> Decoded:
     specials = dict.fromkeys(DOOM_NAMESPACES, "doom") | dict.fromkeys(HEXEN_NAMESPACES, "hexen")
     return Decoded(
         tables=tables,
-        faults=[warning("irregular-udmf", _explain(text, lapse)) for lapse in lapses],
+        faults=[warning("irregular-udmf", _explain(text, each)) for each in tolerated],
         no_sidedef=-1,
         most_records=MAX_RECORDS,
         specials=specials.get(namespace),

@@ -22,7 +22,7 @@ def _literal(value: Value) -> bytes:
 
 
 def with_values(block: bytes, values: Mapping[str, Value], newline: bytes) -> bytes:
-    """A key that the block lacks is added at its end."""
+    """The block with these keys set. A key that it lacks is added at its end."""
     literals = {key.encode(): _literal(value) for key, value in values.items()}
     missing = dict(literals)
 

@@ -1,1 +1,1 @@
-"""The geometry pass: what happens to a level, and is asked of each line, before it is built."""
+"""The changes that the geometry pass makes to a map and to the traits of its linedefs."""

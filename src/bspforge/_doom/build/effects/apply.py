@@ -13,7 +13,7 @@ from bspforge._doom.build.effects.tags import (
 from bspforge._doom.games.specials import SCROLL_LEFT, is_port_specific
 from bspforge._doom.map.binary import NO_SIDEDEF
 from bspforge._doom.map.prepared import (
-    DOUBLE,
+    DUPLICATE_LINE,
     NO_BACK_SEG,
     NO_COLLISION,
     NO_FRONT_SEG,
@@ -24,8 +24,8 @@ from bspforge._doom.map.prepared import (
 
 _PRECIOUS_TAGS = range(900, TAG_NO_SEGS)
 _MOVED_END = {1078: "start", 1079: "end"}
-# A map with an unknown special from here defines specials of its own, as EDGE and Doomsday allow.
-_HOME_MADE = range(1000, 1200)
+# An unknown special in this range shows that the map defines its own, as EDGE and Doomsday allow.
+_CUSTOM_SPECIALS = range(1000, 1200)
 
 
 def _apply_tags(prepared: PreparedMap, safe: bool) -> None:
@@ -42,11 +42,11 @@ def _apply_tags(prepared: PreparedMap, safe: bool) -> None:
         elif tag > TAG_NO_COLLISION:
             continue
         elif special and special != SCROLL_LEFT and (safe or tag in sector_tags):
-            prepared.warn(
+            prepared.warn_linedef(
                 "tag-in-use", i, f"needs tag {tag} for its special, so that is no effect,"
             )
         elif tag in used:
-            prepared.warn(
+            prepared.warn_linedef(
                 "tag-in-use", i, f"has tag {tag}, which the map uses, so that is no effect,"
             )
         else:
@@ -64,7 +64,7 @@ def _move_ends(prepared: PreparedMap) -> None:
         if special not in _MOVED_END:
             continue
         if not (tag := linedefs.get(i, "tag")):
-            prepared.warn(
+            prepared.warn_linedef(
                 "effect-ignored", i, f"has special {special} but no tag, so it is left alone,"
             )
             continue
@@ -75,7 +75,7 @@ def _move_ends(prepared: PreparedMap) -> None:
         copied = {field: linedefs.get(i, field) for field in (_MOVED_END[special], "front", "back")}
         for other in tagged[tag]:
             linedefs.set(other, **copied)
-        prepared.mark(tagged[tag], DOUBLE)
+        prepared.mark(tagged[tag], DUPLICATE_LINE)
 
 
 def _hide_named_sides(prepared: PreparedMap) -> None:
@@ -86,7 +86,7 @@ def _hide_named_sides(prepared: PreparedMap) -> None:
 
 
 def apply_effects(prepared: PreparedMap, *, safe: bool) -> None:
-    """`safe` leaves out what would break a map that was made without these effects in mind."""
+    """Apply the effects. `safe` omits those that could break a map not made with them in mind."""
     level = prepared.level
     kinds = level.linedefs.column("special")
     present = set(kinds)
@@ -94,10 +94,10 @@ def apply_effects(prepared: PreparedMap, *, safe: bool) -> None:
     if (
         safe
         and rewiring
-        and (own := [n for n in present if n in _HOME_MADE and is_port_specific(n)])
+        and (own := [n for n in present if n in _CUSTOM_SPECIALS and is_port_specific(n)])
     ):
         text = f"special {min(own)} is the map's own, so {min(rewiring)} may be too"
-        prepared.note("effect-ignored", f"{text}; 1048, 1078 and 1079 need --effects all here")
+        prepared.warn_map("effect-ignored", f"{text}; 1048, 1078 and 1079 need --effects all here")
         present -= rewiring
     if present & _MOVED_END.keys():
         _move_ends(prepared)

@@ -1,4 +1,7 @@
-"""Geometry simplification: one *stand-in* collides for a straight run of drawn lines."""
+"""Merging lines: a straight run of linedefs is replaced in the blockmap by one long linedef.
+
+That linedef is called a stand-in. It is never drawn, and it is marked with tag 998.
+"""
 
 import math
 from collections.abc import Hashable, Iterator
@@ -10,7 +13,7 @@ from bspforge._doom.games.specials import SCROLL_LEFT
 from bspforge._doom.map.model import Map
 from bspforge._doom.map.movers import sloped_sectors
 from bspforge._doom.map.polyobjects import defining_specials
-from bspforge._doom.map.prepared import DOUBLE, NO_COLLISION, NO_SEGS, PreparedMap
+from bspforge._doom.map.prepared import DUPLICATE_LINE, NO_COLLISION, NO_SEGS, PreparedMap
 
 # Past this, vanilla's 32-bit arithmetic can overflow when a shot meets the line.
 _LONGEST = 2800
@@ -28,7 +31,10 @@ def _direction(level: Map, line: int) -> tuple[int, int] | None:
 
 
 def stand_ins(level: Map) -> list[int]:
-    """The marked lines that start as an unmarked one does."""
+    """The stand-ins that an earlier build added.
+
+    Each has the mark, and the same start and direction as a linedef without the mark.
+    """
     if level.has_args:
         marked = [args == _HEXEN_MARK.rstrip(b"\0") for args in level.linedefs.texts("args")]
     else:
@@ -67,7 +73,7 @@ def merged_lines(level: Map, standing: list[int]) -> list[int]:
 
 
 def _joinable(prepared: PreparedMap, any_wall: bool) -> Iterator[tuple[int, Hashable]]:
-    """Each line that may join others, with what it must have in common with them."""
+    """Yield each linedef that may be merged, with a key that its whole run must share."""
     level = prepared.level
     kinds, flags = level.linedefs.column("special"), level.linedefs.column("flags")
     fronts, backs = level.sectors_on("front"), level.sectors_on("back")
@@ -105,7 +111,10 @@ def _runs(prepared: PreparedMap, any_wall: bool) -> Iterator[list[int]]:
 
 
 def merge_lines(prepared: PreparedMap, earlier: list[int], *, any_wall: bool) -> None:
-    """`earlier` stand-ins are used again. `any_wall` joins walls of different sectors too."""
+    """Give each straight run a stand-in, reusing the `earlier` ones where they fit.
+
+    With `any_wall`, one-sided lines of different sectors are merged too.
+    """
     lines = prepared.level.linedefs
     spare = {(lines.get(i, "start"), lines.get(i, "end")): i for i in earlier}
     mark: dict[str, int | bytes] = {"tag": TAG_NO_SEGS}
@@ -114,8 +123,8 @@ def merge_lines(prepared: PreparedMap, earlier: list[int], *, any_wall: bool) ->
     elif any(
         tag == TAG_NO_SEGS and kind not in (0, SCROLL_LEFT)
         for kind, tag in zip(lines.column("special"), lines.column("tag"), strict=True)
-    ):  # it might find the stand-ins
-        prepared.note(
+    ):  # that special would act on the stand-ins too
+        prepared.warn_map(
             "tag-in-use", f"no lines are merged, as a special has their tag, {TAG_NO_SEGS}"
         )
         return
@@ -128,5 +137,5 @@ def merge_lines(prepared: PreparedMap, earlier: list[int], *, any_wall: bool) ->
         lines.set(
             stand_in, **{field: lines.get(run[0], field) for field in ("flags", "front", "back")}
         )
-        prepared.mark([stand_in], DOUBLE)
+        prepared.mark([stand_in], DUPLICATE_LINE)
         prepared.mark(run, NO_COLLISION, "lines merged")

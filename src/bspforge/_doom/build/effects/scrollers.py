@@ -18,7 +18,7 @@ from bspforge._doom.build.effects.tags import (
 )
 from bspforge._doom.games.engines import GAMES, may_be_heretic
 from bspforge._doom.games.specials import HERETIC_SCROLL_RIGHT, SCROLL_LEFT
-from bspforge._doom.map.prepared import DOUBLE, NO_COLLISION, PreparedMap
+from bspforge._doom.map.prepared import DUPLICATE_LINE, NO_COLLISION, PreparedMap
 
 Ends = tuple[int, int]
 
@@ -85,7 +85,7 @@ class _Scrollers:
         return target if (shares and has_twins) or (plain and (shares or has_twins)) else None
 
     def plan(self, used: Collection[int]) -> None:
-        """The `used` tags mean something else, so they change no speed."""
+        """Work out how many twins each wall needs. Tags in `used` are not read as speeds."""
         self.extra, self.controls, self.ignored, self.held = defaultdict(int), {}, [], set()
         for i in self.numbers:
             tag, remote = self.tags[i], self.kinds[i] == REMOTE_SCROLL
@@ -138,7 +138,7 @@ class _Scrollers:
                     else prepared.add_linedef(line, special=SCROLL_LEFT, tag=0, flags=0)
                 )
                 lines.set(twin, **sides)  # editors give each line a sidedef of its own
-                prepared.mark([twin], DOUBLE | NO_COLLISION)
+                prepared.mark([twin], DUPLICATE_LINE | NO_COLLISION)
         for twin in sorted((twin for spare in self.twins.values() for twin in spare), reverse=True):
             self._retire(twin)
 
@@ -148,11 +148,11 @@ class _Scrollers:
             self.prepared.traits.pop()
         else:  # later lines keep their numbers
             self.lines.set(twin, special=0, tag=TAG_NO_COLLISION, end=self.ends[twin][0])
-            self.prepared.mark([twin], DOUBLE)
+            self.prepared.mark([twin], DUPLICATE_LINE)
 
 
 def apply_scrollers(prepared: PreparedMap, specials: Collection[int], *, safe: bool) -> None:
-    """`specials` has 48, 1048 or both."""
+    """Apply the scroll speeds of `specials`, which holds 48, 1048 or both."""
     scrollers = _Scrollers(prepared, specials)
     scrollers.plan(())
     tagged = any(scrollers.tags[i] for i in scrollers.numbers)
@@ -160,7 +160,7 @@ def apply_scrollers(prepared: PreparedMap, specials: Collection[int], *, safe: b
         # The special is sometimes typed into the field for the tag as well.
         scrollers.plan(used_tags(prepared.level) | {SCROLL_LEFT})
     for warning in scrollers.ignored:
-        prepared.warn(*warning)
+        prepared.warn_linedef(*warning)
     if (count := scrollers.count()) > _MOST_SCROLLERS:
         text = f"with their speeds {count} lines scroll, but vanilla stops past {_MOST_SCROLLERS}"
         # Twins past the limit were asked for, in an earlier build.
@@ -168,9 +168,11 @@ def apply_scrollers(prepared: PreparedMap, specials: Collection[int], *, safe: b
             any(scrollers.twins.values()) and scrollers.kinds.count(SCROLL_LEFT) > _MOST_SCROLLERS
         )
         if safe and tagged and not meant:
-            prepared.note("scrollers", f"{text}; so speeds are not applied without --effects all")
+            prepared.warn_map(
+                "scrollers", f"{text}; so speeds are not applied without --effects all"
+            )
             for twins in scrollers.twins.values():
-                prepared.mark(twins, DOUBLE | NO_COLLISION)
+                prepared.mark(twins, DUPLICATE_LINE | NO_COLLISION)
             return
-        prepared.note("scrollers", text)
+        prepared.warn_map("scrollers", text)
     scrollers.apply()

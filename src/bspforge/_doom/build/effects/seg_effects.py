@@ -19,7 +19,7 @@ def _turn(segs: Table, seg: int, special: int, tag: int, own_angles: bool) -> No
 
 
 def _keep_sectors(segs: Table, subsectors: Table, borrowers: set[int]) -> None:
-    """A subsector's sector is that of its first seg, so that should be one of its own."""
+    """Move borrowing segs out of first place, since a subsector takes its first seg's sector."""
     for first, count in zip(subsectors.column("first"), subsectors.column("count"), strict=True):
         if first in borrowers:
             own = next((i for i in range(first, first + count) if i not in borrowers), first)
@@ -32,7 +32,7 @@ def _keep_sectors(segs: Table, subsectors: Table, borrowers: set[int]) -> None:
 def apply_seg_effects(
     prepared: PreparedMap, form: NodeFormat, rows: bytes, subsectors: bytes, own_angles: bool
 ) -> bytes:
-    """Takes and returns the core's rows."""
+    """Apply the specials to the core's rows of segs, and return the new rows."""
     lines = prepared.level.linedefs
     kinds = lines.column("special")
     segs = Table("SEGS", SEG, rows)
@@ -56,6 +56,6 @@ def apply_seg_effects(
     for line in sorted(applied):
         prepared.count(f"special {kinds[line]}")
     for line, text in sorted(refused):
-        prepared.warn("effect-ignored", line, text)
+        prepared.warn_linedef("effect-ignored", line, text)
     _keep_sectors(segs, Table("SSECTORS", SUBSECTOR, subsectors), borrowers)
     return bytes(segs.data)

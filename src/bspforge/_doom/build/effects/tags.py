@@ -15,7 +15,8 @@ TRAIT_SPECIALS = {1084: NO_BACK_SEG, 1085: NO_FRONT_SEG, 1086: NO_SEGS, 1087: PR
 def used_tags(level: Map) -> set[int]:
     """The tags that a sector has, or that a special may find lines or sectors by.
 
-    Games and ports disagree on which specials do, so all count whose tag is not a number for us.
+    Games and ports disagree on which specials use their tag. So every special counts, except the
+    node builders' own, which read the tag as a speed, an angle or a linedef.
     """
     kinds, tags = level.linedefs.column("special"), level.tags()
     if not line_specials("others", "script", "extra data").keys().isdisjoint(kinds):

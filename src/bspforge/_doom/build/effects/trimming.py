@@ -1,7 +1,7 @@
 """Leaving out the segs that show nothing and the blockmap entries that stop nothing.
 
-A build is `cautious`: it also keeps whatever some port might need. What another builder has left
-out is judged without that, by what is known to matter.
+A build passes `cautious=True`, which also keeps whatever some port might need. A check of what
+another builder left out passes False, and so objects only where it is known to matter.
 """
 
 from collections.abc import Collection
@@ -35,7 +35,7 @@ def _is_shut(opening: tuple[int, int] | None) -> bool:
 
 
 def addressed_lines(level: Map) -> set[int]:
-    """Those that a special, a script or a polyobject may change, move or draw in its own way."""
+    """The linedefs that a special, script or polyobject may change, move or draw differently."""
     kinds = enumerate(level.linedefs.column("special"))
     # In Hexen's format it is a special that gives a line its id.
     found = {i for i, n in kinds if n and (level.has_hexen_specials or is_port_specific(n))}
@@ -45,7 +45,10 @@ def addressed_lines(level: Map) -> set[int]:
 
 
 def skip_invisible_sides(prepared: PreparedMap, *, cautious: bool = True) -> None:
-    """A tag, or a lower texture that could never show, is how a mapper keeps such a seg."""
+    """Make no segs for untextured sides that have the same sector in front and behind.
+
+    A mapper can keep such a seg by giving it a tag or a lower texture.
+    """
     level = prepared.level
     textures = zip(level.sidedefs.texts("middle"), level.sidedefs.texts("lower"), strict=True)
     blank = [{middle, lower} <= {b"-", b""} for middle, lower in textures]
@@ -70,7 +73,7 @@ def skip_shut_backs(prepared: PreparedMap, *, cautious: bool = True) -> None:
 
 
 def idle_lines(level: Map, *, cautious: bool = True) -> set[int]:
-    """Those that stop and trigger nothing, if their sides name the sectors that are beside them."""
+    """The linedefs that stop and trigger nothing, provided their sides name the right sectors."""
     openings = _fixed_openings(level, cautious)
     # Ports find the ice, wind or current that a thing overlaps by the lines it touches.
     if cautious:
@@ -100,7 +103,7 @@ def idle_lines(level: Map, *, cautious: bool = True) -> set[int]:
 
 
 def prune_blockmap(prepared: PreparedMap, doubtful: Collection[int]) -> int:
-    """Returns how many lines it dropped.
+    """Leave idle linedefs out of the blockmap, and return how many.
 
     `doubtful` lines have another sector beside them than they name, so they may be a step.
     """

@@ -15,8 +15,10 @@ if TYPE_CHECKING:
 
 
 class OptionFiles(Record):
-    """Attributes:
-    zen: By the path of the WAD that each is for.
+    """The option files that were found for a build.
+
+    Attributes:
+        zen: The .zen file of each WAD, by the WAD's path.
     """
 
     zen: "dict[str, ZenFile]"

@@ -123,5 +123,5 @@ class RejFile:
         return any(self._options.values())
 
     def options_for(self, level: str) -> list[Option]:
-        """Those for every level, then its own."""
+        """The options for all maps, followed by those for this map."""
         return self._options[None] + self._options[level]

@@ -36,9 +36,11 @@ def _hides(limits: _Limits, distance: float) -> bool:
 
 
 class Rmb:
-    """Attributes:
-    start: The reject that NOPROCESS starts from; None if sight is to be computed.
-    report: What REPORT asks for, once `apply` has run.
+    """The options of a .rej file, checked against one map.
+
+    Attributes:
+        start: The reject that NOPROCESS starts from; None if sight is to be computed.
+        report: What REPORT asks for, once `apply` has run.
     """
 
     def __init__(self, file: RejFile, prepared: PreparedMap, old_reject: Buffer) -> None:
@@ -76,7 +78,7 @@ class Rmb:
 
     def _drop(self, idle: Callable[[Option], bool], why: str) -> None:
         for option in filter(idle, self.options):
-            self._prepared.note(
+            self._prepared.warn_map(
                 "option-ignored", f"{option.place}: {option.name} has no effect {why}"
             )
         self.options = [option for option in self.options if not idle(option)]
@@ -85,7 +87,7 @@ class Rmb:
         return [option for option in self.options if option.name in names]
 
     def _number(self, name: str) -> int | None:
-        """A repeated option replaces the earlier one."""
+        """An option's number, or None. If the option is repeated, the last one counts."""
         return next((option.numbers[0] for option in reversed(self._all(name))), None)
 
     def _starting_point(self, folder: str, old: Buffer) -> Buffer | None:
@@ -113,7 +115,7 @@ class Rmb:
             if failed
             else f"{option.place}: REJECT has the wrong size"
         )
-        self._prepared.note("option-ignored", f"{why}, so NOPROCESS is cancelled")
+        self._prepared.warn_map("option-ignored", f"{why}, so NOPROCESS is cancelled")
         return None
 
     @property

@@ -52,7 +52,7 @@ class ZenFile:
                     self.notices.append(Notice(kind="option-ignored", message=text))
 
     def _chosen(self, level: str, section: str, start: bytes) -> bytearray:
-        """Later lines win, and numbers past the end are ignored."""
+        """A section applied to `start`. Later lines win, and numbers past the end are ignored."""
         chosen = bytearray(start)
         for first, stop, value in self._levels[level][section]:
             chosen[first:stop] = bytes([value]) * len(range(first, min(stop, len(chosen))))

@@ -84,7 +84,7 @@ def _read_output(job: Job, words: deque[str]) -> None:
 
 
 def parse_jobs(arguments: list[str], switches: Switches) -> list[Job]:
-    """There are none if -v is among the switches."""
+    """The jobs of a command line; none if it asks for the version with -v."""
     words = deque(arguments)
     jobs = []
     while words:
@@ -108,7 +108,7 @@ def parse_jobs(arguments: list[str], switches: Switches) -> list[Job]:
 
 
 def check_sources(jobs: list[Job]) -> None:
-    """After a forgotten -o, the job that seems to come first must not rebuild its input."""
+    """Check all inputs first: with -o forgotten, the output's name reads as a second job."""
     made: set[str] = set()
     for job in jobs:
         for path in job.sources:
@@ -118,7 +118,10 @@ def check_sources(jobs: list[Job]) -> None:
 
 
 def claim_outputs(jobs: list[Job], outputs: Outputs) -> None:
-    """Before any job runs. One may read what another wrote, but not replace what another used."""
+    """Claim every job's output before any job runs.
+
+    A job may read what an earlier one wrote, but not replace a file that another job used.
+    """
     used: set[Identity] = set()
     written: set[Identity] = set()
     for job in jobs:

@@ -3,10 +3,10 @@
 from bspforge import _core
 from bspforge._base.files import Buffer
 from bspforge._base.machine import use_avx2
+from bspforge._base.tasks import wait_for
 from bspforge._doom.bsp.reject import hidden_percent, reject_size
 from bspforge._doom.build.effects.sight import mark_doubtful_walls
 from bspforge._doom.check.subject import Subject
-from bspforge._doom.check.tasks import wait_for
 from bspforge._doom.map.portals import has_linked_portals
 from bspforge._doom.map.prepared import PreparedMap
 

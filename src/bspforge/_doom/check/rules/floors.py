@@ -6,10 +6,10 @@ import numpy as np
 
 from bspforge import _core
 from bspforge._base.findings import Fault, error, warning
+from bspforge._base.tasks import wait_for
 from bspforge._doom.bsp.tree_arrays import subsectors_at
 from bspforge._doom.check.drawn_segs import SEG_ROUNDING, DrawnSegs
 from bspforge._doom.check.subject import MOST_FAULTS, Subject, rounded
-from bspforge._doom.check.tasks import wait_for
 from bspforge._doom.map.arrays import Ints
 
 _DISTANCES = 4, -4, 24, -24, 100, -100  # of the points that are tried, from each linedef's middle

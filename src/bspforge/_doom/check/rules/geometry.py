@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from bspforge import _core
 from bspforge._base.findings import Fault
 from bspforge._base.record import changed
+from bspforge._base.tasks import wait_for
 from bspforge._doom.build.mistakes import read_mistakes, sidedef_mistakes
 from bspforge._doom.check.subject import MOST_FAULTS, Subject
-from bspforge._doom.check.tasks import wait_for
 from bspforge._doom.map.prepared import NO_COLLISION
 
 

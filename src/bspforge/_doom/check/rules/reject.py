@@ -6,9 +6,9 @@ import numpy as np
 
 from bspforge import _core
 from bspforge._base.findings import Fault, error, warning
+from bspforge._base.tasks import wait_for
 from bspforge._doom.bsp.reject import blinds_a_sector, one_way_pairs, reject_size
 from bspforge._doom.check.subject import MOST_FAULTS, Subject, rounded
-from bspforge._doom.check.tasks import wait_for
 
 _MOST_SIGHTINGS = 10_000_000  # a vast open map takes as long to check in full as to build
 

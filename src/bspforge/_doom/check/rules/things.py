@@ -10,8 +10,8 @@ import numpy as np
 
 from bspforge import _core
 from bspforge._base.findings import Fault, error, warning
+from bspforge._base.tasks import wait_for
 from bspforge._doom.check.subject import Subject
-from bspforge._doom.check.tasks import wait_for
 from bspforge._doom.games import things as facts
 from bspforge._doom.games.things import DEATHMATCH_START, PLAYER_STARTS, ThingType
 from bspforge._doom.map.model import IMPASSABLE
