@@ -3,6 +3,7 @@
 Importing `dataclasses` and `typing` takes twice as long as building a 1,000-line map.
 """
 
+from functools import cache
 from types import SimpleNamespace
 
 TYPE_CHECKING = False
@@ -44,6 +45,13 @@ else:
     Literal = _Literal()
 
 
+@cache
+def _fields(cls: type) -> tuple[dict[str, object], set[str]]:
+    """Each field in order, with its default; and the fields that have no default."""
+    names = cls.__annotations__
+    return {n: getattr(cls, n, None) for n in names}, {n for n in names if not hasattr(cls, n)}
+
+
 @dataclass_transform(kw_only_default=True, frozen_default=True)
 class Record(SimpleNamespace):
     """A subclass declares its fields as a dataclass does. `vars()` gives their values."""
@@ -51,14 +59,15 @@ class Record(SimpleNamespace):
     __signature__ = _Signature()
 
     def __init__(self, **values: object) -> None:
-        cls = type(self)
-        fields = cls.__annotations__
-        if unknown := values.keys() - fields.keys():
-            raise TypeError(f"{cls.__name__} has no field {min(unknown)!r}")
-        try:
-            super().__init__(**{k: values[k] if k in values else getattr(cls, k) for k in fields})
-        except AttributeError as error:
-            raise TypeError(f"{cls.__name__} needs a value for {error.name!r}") from None
+        cls: type = type(self)
+        defaults, required = _fields(cls)
+        fields = vars(self)
+        fields |= defaults
+        fields |= values
+        if len(fields) > len(defaults):
+            raise TypeError(f"{cls.__name__} has no field {min(values.keys() - defaults.keys())!r}")
+        if not values.keys() >= required:
+            raise TypeError(f"{cls.__name__} needs a value for {min(required - values.keys())!r}")
         self._validate()
 
     def _validate(self) -> None:

@@ -2,7 +2,7 @@
 
 A row is a line of cells parted by "|". The first holds numbers and ranges, as in "7 20-24". The
 last holds details parted by commas: "speed=2" sets a field, and "silent" alone sets one to true.
-A file is read when it is first asked for, so a build pays only for the rows that it uses.
+A file is read, and a row parsed, when it is first asked for, so a build pays only for what it uses.
 """
 
 import os
@@ -47,9 +47,32 @@ def read_rows(port: str, table: str) -> list[list[str]]:
     return [line.split("|") for line in lines if line and line[0] != "#"]
 
 
+def _numbers_of(span: str) -> range:
+    first, _, last = span.partition("-")
+    return range(int(first), int(last or first) + 1)
+
+
 def numbers_in(cell: str) -> list[int]:
-    spans = (word.split("-") for word in cell.split())
-    return [n for span in spans for n in range(int(span[0]), int(span[-1]) + 1)]
+    return [number for span in cell.split() for number in _numbers_of(span)]
+
+
+@cache
+def rows_by_number(port: str, table: str) -> dict[int, list[str]]:
+    """The port's own row for each number, unparsed. Its first cell has only that number's word."""
+    return {
+        number: [word, *cells]
+        for numbers, *cells in read_rows(port, table)
+        for word in numbers.split()
+        for number in _numbers_of(word.rpartition(":")[2].removesuffix("m"))
+    }
+
+
+def find_row(port: str, table: str, number: int) -> tuple[str, list[str]] | None:
+    """The row for a number, and the port that adds it: this one, or one that it extends."""
+    for origin in reversed(lineage(port)):
+        if row := rows_by_number(origin, table).get(number):
+            return origin, row
+    return None
 
 
 def _value(text: str) -> int | float | str:

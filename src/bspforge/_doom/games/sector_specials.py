@@ -9,7 +9,7 @@ from functools import cache
 
 from bspforge._base.record import Record, changed
 from bspforge._doom.games.generalized import sector_fields
-from bspforge._doom.games.rows import AS_IN_DOOM, details_in, lineage, numbers_in, read_rows
+from bspforge._doom.games.rows import AS_IN_DOOM, details_in, find_row, lineage, rows_by_number
 
 
 class SectorSpecial(Record):
@@ -46,29 +46,31 @@ class SectorSpecial(Record):
     also: str = ""
 
 
+def _listed_special(port: str, number: int) -> SectorSpecial | None:
+    if not (found := find_row(port, "sectors", number)):
+        return None
+    origin, (_, details) = found
+    if details.strip() == AS_IN_DOOM:
+        doom = _listed_special("doom", number)
+        return doom and changed(doom, port=origin)
+    return SectorSpecial(port=origin, **details_in(details))
+
+
 @cache
 def sector_specials(port: str) -> Mapping[int, SectorSpecial]:
     """All that the port has, but for the bits that Boom, MBF21 and ZDoom add to them."""
-    found: dict[int, SectorSpecial] = {}
-    for origin in lineage(port):
-        for numbers, details in read_rows(origin, "sectors"):
-            for n in numbers_in(numbers):
-                if details.strip() == AS_IN_DOOM:
-                    found[n] = changed(sector_specials("doom")[n], port=origin)
-                else:
-                    found[n] = SectorSpecial(port=origin, **details_in(details))
-    return found
+    numbers = (n for origin in lineage(port) for n in rows_by_number(origin, "sectors"))
+    return {n: special for n in numbers if (special := _listed_special(port, n))}
 
 
 @cache
 def sector_special(port: str, number: int) -> SectorSpecial | None:
-    """None if the port lacks it."""
-    table = sector_specials(port)
-    if number in table or number <= 0:
-        return table.get(number)
+    """What a number does in a port; None if the port lacks it."""
+    if (listed := _listed_special(port, number)) or number <= 0:
+        return listed
     basic, fields = sector_fields(lineage(port), number)
-    if basic in table and basic != number:
-        return changed(table[basic], **fields)
+    if listed := _listed_special(port, basic):
+        return changed(listed, **fields)
     return SectorSpecial(**fields) if fields else None
 
 
@@ -79,12 +81,9 @@ def is_timed_door(number: int, *, hexen: bool) -> bool:
 
 
 @cache
-def plain_sector_specials() -> frozenset[int]:
-    """None, and those of Doom's that neither move a sector nor act on what only overlaps it."""
-    active = {
-        number
-        for game in ("doom", "heretic", "strife", "hexen")
-        for number, special in sector_specials(game).items()
-        if special.door or special.push or special.friction
-    }
-    return frozenset({0, *sector_specials("doom")} - active)
+def is_plain_sector_special(number: int) -> bool:
+    """Whether it is 0, or one of Doom's that in no game is a door, a push or ice."""
+    if not number or not _listed_special("doom", number):
+        return not number
+    meanings = (_listed_special(game, number) for game in ("doom", "heretic", "strife", "hexen"))
+    return not any(each.door or each.push or each.friction for each in meanings if each)

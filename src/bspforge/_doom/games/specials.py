@@ -14,7 +14,14 @@ from collections.abc import Mapping
 from functools import cache
 
 from bspforge._base.record import Record, changed
-from bspforge._doom.games.rows import AS_IN_DOOM, details_in, lineage, numbers_in, read_rows
+from bspforge._doom.games.rows import (
+    AS_IN_DOOM,
+    details_in,
+    find_row,
+    lineage,
+    numbers_in,
+    read_rows,
+)
 
 SCROLL_LEFT, HERETIC_SCROLL_RIGHT = 48, 99
 
@@ -135,10 +142,15 @@ def line_specials(port: str, *actions: str) -> Mapping[int, LineSpecial]:
 
 @cache
 def line_special(port: str, number: int) -> LineSpecial | None:
-    """None if the port lacks it."""
-    special = line_specials(port).get(number)
-    if special or "boom" not in lineage(port):
-        return special
+    """What a number does in a port; None if the port lacks it."""
+    if found := find_row(port, "lines", number):
+        origin, (word, cell, details) = found
+        if (action := cell.strip()) == AS_IN_DOOM:
+            doom = line_special("doom", number)
+            return doom and changed(doom, port=origin)
+        return _line_row(origin, word, action, details)[number]
+    if "boom" not in lineage(port):
+        return None
     from bspforge._doom.games import generalized  # noqa: PLC0415 - a plain build never gets here
 
     fields = generalized.line_fields(number)

@@ -7,7 +7,7 @@ another builder left out passes False, and so objects only where it is known to 
 from collections.abc import Collection
 
 from bspforge._doom.games.flags import HARMLESS_FLAGS
-from bspforge._doom.games.sector_specials import plain_sector_specials
+from bspforge._doom.games.sector_specials import is_plain_sector_special
 from bspforge._doom.games.specials import SCROLL_LEFT, is_port_specific
 from bspforge._doom.map.model import TWO_SIDED, Map
 from bspforge._doom.map.movers import has_unknown_movers, movable_sectors
@@ -78,7 +78,7 @@ def idle_lines(level: Map, *, cautious: bool = True) -> set[int]:
     # Ports find the ice, wind or current that a thing overlaps by the lines it touches.
     if cautious:
         for i, kind in enumerate(level.sectors.column("special")):
-            if kind not in plain_sector_specials():
+            if not is_plain_sector_special(kind):
                 openings[i] = None
     flags, kinds = level.linedefs.column("flags"), level.linedefs.column("special")
     # A polyobject's lines leave the sector that they are drawn in.
