@@ -61,7 +61,7 @@ def reopen_file(path: str, expected: Stamp) -> Iterator[io.BufferedReader]:
     def check() -> None:
         if stamp_of(os.stat(path)) != expected:
             raise BspforgeError(
-                f"{printable(path)} was saved again during the build; it is left as saved"
+                f"{printable(path)} has been saved again since it was read; it is left as saved"
             )
 
     with failing_as(f"read {printable(path)}"):

@@ -80,7 +80,7 @@ class Outputs:
         if rewrites is not None:
             if not old or files.stamp_of(old) != rewrites:
                 raise BspforgeError(
-                    "the file was saved again during the build; it is left as saved"
+                    "the file has been saved again since it was read; it is left as saved"
                 )
         elif old and files.identity(path) in self._inputs:
             raise BspforgeError("this would replace a file that is read; name another output")

@@ -1,6 +1,8 @@
 """Reading and changing records through the public API, in each format."""
 
+import copy
 import inspect
+import pickle
 import pydoc
 import typing
 
@@ -90,7 +92,9 @@ def test_every_field_is_saved(opened, tmp_path, form):
         ("doom", "linedefs", "flags", {"solid"}, "but no solid"),
         ("doom", "linedefs", "flags", "blocking", "a set of names"),
         ("doom", "things", "z", 8, "has none in Doom's format"),
-        ("doom", "things", "flags", {"skill1"}, "add skill2"),
+        ("doom", "things", "flags", {"skill1"}, "skill1 and skill2 go together"),
+        ("udmf", "linedefs", "tag", -5, "not negative"),
+        ("udmf", "sectors", "tag", -1, "not negative"),
         ("hexen", "linedefs", "special", 256, "0 to 255"),
         ("hexen", "linedefs", "tag", 1, "has none in Hexen's format"),
         ("hexen", "linedefs", "args", [0] * 6, "up to five"),
@@ -136,7 +140,9 @@ def test_a_map_is_made_from_nothing(tmp_path, form):
     assert bspforge.check(tmp_path / "new.wad").maps[0].findings == ()
 
 
-@pytest.mark.parametrize("name", ["", "NINELETTER", "É1M1", "things", "MAP01"])
+@pytest.mark.parametrize(
+    "name", ["", "NINELETTER", "É1M1", "things", "MAP01", "ENDMAP", "znodes", "GL_MAP01", "LEAFS"]
+)
 def test_a_new_map_needs_a_name_of_its_own(opened, name):
     wad, _ = opened(two_rooms("doom").lumps())
     with pytest.raises(bspforge.BspforgeError, match=r"name|already"):
@@ -190,6 +196,49 @@ def test_textmap_keeps_what_it_does_not_know(opened, tmp_path):
     assert dict(read_wad(tmp_path / "out.wad"))["TEXTMAP"] == expected
 
 
+@pytest.mark.parametrize("name", ["vertices", "linedefs", "sidedefs", "sectors", "things"])
+def test_a_sequence_of_records_cannot_be_replaced(opened, name):
+    _, level = opened(two_rooms("doom").lumps())
+    with pytest.raises(AttributeError, match=f"use {name}.add and {name}.remove"):
+        setattr(level, name, [])
+
+
+def test_slips_get_a_plain_answer(opened):
+    wad, level = opened(two_rooms("doom").lumps())
+    with pytest.raises(ValueError, match=r"write remove\(\*records\)"):
+        level.things.remove([level.things[0]])
+    with pytest.raises(TypeError, match="a sector's index is a whole number, not '1'"):
+        level.sectors["1"]
+    for part in wad, wad.maps, level, level.sectors, level.sectors[0]:
+        for duplicate in copy.deepcopy, pickle.dumps:
+            with pytest.raises(TypeError, match="use load_wad for each copy"):
+                duplicate(part)
+    formats = typing.get_type_hints(bspforge.Level.format.fget)["return"]
+    assert typing.get_args(formats) == ("doom", "hexen", "udmf")
+
+
+@pytest.mark.parametrize("name", ["textures/Wall_é.png".encode(), b"Wall_\xe9"])
+def test_a_name_in_udmf_is_copied_as_written(opened, tmp_path, name):
+    text = two_rooms("udmf").textmap().encode().replace(b"STARTAN3", name)
+    wad, level = opened([("MAP01", b""), ("TEXTMAP", text), ("ENDMAP", b"")])
+    level.sectors[0].floor_flat = level.sidedefs[0].middle
+    wad.save(tmp_path / "out.wad")
+    assert dict(read_wad(tmp_path / "out.wad"))["TEXTMAP"].count(name) == text.count(name) + 1
+
+
+@pytest.mark.parametrize(("namespace", "none"), [("zdoom", b"id = -1;"), ("doom", b"id = 0;")])
+def test_a_linedef_loses_its_tag_in_the_way_of_its_namespace(tmp_path, namespace, none):
+    wad = bspforge.Wad()
+    level = wad.add_map("MAP01", "udmf", namespace=namespace)
+    side = level.sidedefs.add(level.sectors.add())
+    ends = [level.vertices.add(*point) for point in rectangle(0, 0, 64, 64)]
+    line, *_ = [level.linedefs.add(ends[i - 1], ends[i], side, special=11) for i in range(4)]
+    assert ("playercross" in line.flags) == (namespace == "zdoom")
+    for line.tag in 7, 0:
+        wad.save(tmp_path / "out.wad")
+    assert none in dict(read_wad(tmp_path / "out.wad"))["TEXTMAP"]
+
+
 def test_a_script_can_mend_a_wrong_number(opened, tmp_path):
     drawing = two_rooms("doom")
     drawing.lines[0].end = 50
@@ -207,7 +256,7 @@ def test_pythons_tools_understand_the_api(name):
     hints = typing.get_type_hints(public)
     if inspect.isfunction(public):
         assert {*inspect.signature(public).parameters, "return"} == hints.keys()
-    elif hints and public is not bspforge.Level:
+    elif hints:
         assert inspect.signature(public).parameters.keys() == hints.keys()
     for _, member in inspect.getmembers(public, inspect.isfunction):
         typing.get_type_hints(member)

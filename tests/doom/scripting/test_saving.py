@@ -71,16 +71,168 @@ def test_others_build_their_map_alone(path, edit):
     check(Built(after["MAP02"]))
 
 
-def test_a_height_matters_where_a_builder_left_sides_out(tmp_path):
-    drawing = Drawing()
-    room, pool = drawing.room(rectangle(0, 0, 256, 256)), drawing.sector()
-    drawing.loop(rectangle(64, 64, 128, 128), pool, room)
-    (path := tmp_path / "map.wad").write_bytes(pack_wad(drawing.lumps()))
-    bspforge.build(path, options=bspforge.BuildOptions(prune_blockmap=True))
+def two_flush_rooms(path, **options):
+    """Linedef 0 is the border between sectors 0 and 1, which are alike."""
+    wad = bspforge.Wad()
+    level = wad.add_map("MAP01")
+    west, east = level.sectors.add(), level.sectors.add()
+    points = (0, 0), (0, 256), (256, 256), (512, 256), (512, 0), (256, 0)
+    ends = [level.vertices.add(*point) for point in points]
+    level.linedefs.add(ends[2], ends[5], level.sidedefs.add(west), level.sidedefs.add(east))
+    for i, sector in enumerate([west, west, west, east, east, east]):
+        level.linedefs.add(ends[i - 1], ends[i], level.sidedefs.add(sector, middle="BRICK1"))
+    level.things.add(1, 64, 64)
+    level.things.add(2001, 96, 96)
+    wad.save(path, bspforge.BuildOptions(**options))
+    return bspforge.load_wad(path)
+
+
+@pytest.mark.parametrize(
+    ("table", "index", "field", "value", "builds"),
+    [
+        ("sectors", 1, "floor", 64, True),
+        ("sectors", 1, "tag", 1, True),
+        ("linedefs", 0, "special", 2, True),
+        ("linedefs", 0, "flags", {"twosided", "blocking"}, True),
+        ("things", 1, "x", 2000, True),  # off the grid
+        ("things", 1, "type", 9500, True),  # it makes a slope
+        ("things", 1, "x", 300, False),
+        ("things", 1, "type", 2002, False),
+        ("sectors", 1, "floor_flat", "NUKAGE1", False),
+        ("sectors", 1, "light", 96, False),
+        ("sidedefs", 0, "middle", "MIDBARS1", False),
+    ],
+)
+@pytest.mark.parametrize("zero", ["first", "last", "none"])
+def test_what_outdates_a_pruned_blockmap(tmp_path, zero, table, index, field, value, builds):
+    for pruned in True, False:
+        wad = two_flush_rooms(tmp_path / "map.wad", prune_blockmap=pruned, blockmap_zero=zero)
+        setattr(getattr(wad.maps["MAP01"], table)[index], field, value)
+        assert len(wad.save().maps) == (builds and pruned)
+
+
+@pytest.mark.parametrize(
+    ("table", "index", "field", "value", "builds"),
+    [
+        ("sidedefs", 1, "middle", "MIDBARS1", True),
+        ("sectors", 1, "light", 96, True),
+        ("sectors", 1, "ceiling_flat", "F_SKY1", True),
+        ("sidedefs", 2, "middle", "BRICK2", False),
+        ("sidedefs", 1, "offset_x", 8, False),
+        ("things", 1, "x", 300, False),
+    ],
+)
+def test_what_brings_a_side_without_segs_to_light(tmp_path, table, index, field, value, builds):
+    (zen := tmp_path / "map.zen").write_text("[MAP01]\n[ignore-linedefs]\n0\n")
+    wad = two_flush_rooms(tmp_path / "map.wad", zen=zen)
+    level = wad.maps["MAP01"]
+    assert 0 not in {seg.linedef for seg in level.tree.segs}
+    setattr(getattr(level, table)[index], field, value)
+    assert len(wad.save().maps) == builds
+
+
+def test_the_tree_follows_the_edits_that_a_save_builds_for(path):
     wad = bspforge.load_wad(path)
-    wad.maps["MAP01"].sectors[pool].floor = 64
+    level = wad.maps["MAP01"]
+    tree, line = level.tree, level.linedefs[0]
+    line.flags |= {"secret"}
+    line.tag, level.sectors[0].floor = 5, 8
+    assert level.tree is tree
+    line.tag = 998
+    drawn = [seg.linedef for seg in level.tree.segs]
+    assert 0 not in drawn
+    wad.save()
+    assert [seg.linedef for seg in bspforge.load_wad(path).maps["MAP01"].tree.segs] == drawn
+
+
+def test_a_level_continues_from_what_was_saved(path, tmp_path):
+    wad = bspforge.load_wad(path)
+    level = wad.maps["MAP01"]
+    wall, count, spare = level.linedefs[0], len(level.linedefs), level.vertices.add(-40, -40)
+    wall.special, wall.tag = 48, 3  # the speed takes two more linedefs
+    assert len(wad.save(tmp_path / "other.wad", bspforge.BuildOptions(format="xnod")).maps) == 1
+    assert (len(level.linedefs), level.tree.format, wall.index) == (count + 2, "xnod", 0)
+    assert wad.save().maps == ()
+    assert path.read_bytes() == (tmp_path / "other.wad").read_bytes()
+    level.sectors[0].light = 1
+    assert wad.save().maps == ()
+
+    last, corner = level.linedefs[-1], wall.start
+    wall.tag = 2
+    for line in level.linedefs:
+        line.start, line.end = (spare if end == corner else end for end in (line.start, line.end))
+    assert [report.new.node_format for report in wad.save().maps] == ["xnod"]
+    saved = bspforge.load_wad(path).maps["MAP01"]
+    assert (len(saved.linedefs), saved.linedefs[0].start.x) == (count + 1, -40)
+    assert last not in level.linedefs
+
+
+def test_a_dry_run_leaves_the_edits_to_be_saved(path):
+    wad = bspforge.load_wad(path)
+    wad.maps["MAP01"].vertices[0].x -= 8
+    assert len(wad.save(options=bspforge.BuildOptions(dry_run=True)).maps) == 1
     assert len(wad.save().maps) == 1
-    check(Built(maps_in(read_wad(path))["MAP01"]))
+
+
+def test_packing_replaces_the_sidedefs(path):
+    wad = bspforge.load_wad(path)
+    level = wad.maps["MAP01"]
+    line, side, count = level.linedefs[-1], level.sidedefs[1], len(level.sidedefs)
+    sector = line.front.sector
+    wad.save(options=bspforge.BuildOptions(maps="MAP01", pack_sidedefs=True))
+    assert (len(level.sidedefs) < count, side in level.sidedefs) == (True, False)
+    assert line.front.sector == sector
+
+
+@pytest.mark.parametrize("udmf", [False, True])
+def test_a_map_without_linedefs_keeps_nothing_built(tmp_path, udmf):
+    drawing = Drawing(udmf=udmf)
+    drawing.room(rectangle(0, 0, 64, 64))
+    (path := tmp_path / "map.wad").write_bytes(pack_wad(drawing.lumps()))
+    bspforge.build(path, options=bspforge.BuildOptions(reject="exact"))
+    wad = bspforge.load_wad(path)
+    wad.maps["MAP01"].linedefs.remove(*wad.maps["MAP01"].linedefs)
+    wad.save()
+    left = {name for name, data in read_wad(path) if data}
+    assert left == ({"TEXTMAP"} if udmf else {"SIDEDEFS", "VERTEXES", "SECTORS"})
+
+
+@pytest.mark.parametrize(("udmf", "form"), [(False, "deep"), (False, "zgln"), (True, "zgl3")])
+def test_a_rebuilt_map_keeps_its_node_format(tmp_path, udmf, form):
+    drawing = Drawing(udmf=udmf)
+    drawing.room(rectangle(0, 0, 64, 64))
+    (path := tmp_path / "map.wad").write_bytes(pack_wad(drawing.lumps()))
+    bspforge.build(path, options=bspforge.BuildOptions(format=form))
+    wad = bspforge.load_wad(path)
+    wad.maps["MAP01"].vertices[0].x -= 8
+    assert wad.maps["MAP01"].tree.format == wad.save().maps[0].new.node_format == form
+
+
+def test_keeping_outdated_nodes_draws_a_notice(path):
+    wad = bspforge.load_wad(path)
+    wad.maps["MAP01"].vertices[0].x -= 8
+    report = wad.save(options=bspforge.BuildOptions(nodes="keep", maps=["MAP01", "MAP02"]))
+    assert [(each.kind, each.message[:5]) for each in report.notices] == [("stale-nodes", "MAP01")]
+
+
+def test_a_file_is_found_again_from_another_folder(path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    loaded, new = bspforge.load_wad("map.wad"), bspforge.Wad()
+    assert (loaded.save().output, new.save("new.wad").output) == ("map.wad", "new.wad")
+    (tmp_path / "below").mkdir()
+    monkeypatch.chdir("below")
+    loaded.maps["MAP01"].sectors[0].light = 1
+    new.add_map("E1M1")
+    assert (loaded.save().output, new.save().output) == (str(path), str(tmp_path / "new.wad"))
+    assert bspforge.load_wad(path).maps["MAP01"].sectors[0].light == 1
+    assert list(bspforge.load_wad(tmp_path / "new.wad").maps) == ["E1M1"]
+
+
+def test_a_pk3_is_not_saved_as_a_wad(path, tmp_path):
+    with zipfile.ZipFile(tmp_path / "map.pk3", "w") as archive:
+        archive.write(path, "maps/MAP01.wad")
+    with pytest.raises(bspforge.BspforgeError, match=r"out.wad: .* name it .pk3$"):
+        bspforge.load_wad(tmp_path / "map.pk3").save(tmp_path / "out.wad")
 
 
 def test_moving_a_polyobject_builds(tmp_path):
@@ -90,8 +242,10 @@ def test_moving_a_polyobject_builds(tmp_path):
     (path := tmp_path / "map.wad").write_bytes(pack_wad(drawing.lumps()))
     bspforge.build(path)
     wad = bspforge.load_wad(path)
-    next(thing for thing in wad.maps["MAP01"].things if thing.type == 9301).x += 64
-    assert len(wad.save().maps) == 1
+    spot = next(thing for thing in wad.maps["MAP01"].things if thing.type == 9301)
+    for field in "x", "angle":  # its angle is its number
+        setattr(spot, field, getattr(spot, field) + 64)
+        assert len(wad.save().maps) == 1
 
 
 def test_the_options_can_ask_for_a_build(path):

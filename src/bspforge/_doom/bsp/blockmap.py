@@ -37,6 +37,15 @@ class Blockmap(Record):
         """The list that starts there, which must have an end."""
         return self.words[offset : self.words.index(self.end_mark, offset)].tolist()
 
+    def listed_linedefs(self) -> set[int]:
+        """The linedefs in any list. The 0 that builders put in every list is not linedef 0."""
+        words, starts = self.words, set(self.offsets)
+        first = _HEADER_WORDS + len(self.offsets)
+        zeros = {at for at in range(first, len(words)) if not words[at]}
+        ends = {at - 1 for at in range(first, len(words)) if words[at] == self.end_mark}
+        padding = next((places for places in (starts, ends) if places <= zeros), set())
+        return set(words[first:]) - {self.end_mark} - (set() if zeros - padding else {0})
+
     def centre(self, block: int) -> tuple[float, float]:
         row, column = divmod(block, self.columns)
         return self.origin[0] + (column + 0.5) * BLOCK, self.origin[1] + (row + 0.5) * BLOCK

@@ -17,10 +17,10 @@ from bspforge._doom.map.entries import MapEntry
 NODES_ONLY = BuildOptions(effects="none", blockmap="keep", reject="keep")
 
 
-def build_in_memory(entry: MapEntry, options: BuildOptions) -> None:
+def build_in_memory(entry: MapEntry, options: BuildOptions, storage: Storage | None = None) -> None:
     """Build one map and revise its entry with the new lumps."""
     with closing(start_pool(options.threads)[0]) as pool, unbuildable_as_error():
-        job = start_map(entry, options, OptionFiles(zen={}), Storage(), pool)
+        job = start_map(entry, options, OptionFiles(zen={}), storage or Storage(), pool)
         entry.revise(finish_map(job, first_tree(job)).lumps)
 
 

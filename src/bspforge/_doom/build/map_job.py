@@ -68,6 +68,7 @@ def start_map(
 ) -> MapJob:
     if (wanted := wanted_format(entry.format, options)) != options.format:
         options = changed(options, format=wanted)
+    storage = storage.for_map(entry)
     if storage.empties_blockmap():
         options = changed(options, blockmap="keep")
 

@@ -45,13 +45,16 @@ def claim_output(outputs: Outputs, file: MapFile, output: str, options: BuildOpt
     outputs.claim(output, kind, file.stamp if in_place else None)
 
 
-def _has_nodes(change: Change) -> bool:
-    return any(map(change.get, ("SSECTORS", "NODES", "ZNODES")))
+def _outdates_gl_lumps(change: Change) -> bool:
+    has_nodes = any(map(change.get, ("SSECTORS", "NODES", "ZNODES")))
+    return has_nodes or change.get("LINEDEFS") == b""
 
 
 def _rebuilt(part: MapWad, changes: Mapping[MapEntry, Change]) -> Wad:
     changed = [(entry, changes[entry]) for entry in part.maps if entry in changes]
-    stale = {lump for entry, change in changed if _has_nodes(change) for lump in entry.gl_lumps}
+    stale = {
+        lump for entry, change in changed if _outdates_gl_lumps(change) for lump in entry.gl_lumps
+    }
     lumps = replace_lumps(part.wad.lumps, changed)
     return Wad(part.wad.kind, [lump for lump in lumps if lump not in stale] if stale else lumps)
 

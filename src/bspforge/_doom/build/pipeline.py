@@ -118,7 +118,8 @@ def build_and_write(
 ) -> BuildReport:
     """Build the selected maps and write `output`, which the caller has claimed.
 
-    Lumps that entries have revised in memory are written too.
+    Lumps that entries have revised in memory are written too. Afterwards the entries have the
+    built lumps.
     """
     option_files, read_notices = read_option_files(file, options)
     notices = [*selection.notices, *gl_notices(selection, options), *read_notices]
@@ -143,6 +144,8 @@ def build_and_write(
     with located(printable(output)):
         chunks, output_notices = encode_output(file, changes, options)
     output_notices += outputs.write(contents if options.dry_run else contents | {output: chunks})
+    for built in maps:
+        built.entry.revise(built.lumps)
     return BuildReport(
         source=file.paths[0],
         output=None if options.dry_run else output,

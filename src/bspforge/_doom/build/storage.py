@@ -1,10 +1,10 @@
-"""Choices about the stored lumps that are no build options: only ZDBSP's command line has them."""
+"""Choices about stored lumps that ZDBSP's command line and scripts make, beside the options."""
 
 from bspforge._doom.map.entries import MapEntry
 
 
 class Storage:
-    """The default choices, which `zdbsp.Command` overrides.
+    """The default choices, which `zdbsp.Command` and `scripting.staleness.KeptFormats` override.
 
     Attributes:
         binary_formats, udmf_formats: The node formats that "auto" tries, the most widely read
@@ -13,6 +13,10 @@ class Storage:
 
     binary_formats: tuple[str, ...] = ("vanilla", "xnod", "xgl2")
     udmf_formats: tuple[str, ...] = ("xgln", "xgl2", "xgl3")
+
+    def for_map(self, entry: MapEntry) -> "Storage":
+        """The choices for one map."""
+        return self
 
     def empties_blockmap(self) -> bool:
         return False

@@ -108,6 +108,12 @@ def is_map_name(word: str, known: Collection[str] = ()) -> bool:
     return word.upper() in known or bool(re.fullmatch(r"MAP\d\d+|E\d+M\d+", word.upper()))
 
 
+def is_reserved_name(name: str) -> bool:
+    """Whether a marker of this name would be taken for a part of some map."""
+    others = "TEXTMAP", "ENDMAP", "LEAFS", *_AFTER_TEXTMAP
+    return name.upper() in (*LUMP_ORDER, *others) or name.upper().startswith("GL_")
+
+
 def marker_name(name: str) -> bytes:
     if len(name) > 8 or not name.isascii():
         raise BspforgeError(

@@ -28,6 +28,11 @@ def _things(*roles: str) -> "Mapping[int, ThingType]":
     return thing_types("zdoom", *roles)
 
 
+def is_polyobject_thing(number: int) -> bool:
+    """Whether a thing of this type may place a polyobject."""
+    return number in _things(_ANCHOR, _SPOT)
+
+
 def _shifts(level: Map) -> dict[int, Fixed]:
     """How far each polyobject is moved. A thing's angle holds its number."""
     things = level.things

@@ -181,7 +181,7 @@ class TextTable(Table):
         return b"-" if index == _UNSET else self._names[index]
 
     def texts(self, field: str) -> list[bytes]:
-        return list(map(self._name, self.column(field)))
+        return [self._name(index).upper() for index in self.column(field)]
 
     def get_bytes(self, number: int, field: str) -> bytes:
         return self._name(self.get(number, field))
@@ -275,7 +275,7 @@ def decode(text: Buffer) -> Decoded:
     blocks, strings, tolerated, fault = _core.scan_text(text, schema, MAX_RECORDS, MOST_LISTED + 1)
     if fault:
         raise BspforgeError(_explain(text, fault))
-    names = [(re.sub(rb"(?s)\\(.)", rb"\1", s) if b"\\" in s else s).upper() for s in strings]
+    names = [re.sub(rb"(?s)\\(.)", rb"\1", s) if b"\\" in s else s for s in strings]
     tables = {
         block.name: TextTable(block, rows, spans, names, text)
         for block, (rows, spans) in zip(_BLOCKS, blocks, strict=True)

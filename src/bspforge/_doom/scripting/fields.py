@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import re
 import struct
 from collections.abc import Iterable, Sequence, Sized
 from typing import TYPE_CHECKING, Any, Generic, Self, SupportsFloat, TypeVar, overload
@@ -21,6 +22,7 @@ Written = TypeVar("Written")
 # A table's fields, with what is to be stored in each.
 Stored = dict[str, int | bytes]
 
+_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")  # how a name reads where it is not UTF-8
 _FORMAT_TITLES = {"doom": "Doom's format", "hexen": "Hexen's format", "udmf": "UDMF"}
 
 
@@ -33,14 +35,10 @@ class Refusal(Exception):
 
 
 class Field(Generic[Read, Written]):
-    """An attribute that is stored in the table's `field`, by default the one of its own name.
+    """An attribute that is stored in the table's `field`, by default the one of its own name."""
 
-    Attributes:
-        shapes: It is part of the map's outline, from which the tree is built.
-    """
-
-    def __init__(self, doc: str, field: str = "", *, shapes: bool = False) -> None:
-        self.__doc__, self.field, self.shapes = doc, field, shapes
+    def __init__(self, doc: str, field: str = "") -> None:
+        self.__doc__, self.field = doc, field
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name, self.field = name, self.field or name
@@ -49,7 +47,7 @@ class Field(Generic[Read, Written]):
         raise NotImplementedError
 
     def stored(self, record: MapRecord, value: Written) -> Stored:
-        """Raises Refusal."""
+        """What to put in the table for this value. Raises Refusal if it does not fit."""
         raise NotImplementedError
 
     @overload
@@ -64,7 +62,7 @@ class Field(Generic[Read, Written]):
             stored = self.stored(record, value)
         except Refusal as reason:
             raise record._error(f"{self.name} cannot be {value!r}: {reason}") from None
-        record._store(stored, shapes=self.shapes)
+        record._store(stored)
 
 
 def _title(record: MapRecord) -> str:
@@ -72,7 +70,7 @@ def _title(record: MapRecord) -> str:
 
 
 def _whole(value: Any, code: str, record: MapRecord) -> int:
-    """`code` is the field's, as in `struct`. A float will do if it has no fraction."""
+    """The value as an integer that fits the `struct` code. A float without a fraction will do."""
     try:
         number = (
             int(value) if isinstance(value, float) and value % 1 == 0 else operator.index(value)
@@ -87,7 +85,7 @@ def _whole(value: Any, code: str, record: MapRecord) -> int:
 
 
 def _read_number(record: MapRecord, field: str) -> int:
-    """0 in a format that lacks the field."""
+    """A field's value, or 0 in a format that lacks the field."""
     return record._get(field) if field in record._table.layout.fields else 0
 
 
@@ -107,21 +105,30 @@ class Number(Field[int, int]):
         return _stored_number(record, self.field, value)
 
 
-class LinedefTag(Number):
+class Tag(Number):
     def read(self, record: MapRecord) -> int:
         return max(super().read(record), 0)  # UDMF has -1 for none
 
     def stored(self, record: MapRecord, value: int) -> Stored:
         stored = super().stored(record, value)
-        if value == self.read(record):
-            return {}
-        # With Doom's specials UDMF wants the tag in both keys.
-        repeated = record._map.format.is_text and record._map.has_doom_specials
-        return stored | {"arg0": stored[self.field]} if repeated else stored
+        if value < 0:
+            raise Refusal("a tag is not negative; 0 is none")
+        return {} if value == self.read(record) else stored
+
+
+class LinedefTag(Tag):
+    def stored(self, record: MapRecord, value: int) -> Stored:
+        stored, level = super().stored(record, value), record._map
+        if not stored or not level.format.is_text:
+            return stored
+        if level.has_doom_specials:  # UDMF then wants the tag in both keys
+            return stored | {"arg0": stored[self.field]}
+        # With Hexen's specials 0 is an id like any other.
+        return {self.field: -1} if level.has_hexen_specials and not value else stored
 
 
 class Coordinate(Field[float, float]):
-    """Whole in the binary formats; 16.16 in UDMF, as in the engines."""
+    """A coordinate: whole in the binary formats, and in UDMF 16.16, as the engines hold it."""
 
     def read(self, record: MapRecord) -> float:
         whole, fraction = (_read_number(record, self.field + part) for part in ("", "_fraction"))
@@ -137,29 +144,32 @@ class Coordinate(Field[float, float]):
 
 
 class Name(Field[str, str]):
-    """Of a texture or flat. It reads in upper case, as engines compare it."""
-
-    def _encoding(self, record: MapRecord) -> str:
-        return "utf-8" if record._map.format.is_text else "latin-1"
+    """The name of a texture or flat: in upper case in a binary map, and in UDMF as written."""
 
     def read(self, record: MapRecord) -> str:
         name = record._table.get_bytes(record.index, self.field).partition(b"\0")[0]
-        return name.upper().decode(self._encoding(record), "surrogateescape")
+        if record._map.format.is_text:
+            return name.decode(errors="surrogateescape")
+        return name.upper().decode("latin-1")
 
     def stored(self, record: MapRecord, value: str) -> Stored:
         if value == self.read(record):
             return {}
-        if not isinstance(value, str) or not value or not value.isprintable():
+        if (
+            not isinstance(value, str)
+            or not _ESCAPED_BYTE.sub("?", value).isprintable()
+            or not value
+        ):
             raise Refusal('it must be a name, or "-" for none')
         if record._map.format.is_text:
-            return {self.field: value.encode()}
+            return {self.field: value.encode(errors="surrogateescape")}
         if len(value) > 8 or not value.isascii():
             raise Refusal(f"{_title(record)} holds names of up to 8 ASCII characters")
         return {self.field: value.upper().encode().ljust(8, b"\0")}
 
 
 class Arguments(Field[tuple[int, ...], Sequence[int]]):
-    """A special's five. Fewer may be given; the rest are 0."""
+    """A special's five arguments. Fewer may be given; the rest are 0."""
 
     def read(self, record: MapRecord) -> tuple[int, ...]:
         if record._map.format.is_text:
@@ -183,7 +193,7 @@ class Arguments(Field[tuple[int, ...], Sequence[int]]):
 
 
 class FlagSet(Field[frozenset[str], Iterable[str]]):
-    """By UDMF's names. Bits that have no name stay as they are."""
+    """A set of flags, by UDMF's names. Bits that have no name stay as they are."""
 
     def _known(self, record: MapRecord) -> Flags:
         of_format = thing_flags if record._table is record._map.things else linedef_flags
@@ -215,9 +225,11 @@ class FlagSet(Field[frozenset[str], Iterable[str]]):
             is_inverted = not on and mask.bit_count() == 1
             bits |= on if name in wanted else mask * is_inverted
         held = self._names(record, bits)
-        if (extra := held - wanted - {"playercross"}) or not wanted <= held:
-            ties = f"add {', '.join(sorted(extra))}" if wanted <= held else "give one trigger only"
-            raise Refusal(f"in {_title(record)} some flags share their bits; {ties}")
+        if not wanted <= held:
+            raise Refusal(f"in {_title(record)} a linedef has one trigger only")
+        if extra := held - wanted - {"playercross"}:
+            tied = " and ".join(name for name in known if known[name] == known[min(extra)])
+            raise Refusal(f"in {_title(record)} {tied} go together; give both or neither")
         return {"flags": bits}
 
 
@@ -225,7 +237,7 @@ class Reference(Field[Read, Written]):
     """A record of another kind, given as itself or by its index."""
 
     def __init__(self, doc: str, kind: str) -> None:
-        super().__init__(doc, shapes=True)
+        super().__init__(doc)
         self._kind = kind
 
     def read(self, record: MapRecord) -> Any:
@@ -239,7 +251,7 @@ class Reference(Field[Read, Written]):
 
 
 class BackSide(Reference[Read, Written]):
-    """It may be None, and the flag "twosided" comes and goes with it."""
+    """A linedef's back sidedef, or None. The flag "twosided" comes and goes with it."""
 
     def _is_absent(self, record: MapRecord) -> bool:
         return record._get(self.field) == record._map.no_sidedef

@@ -13,6 +13,7 @@ from bspforge._doom.scripting.fields import (
     Name,
     Number,
     Reference,
+    Tag,
 )
 from bspforge._doom.scripting.tables import MapRecord, Records
 
@@ -24,21 +25,21 @@ class Vertex(MapRecord):
     """A point at which linedefs end. Only UDMF holds fractions."""
 
     __slots__ = ()
-    x = Coordinate("To the east.", shapes=True)
-    y = Coordinate("To the north.", shapes=True)
+    x = Coordinate("Its position to the east.")
+    y = Coordinate("Its position to the north.")
 
 
 class Sector(MapRecord):
     """An area with one floor and one ceiling."""
 
     __slots__ = ()
-    floor = Number("Its height.")
-    ceiling = Number("Its height.")
+    floor = Number("The floor's height.")
+    ceiling = Number("The ceiling's height.")
     floor_flat = Name("The floor's picture.")
     ceiling_flat = Name("The ceiling's picture.")
-    light = Number("From 0, dark, to 255.")
+    light = Number("Its brightness, from 0, dark, to 255.")
     special = Number("Its effect, by the game's number.")
-    tag = Number("By which linedefs name it; UDMF's id.")
+    tag = Tag("The number by which linedefs name it; UDMF's id.")
 
 
 class Sidedef(MapRecord):
@@ -64,9 +65,9 @@ class Linedef(MapRecord):
         'Its left-hand sidedef, or None. The flag "twosided" comes and goes with it.', "sidedef"
     )
     special = Number("Its action, by the game's number.")
-    tag = LinedefTag("UDMF's id. Hexen's format has none.")
+    tag = LinedefTag("What its special acts on; UDMF's id. Hexen's format has none.")
     args = Arguments("The special's five arguments. Doom's format has none.")
-    flags = FlagSet('A frozen set of UDMF\'s names, such as "blocking".', shapes=True)
+    flags = FlagSet('A frozen set of UDMF\'s names, such as "blocking".')
 
 
 class Thing(MapRecord):
@@ -74,11 +75,11 @@ class Thing(MapRecord):
 
     __slots__ = ()
     type = Number("What it is, by the number that editors show.")
-    x = Coordinate("To the east.")
-    y = Coordinate("To the north.")
-    z = Coordinate("Above the floor. Doom's format has none.")
-    angle = Number("In degrees, anticlockwise from east.")
-    id = Number("By which specials name it. Doom's format has none.")
+    x = Coordinate("Its position to the east.")
+    y = Coordinate("Its position to the north.")
+    z = Coordinate("Its height above the floor. Doom's format has none.")
+    angle = Number("The way it faces, in degrees anticlockwise from east.")
+    id = Number("The number by which specials name it. Doom's format has none.")
     special = Number("Its action, by the game's number. Doom's format has none.")
     args = Arguments("The special's five arguments. Doom's format has none.")
     flags = FlagSet('A frozen set of UDMF\'s names, such as "skill3" and "ambush".')
@@ -143,9 +144,14 @@ class Linedefs(Records[Linedef]):
         args: Sequence[int] = (),
         flags: Iterable[str] | None = None,
     ) -> Linedef:
-        """With a back it is "twosided". With neither that nor `flags`, it is "blocking"."""
+        """Append a linedef, and return it. One with a back gets the flag "twosided".
+
+        Without `flags`, one with no back is "blocking", and one with a special of Hexen's is
+        triggered by "playercross".
+        """
         if flags is None:
             flags = ["blocking"] * (back is None)
+            flags += ["playercross"] * (special != 0 and self._edits.map.has_hexen_specials)
         # The tag may set an argument, and the back a flag, so each comes after those.
         action = {"special": special, "args": args, "tag": tag}
         return self._add(start=start, end=end, front=front, **action, flags=flags, back=back)
@@ -167,7 +173,7 @@ class Things(Records[Thing]):
         args: Sequence[int] = (),
         flags: Iterable[str] | None = None,
     ) -> Thing:
-        """Without `flags` it is there in every skill, mode and class."""
+        """Append a thing, and return it. Without `flags` it is in every skill, mode and class."""
         if flags is None:
             flags = _EVERY_GAME + _EVERY_CLASS * self._edits.map.has_hexen_specials
         action = {"id": id, "special": special, "args": args}

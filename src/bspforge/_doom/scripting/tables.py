@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import operator
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar, SupportsIndex, TypeVar, overload
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, ClassVar, NoReturn, SupportsIndex, TypeVar, overload
 
 from bspforge._base.errors import printable
 from bspforge._doom.map.model import Map
+from bspforge._doom.map.polyobjects import is_polyobject_thing
 from bspforge._doom.map.table import Table
 from bspforge._doom.scripting.fields import EditError, Refusal, Stored
+from bspforge._doom.scripting.staleness import may_change_build_input
 
 # For each kind of record, the kind that names it, and in which fields.
 _NAMED_BY = {
@@ -19,18 +22,30 @@ _NAMED_BY = {
 }
 
 
+class Uncopyable:
+    """Makes `copy` and `pickle` fail with a clear message."""
+
+    __slots__ = ()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "a Wad and its maps and records cannot be copied or pickled; "
+            "save it, and use load_wad for each copy"
+        )
+
+
 class Edits:
     """What the tables of one level share.
 
     Attributes:
         place: The file and the map, for errors.
-        shape_changes: How often the outline has changed.
+        version: It rises with each edit that may change the tree or the reject.
     """
 
     def __init__(self, level: Map, place: str) -> None:
         self.map, self.place = level, place
         self.tables: dict[str, Records[Any]] = {}
-        self.shape_changes = 0
+        self.version = 0
 
 
 class MapRecord:
@@ -60,14 +75,14 @@ class MapRecord:
     def _get(self, field: str) -> int:
         return self._table.get(self.index, field)
 
-    def _store(self, stored: Stored, *, shapes: bool) -> None:
-        """Storing the value that is there already is no edit."""
+    def _store(self, stored: Stored) -> None:
+        """Put values in the table. Storing the value that is there already is no edit."""
         table, index = self._table, self.index
         for field, value in stored.items():
             get = table.get_bytes if isinstance(value, bytes) else table.get
             if get(index, field) != value:
+                self._records._edits.version += may_change_build_input(table, index, field, value)
                 table.set(index, **{field: value})
-                self._records._edits.shape_changes += shapes
 
     def _error(self, text: str) -> EditError:
         return self._records._error(f"{self._table.layout.record} {self.index}: {text}")
@@ -87,7 +102,7 @@ class MapRecord:
 R = TypeVar("R", bound=MapRecord)
 
 
-class Records(Sequence[R]):
+class Records(Uncopyable, Sequence[R]):
     """The records of one kind. A loop over them may add and remove some; it sees no new ones."""
 
     _kind: ClassVar[str]
@@ -96,9 +111,21 @@ class Records(Sequence[R]):
     def __init__(self, edits: Edits, count: int | None = None) -> None:
         """Records past `count` are a node builder's, and go at the first addition or removal."""
         self._edits, self._table = edits, edits.map.tables[self._kind]
-        self._first_count = self._next_key = len(self._table) if count is None else count
-        self._keys = list(range(self._first_count))  # ascending
+        self._next_key = len(self._table) if count is None else count
+        self._keys = list(range(self._next_key))  # ascending; a record keeps its key for good
+        self._saved_keys = self._keys[:]  # as they were at the last load or save
         edits.tables[self._kind] = self
+
+    def _adopt_saved_table(self, count: int, *, renumbered: bool) -> None:
+        """Go on with the first `count` records of the saved map's table.
+
+        A build adds and drops records only at the end, unless it has `renumbered` them all.
+        """
+        self._table = self._edits.map.tables[self._kind]
+        del self._keys[0 if renumbered else count :]
+        first, self._next_key = self._next_key, self._next_key + count - len(self)
+        self._keys += range(first, self._next_key)
+        self._saved_keys = self._keys[:]
 
     def _error(self, text: str) -> EditError:
         return EditError(f"{self._edits.place}: {printable(text)}")
@@ -114,7 +141,7 @@ class Records(Sequence[R]):
         return index
 
     def _index_of(self, given: object) -> int:
-        """Of a record, or of a number that stands for one. Raises Refusal."""
+        """The index of a record that is given as itself or as a number. Raises Refusal."""
         if given in self and isinstance(given, MapRecord):
             return given.index
         if isinstance(given, SupportsIndex) and 0 <= (index := given.__index__()) < len(self):
@@ -141,7 +168,9 @@ class Records(Sequence[R]):
     def __getitem__(self, index: int | slice) -> R | list[R]:
         if isinstance(index, slice):
             return [self._record(self, key) for key in self._keys[index]]
-        if not -len(self) <= index < len(self):
+        if not isinstance(index, SupportsIndex):
+            raise TypeError(f"a {self._kind}'s index is a whole number, not {index!r}")
+        if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(
                 f"{self._edits.place}: there is no {self._kind} {index}; it has {len(self):,}"
             )
@@ -159,10 +188,10 @@ class Records(Sequence[R]):
     def _before_resizing(self) -> None:
         if len(self._table) > len(self):
             self._table.truncate(len(self))
-        self._edits.shape_changes += self._kind != "thing"
+        self._edits.version += self._kind != "thing"
 
     def _add(self, **values: object) -> R:
-        """If a value is refused, nothing is added."""
+        """Append a record with these fields. If a value is refused, nothing is added."""
         if len(self) >= (most := self._edits.map.most_records):
             raise self._error(f"its format holds no more than {most:,} {self._kind} records")
         beyond = [self._table.record(i) for i in range(len(self), len(self._table))]
@@ -183,11 +212,15 @@ class Records(Sequence[R]):
         return record
 
     def remove(self, *records: R | int) -> None:
-        """Later records move up, and whatever names them follows. Many at once go quickest.
+        """Remove records. Later ones move up, and references to them are renumbered.
+
+        One call with many records is quicker than many calls.
 
         Raises:
             BspforgeError: Another record still names one of them. Nothing is removed then.
         """
+        if any(isinstance(each, Iterable) and not isinstance(each, str) for each in records):
+            raise self._error("remove takes each record as an argument; write remove(*records)")
         if not (gone := set(map(self._checked_index, records))):
             return
         kind, fields = _NAMED_BY.get(self._kind, (self._kind, ()))
@@ -199,6 +232,9 @@ class Records(Sequence[R]):
                 raise self._error(f"{self._kind} {numbers[user]} cannot be removed: {reason}")
         self._before_resizing()
         order, count = sorted(gone), len(self)
+        if self._kind == "thing":
+            types = (self._table.get(index, "type") for index in order)
+            self._edits.version += any(map(is_polyobject_thing, types))
         for field in fields:
             numbers = users.column(field)
             users.set_column(field, [n - bisect_left(order, n) * (n < count) for n in numbers])
@@ -206,6 +242,7 @@ class Records(Sequence[R]):
         for index in reversed(order):
             del self._keys[index]
 
-    def _first_indices(self) -> list[int | None]:
-        """For each record, its number when the map was read; None if it was added since."""
-        return [key if key < self._first_count else None for key in self._keys]
+    def _saved_indices(self) -> list[int | None]:
+        """For each record, its number at the last load or save; None if it was added since."""
+        indices = {key: index for index, key in enumerate(self._saved_keys)}
+        return [indices.get(key) for key in self._keys]
