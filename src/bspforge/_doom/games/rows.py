@@ -26,6 +26,8 @@ PARENTS = {
     "others": None,
 }
 
+_TABLES = os.path.join(os.path.dirname(__file__), "tables")
+
 AS_IN_DOOM = "as in doom"  # after the numbers of specials, it takes Doom's rows for them
 
 
@@ -36,42 +38,52 @@ def lineage(port: str) -> list[str]:
 
 
 @cache
-def read_rows(port: str, table: str) -> list[list[str]]:
-    """What the port itself adds to the table of "lines", "sectors" or "things"."""
+def _read_lines(port: str, table: str) -> list[str]:
     # importlib.resources takes longer to import than a small map takes to build.
-    path = os.path.join(os.path.dirname(__file__), "tables", port, f"{table}.txt")
+    path = f"{_TABLES}/{port}/{table}.txt"
     if PARENTS[port] and not os.path.exists(path):
         return []
     with open(path, "rb", buffering=0) as file:
-        lines = file.read().decode().splitlines()
-    return [line.split("|") for line in lines if line and line[0] != "#"]
+        return [line for line in file.read().decode().splitlines() if line and line[0] != "#"]
 
 
-def _numbers_of(span: str) -> range:
-    first, _, last = span.partition("-")
-    return range(int(first), int(last or first) + 1)
+def read_rows(port: str, table: str, *words: str) -> list[list[str]]:
+    """What the port itself adds to the table of "lines", "sectors" or "things".
+
+    With `words`, only the rows in whose text one of them occurs.
+    """
+    lines = _read_lines(port, table)
+    if words:
+        chosen = {line for word in words for line in lines if word in line}
+        lines = [line for line in lines if line in chosen]
+    return [line.split("|") for line in lines]
 
 
 def numbers_in(cell: str) -> list[int]:
-    return [number for span in cell.split() for number in _numbers_of(span)]
+    spans = (word.split("-") for word in cell.split())
+    return [n for span in spans for n in range(int(span[0]), int(span[-1]) + 1)]
 
 
 @cache
-def rows_by_number(port: str, table: str) -> dict[int, list[str]]:
-    """The port's own row for each number, unparsed. Its first cell has only that number's word."""
-    return {
-        number: [word, *cells]
-        for numbers, *cells in read_rows(port, table)
-        for word in numbers.split()
-        for number in _numbers_of(word.rpartition(":")[2].removesuffix("m"))
-    }
+def rows_by_number(port: str, table: str) -> dict[int, tuple[str, str]]:
+    """For each of the port's own numbers, the word that gives it and the row's other cells."""
+    found: dict[int, tuple[str, str]] = {}
+    for line in _read_lines(port, table):
+        numbers, _, cells = line.partition("|")
+        for word in numbers.split():
+            first, _, last = word.strip("m")[word.find(":") + 1 :].partition("-")
+            if last:
+                found |= dict.fromkeys(range(int(first), int(last) + 1), (word, cells))
+            else:
+                found[int(first)] = word, cells
+    return found
 
 
 def find_row(port: str, table: str, number: int) -> tuple[str, list[str]] | None:
     """The row for a number, and the port that adds it: this one, or one that it extends."""
     for origin in reversed(lineage(port)):
         if row := rows_by_number(origin, table).get(number):
-            return origin, row
+            return origin, [row[0], *row[1].split("|")]
     return None
 
 

@@ -128,8 +128,9 @@ def _line_row(port: str, numbers: str, action: str, details: str) -> dict[int, L
 def line_specials(port: str, *actions: str) -> Mapping[int, LineSpecial]:
     """All that the port has, or those with these actions. Boom's generalized ones are left out."""
     found: dict[int, LineSpecial] = {}
+    words = (*actions, AS_IN_DOOM) if actions else ()
     for origin in lineage(port):
-        for numbers, cell, details in read_rows(origin, "lines"):
+        for numbers, cell, details in read_rows(origin, "lines", *words):
             if (action := cell.strip()) == AS_IN_DOOM:
                 doom = line_specials("doom", *actions)
                 found |= {

@@ -55,7 +55,7 @@ def thing_types(port: str, *roles: str) -> Mapping[int, ThingType]:
     """All that the port has, or those with these roles."""
     found = {}
     for origin in lineage(port):
-        for numbers, cell, name, size, details in read_rows(origin, "things"):
+        for numbers, cell, name, size, details in read_rows(origin, "things", *roles):
             if (role := cell.strip()) in roles or not roles:
                 radius, height = map(int, size.split("x"))
                 fields = details_in(details)
