@@ -50,6 +50,8 @@ endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
   target_sources(bspforge PRIVATE ${avx2_source})
   target_compile_definitions(bspforge PRIVATE BSPFORGE_X86)
+  # Every processor since 2008 has it. MSVC tests for it by itself.
+  target_compile_options(bspforge PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-mpopcnt>)
   set_source_files_properties(${avx2_source} PROPERTIES
                               COMPILE_OPTIONS $<IF:$<BOOL:${MSVC}>,/arch:AVX2,-mavx2>)
 endif()

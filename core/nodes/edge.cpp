@@ -1,58 +1,15 @@
 #include "nodes/edge.hpp"
 
-#include "nodes/sides.hpp"
+#include "nodes/classifier.hpp"
 
 namespace bspforge {
 namespace {
 
-uint8_t swapped(uint8_t sides) { return uint8_t(sides >> 1 | (sides & 1) << 1); }
-
 // Marks, beside kFront and kBack, a linedef that takes part as a guard.
 constexpr uint8_t kGuard = 4;
 
-// Tells which sides of a partition an edge reaches; none if it lies along it.
-class Classifier {
- public:
-  Classifier(const Line& line, const Map& map)
-      : line_(line),
-        map_(map),
-        from_(to_vec(line.from)),
-        delta_(to_vec(line.delta)),
-        margin_(margin_of(line)),
-        fractional_(map.grid_step != kUnit) {}
-
-  uint8_t reach(const Edge& edge) const {
-    const double a = side(edge.a, edge), b = side(edge.b, edge);
-    return uint8_t((std::max(a, b) > margin_) | (std::min(a, b) < -margin_) << 1);
-  }
-
-  // For an edge along the partition: the sides of the partition that its segs face.
-  uint8_t faces(const Edge& edge) const {
-    return agrees(edge) ? uint8_t(edge.sides) : swapped(edge.sides);
-  }
-
-  bool agrees(const Edge& edge) const {
-    return (edge.b.x - edge.a.x) * delta_.x + (edge.b.y - edge.a.y) * delta_.y > 0;
-  }
-
-  double side(Vec end, const Edge& edge) const {
-    const double distance = (end.x - from_.x) * delta_.y - (end.y - from_.y) * delta_.x;
-    if (!fractional_ || std::abs(distance) > margin_) return distance;
-    return 2 * margin_ * fine_side(line_, end, map_.linedefs[edge.side >> 1].line);
-  }
-
- private:
-  const Line line_;
-  const Map& map_;
-  const Vec from_, delta_;
-  const double margin_;
-  const bool fractional_;
-};
-
 // The guarded area is in front of a guard's linedef.
 uint8_t guarded_side(const Edge& guard) { return guard.side & 1 ? kBack : kFront; }
-
-bool is_near(Vec p, Vec q) { return std::abs(p.x - q.x) < 1 && std::abs(p.y - q.y) < 1; }
 
 std::vector<uint8_t> shaping_sides(const Map& map) {
   std::vector<uint8_t> sides;
@@ -121,14 +78,8 @@ Division Divider::operator()(Edges edges, const Line& partition, int depth) {
     // Writing to both halves and keeping one avoids a branch that cannot be predicted.
     *f = *b = edge;
     if (reach == kBothSides) {
-      const Vec at = map_.linedefs[edge.side >> 1].line.crossing(partition);
-      const bool starts_in_front = classifier.side(edge.a, edge) > 0;
+      const auto [at, starts_in_front] = classifier.cut(edge, result);
       (starts_in_front ? f : b)->b = (starts_in_front ? b : f)->a = at;
-      const int segs = count_sides(edge.sides);
-      result.splits += segs;
-      result.precious += std::max(segs, 1) * edge.precious;
-      if (!is_whole(at)) result.fractional_splits += segs;
-      if (is_near(at, edge.a) || is_near(at, edge.b)) result.tiny_splits += segs;
     } else if (reach == 0) {
       const uint32_t forward = classifier.agrees(edge) ? kFront : kBack;
       f->settled = b->settled = 1;

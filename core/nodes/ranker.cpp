@@ -129,9 +129,7 @@ void PartitionRanker::tally(size_t first_candidate) {
 
 PartitionRanker::Ranking PartitionRanker::pick(int depth, std::span<Line> best,
                                                bool may_be_lopsided) const {
-  const float depth_factor = float(1 + std::max(0, depth - weights_.soft_depth_limit));
-  const float balance = weights_.balance * depth_factor * std::sqrt(float(segs_)) +
-                        weights_.depth * float(segs_) - weights_.imbalance_bonus;
+  const float balance = weights_.balance_at(depth, segs_);
   const float per_weight = 1 / float(weight_);
   float scores[kMostRanked];
   Ranking ranking;

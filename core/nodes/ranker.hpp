@@ -26,6 +26,12 @@ struct PartitionWeights {
   float off_linedef_penalty;  // added for a partition that runs along no linedef
   // Past this depth, balance weighs more at each level, which bounds a tree's depth.
   int soft_depth_limit;
+
+  // The factor of skew^2.
+  float balance_at(int level, int32_t segs) const {
+    const float depth_factor = float(1 + std::max(0, level - soft_depth_limit));
+    return balance * depth_factor * std::sqrt(float(segs)) + depth * float(segs) - imbalance_bonus;
+  }
 };
 
 // Splitting a precious line counts as this many splits.

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "nodes/small_set.hpp"
+
 namespace bspforge {
 namespace {
 
@@ -37,7 +39,8 @@ class SubtreePlanner {
       : search_(search),
         strategy_(search.strategy),
         ranker_(search.edge_set, search.strategy.weights, search.context),
-        divide_(search.edge_set.map) {}
+        divide_(search.edge_set.map),
+        small_(new SmallSet(search.edge_set, search.strategy)) {}
 
   Plan solve(Edges edges, int depth) {
     CostedPlan steps;
@@ -47,16 +50,9 @@ class SubtreePlanner {
   }
 
  private:
-  // A step of a plan, with the cost and the number of steps of the subtree that it starts.
-  struct Step {
-    Line line;
-    int64_t cost = 0;
-    size_t size = 1;
-  };
-  using CostedPlan = std::vector<Step>;
-
   // Appends a greedy subtree and returns its cost. Gives up on reaching `bound`.
   int64_t greedy(Edges edges, int depth, int64_t bound, CostedPlan& steps) {
+    if (small_->load(edges)) return small_->greedy(depth, bound, steps);
     Line best;
     if (ranker_.rank(edges, depth, {&best, 1}))
       return greedy_under(edges, best, depth, bound, steps);
@@ -80,17 +76,19 @@ class SubtreePlanner {
 
   // Finishes the best-ranked other partitions greedily. Returns the cheapest subtree if it beats
   // the incumbent, or else an empty one.
-  CostedPlan try_alternatives(Edges edges, int depth, const Step& incumbent) {
+  CostedPlan try_alternatives(Edges edges, int depth, const CostedStep& incumbent) {
     int64_t bound = incumbent.cost;
     CostedPlan best, trial;
     Line ranked[kMostRanked];
     const size_t found =
         ranker_.rank(edges, depth, {ranked, std::min(strategy_.lookahead_width, kMostRanked)},
                      strategy_.lookahead_pairs);
+    const bool is_small = found && small_->load(edges);
     for (size_t i = 0; i < found; ++i) {
       if (ranked[i] == incumbent.line) continue;
       trial.clear();
-      const int64_t cost = greedy_under(edges, ranked[i], depth, bound, trial);
+      const int64_t cost = is_small ? small_->greedy_under(ranked[i], depth, bound, trial)
+                                    : greedy_under(edges, ranked[i], depth, bound, trial);
       if (cost >= bound) continue;
       bound = cost;
       best.swap(trial);
@@ -98,7 +96,7 @@ class SubtreePlanner {
     return best;
   }
 
-  void improve(Edges edges, int depth, const Step* step) {
+  void improve(Edges edges, int depth, const CostedStep* step) {
     search_.context.pool.throw_if_closed();
     CostedPlan better;
     if (edges.size() <= strategy_.lookahead_edges && !strategy_.costs.is_trivial(step->cost)) {
@@ -117,6 +115,7 @@ class SubtreePlanner {
   const Strategy& strategy_;
   PartitionRanker ranker_;
   Divider divide_;
+  std::unique_ptr<SmallSet> small_;  // too large for a thread's stack
   Plan plan_;
 };
 

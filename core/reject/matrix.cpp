@@ -39,6 +39,16 @@ Matrix Matrix::unpack(std::span<const uint8_t> bytes, size_t size) {
   return matrix;
 }
 
+void Matrix::copy_row(size_t row, std::vector<uint64_t>& copy) const {
+  copy.resize(stride_);
+  for (size_t i = 0; i < stride_; ++i)
+    copy[i] = words_[row * stride_ + i].load(std::memory_order_relaxed);
+}
+
+void Matrix::merge_row(size_t row, std::span<const uint64_t> copy) {
+  for (size_t i = 0; i < stride_; ++i) merge(word(row, i), copy[i]);
+}
+
 void Matrix::merge_row(size_t into, size_t from) {
   for (size_t i = 0; i < stride_; ++i) merge(word(into, i), word(from, i));
 }

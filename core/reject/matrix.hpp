@@ -19,6 +19,10 @@ class Matrix {
 
   void set(size_t row, size_t column) { merge(word(row, column / 64), uint64_t{1} << column % 64); }
 
+  // A row as words of 64 columns each: a copy of it, and setting every bit that a copy has.
+  void copy_row(size_t row, std::vector<uint64_t>& copy) const;
+  void merge_row(size_t row, std::span<const uint64_t> copy);
+
   // Sets in one row every bit that is set in another.
   void merge_row(size_t into, size_t from);
 

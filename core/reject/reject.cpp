@@ -1,7 +1,10 @@
-// Take a sight line between two sectors, point it upward, and slide it to its left. It stops
-// joining them only at a vertex, in one of two ways: it leaves a corner of one of the sectors, or
-// it runs into a corner of a wall. So it is enough to turn a line about each such corner, through
-// just the directions in which the corner lies on the proper side of it.
+// Take a sight line that runs upward from one sector to another, and turn it clockwise about its
+// upper end. It stops joining them only at a vertex, in one of two ways: it leaves a corner of the
+// lower sector, or it runs into a corner of a wall. So it is enough to turn a line about each such
+// corner, through just the directions in which the corner lies on the proper side of it.
+//
+// A line that becomes level first is slid to its left instead. It may then also leave a corner of
+// the upper sector, so those look backward too, but only in that one direction.
 #include "reject/reject.hpp"
 
 #include <optional>
@@ -13,6 +16,8 @@
 
 namespace bspforge {
 namespace {
+
+constexpr double kNearlyLevel = -1 + 1e-6;  // as a bearing
 
 constexpr size_t kVerticesPerTask = 64;
 constexpr size_t kRounds = 64;  // of certain_sight, each with vertices from all over the map
@@ -26,13 +31,19 @@ std::optional<Arc> upward_arc(Point from, Point to) {
   return Arc{points_up(from) ? bearing(to_vec(from)) : -1, to.y > 0 ? bearing(to_vec(to)) : 1};
 }
 
+// Which corners to turn a line about.
+enum Corners { kOfWalls = 1, kOfSectors = 2, kAllCorners = kOfWalls | kOfSectors };
+
 class VertexSweeper {
  public:
   VertexSweeper(const Map& map, const Faces& faces, const SightTree& tree, bool shows_void,
                 Matrix& visible)
       : map_(map), faces_(faces), caster_(tree), shows_void_(shows_void), visible_(visible) {}
 
-  void sweep(std::span<const Side> outgoing) {
+  // With kOfSectors alone, it does not look for pairs that are known already. Its work then depends
+  // on the other threads, and is not counted.
+  void sweep(std::span<const Side> outgoing, Corners corners) {
+    corners_ = corners;
     at_ = map_.line_of(outgoing[0]).from;
     spokes_.clear();
     for (Side side : outgoing) {
@@ -41,8 +52,8 @@ class VertexSweeper {
       spokes_.push_back({side, map_.line_of(side).delta, linedef.blocks_sight});
     }
     for (size_t i = 0; i < spokes_.size(); ++i) {
-      sweep_sector_corner(i);
-      if (spokes_[i].blocks) sweep_wall_corner(i);
+      if (corners & kOfSectors) sweep_sector_corner(i);
+      if (corners & kOfWalls && spokes_[i].blocks) sweep_wall_corner(i);
     }
   }
 
@@ -88,7 +99,12 @@ class VertexSweeper {
       if (k == 1) return;
       break;
     }
-    see_from(sector, upward_arc(first, -behind), true);
+    std::optional<Arc> backward = upward_arc(first, -behind);
+    if (backward && corners_ == kOfSectors) {
+      if (backward->low > -1) return;
+      backward->high = std::min(backward->high, kNearlyLevel);
+    }
+    see_from(sector, backward, true);
   }
 
   void link(int32_t a, int32_t b) {
@@ -97,6 +113,11 @@ class VertexSweeper {
 
   void see_from(int32_t sector, std::optional<Arc> arc, bool backward) {
     if (!arc) return;
+    if (corners_ == kOfSectors) {
+      visible_.copy_row(sector, row_);
+      caster_.look(at_, *arc, backward, std::span(row_));
+      return visible_.merge_row(sector, row_);
+    }
     seen_.clear();
     caster_.look(at_, *arc, backward, seen_);
     work_ += seen_.size();
@@ -157,7 +178,9 @@ class VertexSweeper {
   bool shows_void_;
   Matrix& visible_;
   size_t work_ = 0;
+  Corners corners_ = kAllCorners;
   Point at_;
+  std::vector<uint64_t> row_;
   std::vector<Spoke> spokes_;
   std::vector<Sighting> seen_;
   std::vector<Event> events_;
@@ -167,18 +190,21 @@ class VertexSweeper {
 Matrix sweep_all(const OpenMap& open, const SightTree& tree, const Context& context) {
   const Map& map = open.map();
   const HalfEdges& half_edges = open.survey().half_edges;
-  context.progress.expect(half_edges.size());
+  context.progress.expect(2 * half_edges.size());
   Matrix visible(map.sector_count);
   for (int32_t sector = 0; sector < map.sector_count; ++sector) visible.set(sector, sector);
-  context.pool.for_ranges(half_edges.size(), kVerticesPerTask, [&](size_t begin, size_t end) {
-    VertexSweeper sweeper(map, open.survey().faces, tree, open.shows_void(), visible);
-    for (size_t vertex = begin; vertex < end; ++vertex) {
-      context.pool.throw_if_closed();
-      sweeper.sweep(half_edges[vertex]);
-    }
-    context.progress.advance(end - begin);
-  });
-  visible.mirror();
+  // The walls' corners come first, as they show many pairs at once.
+  for (Corners corners : {kOfWalls, kOfSectors}) {
+    context.pool.for_ranges(half_edges.size(), kVerticesPerTask, [&](size_t begin, size_t end) {
+      VertexSweeper sweeper(map, open.survey().faces, tree, open.shows_void(), visible);
+      for (size_t vertex = begin; vertex < end; ++vertex) {
+        context.pool.throw_if_closed();
+        sweeper.sweep(half_edges[vertex], corners);
+      }
+      context.progress.advance(end - begin);
+    });
+    visible.mirror();
+  }
   return visible;
 }
 
@@ -202,7 +228,7 @@ CertainSight certain_sight(const Map& map, const Survey& survey, size_t most_wor
       for (size_t i = begin; i < end; ++i) {
         context.pool.throw_if_closed();
         const auto outgoing = half_edges[round + i * rounds];
-        if (std::ranges::none_of(outgoing, intersecting)) sweeper.sweep(outgoing);
+        if (std::ranges::none_of(outgoing, intersecting)) sweeper.sweep(outgoing, kAllCorners);
       }
       work += sweeper.work();
     });

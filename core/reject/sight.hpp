@@ -2,11 +2,10 @@
 // the directions that no wall has closed yet.
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "base/context.hpp"
-#include "base/map.hpp"
-#include "survey/faces.hpp"
+#include "reject/sight_tree.hpp"
 
 namespace bspforge {
 
@@ -28,37 +27,6 @@ struct Sighting {
   Side exit;  // through which the rays leave it
 };
 
-class SightTree {
- public:
-  // `with_backs` includes the backs of one-sided walls. They are needed where sight can pass into
-  // the void.
-  SightTree(const Map& map, const Faces& faces, bool with_backs, const Context& context);
-
- private:
-  friend class SightCaster;
-
-  struct Seg {
-    Vec from, to;
-    Line line;
-    Side side;
-    int32_t sector;
-    bool blocks;
-  };
-  struct Branch {
-    float low_x, low_y, high_x, high_y;
-    int32_t first, last;  // its segs; or, with last == kNone, its node
-  };
-  struct Node {
-    Line partition;
-    std::array<Branch, 2> branches;
-  };
-  struct Builder;
-
-  std::vector<Seg> segs_;
-  std::vector<Node> nodes_;
-  Branch root_;
-};
-
 // Casts arcs of rays through a SightTree. Each thread needs its own.
 class SightCaster {
  public:
@@ -69,17 +37,27 @@ class SightCaster {
   // hide nothing.
   void look(Point from, Arc arc, bool backward, std::vector<Sighting>& seen);
 
+  // The same, but it sets each sector's bit in `sectors`. It is much quicker, as it need not look
+  // for those that are set already, and takes an area without walls as a whole.
+  void look(Point from, Arc arc, bool backward, std::span<uint64_t> sectors);
+
  private:
-  Vec relative(Vec p) const { return {(p.x - from_.x) * turn_, (p.y - from_.y) * turn_}; }
-  bool may_show(const SightTree::Branch& branch) const;
-  void see(const SightTree::Seg& seg, std::vector<Sighting>& seen);
+  template <typename Seen>
+  void start(Point from, Arc arc, bool backward, Seen& seen);
+  // These return false once no arc is open.
+  template <typename Seen>
+  bool walk(const SightTree::Node& node, Seen& seen);
+  template <typename Seen>
+  bool see(const SightTree::Branch& leaf, Seen& seen);
+  bool close(Arc wall, Arc* first_arc);
+  Arc* first_overlapping(Arc arc);
 
   const SightTree& tree_;
   Point at_;
   Vec from_;  // at_, in map units
   double turn_ = 1;
   std::vector<Arc> open_;  // in order
-  std::vector<const SightTree::Branch*> pending_;
+  Arc hull_;               // from the first to the last, less kLeastArc at each end
 };
 
 }  // namespace bspforge
