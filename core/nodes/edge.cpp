@@ -23,13 +23,6 @@ std::vector<uint8_t> shaping_sides(const Map& map) {
 
 EdgeSet::EdgeSet(const Map& source) : EdgeSet(source, shaping_sides(source)) {}
 
-SupportLine::SupportLine(const Line& along) : line(along) {
-  const Vec from = to_vec(along.from), delta = to_vec(along.delta);
-  nx = float(delta.y / length(along.delta));
-  ny = float(-delta.x / length(along.delta));
-  offset = float(double(nx) * from.x + double(ny) * from.y);
-}
-
 EdgeSet::EdgeSet(const Map& source, std::span<const uint8_t> sides) : map(source) {
   struct Entry {
     LineKey line_key;

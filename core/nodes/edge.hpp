@@ -47,7 +47,13 @@ struct SupportLine {
   Line line;
   float nx, ny, offset;  // its unit normal, and its distance from the origin along that
 
-  explicit SupportLine(const Line& along);
+  explicit SupportLine(const Line& along) : line(along) {
+  const Vec from = to_vec(along.from), delta = to_vec(along.delta);
+  const double per_length = 1 / std::sqrt(delta.x * delta.x + delta.y * delta.y);
+  nx = float(delta.y * per_length);
+  ny = float(-delta.x * per_length);
+  offset = float(double(nx) * from.x + double(ny) * from.y);
+}
 };
 
 // The input of a tree. Edges are sorted by support line, and dividing them keeps that order.

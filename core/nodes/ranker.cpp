@@ -5,10 +5,6 @@
 namespace bspforge {
 namespace {
 
-// Larger than the error of float arithmetic at the edge of the coordinate range, so a point that
-// the tally puts on one side really is on that side.
-constexpr float kMargin = 1.0f / 64;
-
 constexpr size_t kPairsPerTask = 1 << 16;
 
 // In a round room or a spiral, no linedef divides the edges evenly. Where the best candidate's skew
@@ -26,13 +22,13 @@ constexpr size_t kLargestLeaf = 1000;
 
 }  // namespace
 
-void PartitionRanker::add(const SupportLine& support) {
+inline void PartitionRanker::add(const SupportLine& support) {
   CandidateBlock& block = blocks_[count_ / kLanes];
   const size_t lane = count_ % kLanes;
   block.nx[lane] = support.nx;
   block.ny[lane] = support.ny;
-  block.low[lane] = support.offset - kMargin;
-  block.high[lane] = support.offset + kMargin;
+  block.low[lane] = support.offset - kTallyMargin;
+  block.high[lane] = support.offset + kTallyMargin;
   candidates_[count_++] = {support.line, 0, 0};
 }
 

@@ -40,7 +40,7 @@ class SubtreePlanner {
         strategy_(search.strategy),
         ranker_(search.edge_set, search.strategy.weights, search.context),
         divide_(search.edge_set.map),
-        small_(new SmallSet(search.edge_set, search.strategy)) {}
+        small_(new SmallSet(search.edge_set, search.strategy, search.context.avx2)) {}
 
   Plan solve(Edges edges, int depth) {
     CostedPlan steps;

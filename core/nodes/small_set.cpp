@@ -1,31 +1,76 @@
 #include "nodes/small_set.hpp"
 
 #include <bit>
-#include <ranges>
 
 #include "nodes/classifier.hpp"
 
 namespace bspforge {
 
-template <typename EdgeNumbers>
-void SmallSet::classify(Candidate& candidate, const EdgeNumbers& numbers) const {
+// Sets the bits of these segs' edges anew, by exact arithmetic.
+inline void SmallSet::classify(Candidate& candidate, Mask segs) const {
   const Classifier classifier(*candidate.line, edge_set_.map);
-  Mask front = 0, back = 0, along = 0, all = 0;
-  for (size_t i : numbers) {
+  Mask front = candidate.front, back = candidate.back, along = candidate.along;
+  while (segs) {
+    const size_t i = edge_of_[std::countr_zero(segs)];
+    const Mask own = segs_of_[i][0] | segs_of_[i][1];
     const uint8_t reach = classifier.reach(edges_[i]);
-    const Mask segs = segs_of_[i][0] | segs_of_[i][1];
-    front |= segs & -Mask(reach & kFront);
-    back |= segs & -Mask(reach >> 1);
-    all |= segs;
-  }
-  for (Mask rest = along = all & ~(front | back); rest; rest &= rest - 1) {
-    const size_t i = edge_of_[std::countr_zero(rest)];
     const bool agrees = classifier.agrees(edges_[i]);
-    front |= segs_of_[i][!agrees];
-    back |= segs_of_[i][agrees];
+    const Mask is_along = -Mask(reach == 0);
+    front = (front & ~own) | (own & -Mask(reach & kFront)) | (is_along & segs_of_[i][!agrees]);
+    back = (back & ~own) | (own & -Mask(reach >> 1)) | (is_along & segs_of_[i][agrees]);
+    along = (along & ~own) | (is_along & own);
+    segs &= ~own;
   }
-  candidate = {(candidate.front & ~all) | front, (candidate.back & ~all) | back,
-               (candidate.along & ~all) | along, candidate.line};
+  candidate = {front, back, along, candidate.line};
+}
+
+// With each edge's bits as its weight, the tally gives masks, though only 32 bits at a time. It is
+// taken with its margin each way, and just the edges on which the two differ are tested exactly.
+void SmallSet::classify_all(std::span<const SupportLine* const> supports) {
+  constexpr size_t kHalfBlock = kLanes / 2;
+  CandidateBlock blocks[kMostSegs / kHalfBlock];
+  const size_t block_count = (supports.size() + kHalfBlock - 1) / kHalfBlock;
+  for (size_t i = 0; i < block_count * kHalfBlock; ++i) {
+    const SupportLine& support = *supports[std::min(i, supports.size() - 1)];
+    CandidateBlock& block = blocks[i / kHalfBlock];
+    const size_t sure = i % kHalfBlock, possible = sure + kHalfBlock;
+    block.nx[sure] = block.nx[possible] = support.nx;
+    block.ny[sure] = block.ny[possible] = support.ny;
+    block.low[sure] = block.high[possible] = support.offset - kTallyMargin;
+    block.high[sure] = block.low[possible] = support.offset + kTallyMargin;
+  }
+  Mask unsure[kMostSegs];
+  for (size_t i = 0; i < supports.size(); ++i) {
+    candidates_[i] = {0, 0, 0, &supports[i]->line};
+    unsure[i] = 0;
+  }
+  TallyEdge edges[kMostSegs];
+  for (size_t first = 0, end = 0; first < edge_count_; first = end) {
+    const int shift = std::countr_zero(segs_of_[first][0] | segs_of_[first][1]);
+    for (; end < edge_count_; ++end) {
+      const Mask bits = (segs_of_[end][0] | segs_of_[end][1]) >> shift;
+      if (bits >> 32) break;
+      const auto& [a, b] = std::pair(edges_[end].a, edges_[end].b);
+      edges[end] = {float(a.x), float(a.y), float(b.x), float(b.y), int32_t(bits), 0};
+    }
+    tally_(blocks, block_count, edges + first, end - first);
+    for (size_t i = 0; i < supports.size(); ++i) {
+      const CandidateBlock& block = blocks[i / kHalfBlock];
+      const size_t sure = i % kHalfBlock, possible = sure + kHalfBlock;
+      candidates_[i].front |= Mask(uint32_t(block.front[sure])) << shift;
+      candidates_[i].back |= Mask(uint32_t(block.back[sure])) << shift;
+      unsure[i] |= Mask(uint32_t((block.front[sure] ^ block.front[possible]) |
+                                 (block.back[sure] ^ block.back[possible])))
+                   << shift;
+    }
+  }
+  candidate_count_ = 0;
+  for (size_t i = 0; i < supports.size(); ++i) {
+    Candidate candidate = candidates_[i];
+    classify(candidate, unsure[i]);
+    candidates_[candidate_count_] = candidate;
+    candidate_count_ += (candidate.front != 0) & (candidate.back != 0);
+  }
 }
 
 bool SmallSet::load(Edges edges) {
@@ -41,24 +86,21 @@ bool SmallSet::load(Edges edges) {
   edge_count_ = edges.size();
   all_ = segs ? ~Mask{0} >> (kMostSegs - segs) : 0;
   size_t seg = 0, count = 0;
+  const SupportLine* supports[kMostSegs];
   uint32_t last_support = ~0u;
   for (size_t i = 0; i < edges.size(); ++i) {
     const Edge& edge = edges_[i] = edges[i];
     for (int back : {0, 1}) {
       const Mask has_seg = edge.sides >> back & 1;
       segs_of_[i][back] = has_seg << seg % kMostSegs;
-      if (has_seg) edge_of_[seg++] = uint8_t(i);
+      edge_of_[seg] = uint8_t(i);
+      seg += has_seg;
     }
-    candidates_[count] = {0, 0, 0, &edge_set_.supports[edge.support].line};
+    supports[count] = &edge_set_.supports[edge.support];
     count += !edge.settled & (edge.support != last_support);
     last_support = edge.support;
   }
-  candidate_count_ = 0;
-  for (Candidate candidate : std::span(candidates_).first(count)) {
-    classify(candidate, std::views::iota(size_t{0}, edge_count_));
-    candidates_[candidate_count_] = candidate;
-    candidate_count_ += (candidate.front != 0) & (candidate.back != 0);
-  }
+  classify_all(std::span(supports).first(count));
   return true;
 }
 
@@ -68,7 +110,7 @@ int64_t SmallSet::greedy(int depth, int64_t bound, CostedPlan& steps) {
 
 int64_t SmallSet::greedy_under(const Line& partition, int depth, int64_t bound, CostedPlan& steps) {
   Candidate given{0, 0, 0, &partition};
-  classify(given, std::views::iota(size_t{0}, edge_count_));
+  classify(given, all_);
   return divide(all_, given, std::span(candidates_).first(candidate_count_), depth, bound, steps);
 }
 
@@ -102,7 +144,8 @@ int64_t SmallSet::divide(Mask segs, const Candidate& partition, Candidates candi
   uint8_t split_edges[kMostSegs];
   Classifier::Cut cuts[kMostSegs];
   size_t split_count = 0;
-  for (Mask rest = segs & partition.front & partition.back; rest;) {
+  const Mask split_segs = segs & partition.front & partition.back;
+  for (Mask rest = split_segs; rest;) {
     const uint8_t i = split_edges[split_count] = edge_of_[std::countr_zero(rest)];
     Edge edge = edges_[i];
     edge.sides = bool(segs & segs_of_[i][0]) * kFront | bool(segs & segs_of_[i][1]) * kBack;
@@ -138,7 +181,7 @@ int64_t SmallSet::divide(Mask segs, const Candidate& partition, Candidates candi
       continue;
     }
     swap_ends();
-    for (Candidate& candidate : own) classify(candidate, std::span(split_edges, split_count));
+    for (Candidate& candidate : own) classify(candidate, split_segs);
     cost += choose(half, keep_dividing(own, own.data()), depth + 1, bound - cost, steps);
     swap_ends();
   }

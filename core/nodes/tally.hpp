@@ -12,6 +12,10 @@ namespace bspforge {
 
 inline constexpr size_t kLanes = 8;
 
+// Larger than the error of float arithmetic at the edge of the coordinate range, so a point that is
+// so far to one side by the tally really is on that side.
+inline constexpr float kTallyMargin = 1.0f / 64;
+
 // Eight candidates. A point is in front where nx * x + ny * y exceeds `high`, behind below `low`.
 struct alignas(32) CandidateBlock {
   float nx[kLanes], ny[kLanes], low[kLanes], high[kLanes];
