@@ -61,7 +61,7 @@ inline int64_t dot(Point a, Point b) { return int64_t{a.x} * b.x + int64_t{a.y} 
 inline double length(Point d) { return std::sqrt(double(dot(d, d))) / kUnit; }
 
 // Whether a direction's angle lies in [0, 180) degrees.
-inline bool points_up(Point d) { return d.y > 0 || (d.y == 0 && d.x > 0); }
+inline bool points_up(Point d) { return (d.y > 0) | ((d.y == 0) & (d.x > 0)); }
 
 // Orders directions anticlockwise from east.
 inline std::strong_ordering compare_angles(Point a, Point b) {
@@ -129,8 +129,8 @@ struct Box {
   }
   void add(Point p) { add(Box{p, p}); }
   bool touches(const Box& other) const {
-    return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y &&
-           other.low.y <= high.y;
+    return (low.x <= other.high.x) & (other.low.x <= high.x) & (low.y <= other.high.y) &
+           (other.low.y <= high.y);
   }
 };
 

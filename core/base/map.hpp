@@ -69,7 +69,8 @@ struct Map {
   // The linedef, directed so that this side is its front.
   Line line_of(Side side) const {
     const Line& line = linedefs[side >> 1].line;
-    return side & 1 ? line.reversed() : line;
+    const int32_t back = side & 1;  // as a factor, since a branch on it could not be predicted
+    return {line.from + line.delta * back, line.delta * (1 - 2 * back)};
   }
 };
 

@@ -114,12 +114,14 @@ Layout lay_out(const BlockmapLines& listed, Point shift, const BlockmapSpec& spe
   return {std::move(words)};
 }
 
-Layout smallest(const BlockmapLines& listed, const Shifts& candidates, const BlockmapSpec& spec,
+Layout smallest(const BlockmapLines& listed, Shifts candidates, const BlockmapSpec& spec,
                 bool with_tails, const Context& context) {
   const bool ranked_exactly = spec.share_equal && !spec.share_subsets && !with_tails;
-  const std::vector<Point> shifts =
-      best_shifts(listed.lines, listed.bounds, candidates, 1 + spec.zero_first + spec.zero_last,
-                  ranked_exactly ? 1 : kFinalists, context);
+  const int32_t overhead = 1 + spec.zero_first + spec.zero_last;
+  if (candidates.west.empty())
+    candidates.west = {promising_west(listed.lines, listed.bounds, overhead, context.pool)};
+  const std::vector<Point> shifts = best_shifts(listed.lines, listed.bounds, candidates, overhead,
+                                                ranked_exactly ? 1 : kFinalists, context);
   std::vector<size_t> sizes(shifts.size());
   if (shifts.size() > 1) {
     context.pool.for_each(shifts.size(), [&](size_t i) {
@@ -142,7 +144,7 @@ std::vector<int32_t> build_blockmap(const Map& map, const BlockmapSpec& spec,
   // If no origin can make the blockmap fit 16-bit offsets, searching for the best one is not worth
   // the time.
   const bool cannot_fit = blocks + std::ssize(listed.lines) > 2 * kVanillaOffsetLimit;
-  const Shifts first{{spec.shifts.west[0]}, {spec.shifts.south[0]}};
+  const Shifts first{{spec.shifts.west.empty() ? 0 : spec.shifts.west[0]}, {spec.shifts.south[0]}};
   Layout layout = smallest(listed, cannot_fit ? first : spec.shifts, spec, false, context);
   if (layout.last() >= kVanillaOffsetLimit && layout.last() < kMostForFallback &&
       blocks < kVanillaOffsetLimit && spec.share_equal) {

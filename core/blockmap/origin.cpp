@@ -111,7 +111,26 @@ Sizes slide_south(std::span<const Line> lines, const Box& bounds, int32_t west,
   return sizes;
 }
 
+// The lines mirrored so that west is south.
+std::vector<Line> transposed(std::span<const Line> lines) {
+  std::vector<Line> result;
+  result.reserve(lines.size());
+  for (const auto& [from, delta] : lines) result.push_back({{from.y, from.x}, {delta.y, delta.x}});
+  return result;
+}
+
 }  // namespace
+
+int32_t promising_west(std::span<const Line> lines, const Box& bounds, int32_t list_overhead,
+                       const Pool& pool) {
+  const auto best = [&](std::span<const Line> all, const Box& box, int32_t fixed) {
+    const Sizes sizes = slide_south(all, box, fixed, list_overhead, pool);
+    const int32_t count = std::min(box.low.y + 0x8001, kBlockSize);
+    return int32_t(std::min_element(sizes.begin(), sizes.begin() + count) - sizes.begin());
+  };
+  const Box mirrored{{bounds.low.y, bounds.low.x}, {bounds.high.y, bounds.high.x}};
+  return best(transposed(lines), mirrored, best(lines, bounds, 0));
+}
 
 std::vector<Point> best_shifts(std::span<const Line> lines, const Box& bounds, const Shifts& shifts,
                                int32_t list_overhead, size_t count, const Context& context) {

@@ -1,8 +1,9 @@
 #include "blockmap/sharing.hpp"
 
+#include <bit>
 #include <optional>
-#include <string_view>
-#include <unordered_map>
+
+#include "base/splitmix.hpp"
 
 namespace bspforge {
 namespace {
@@ -57,11 +58,16 @@ Owners share_nothing(const Grid& grid) {
 
 Owners share_equal(const Grid& grid) {
   Owners owners(grid.size());
-  std::unordered_map<std::string_view, size_t> first;
+  constexpr size_t kFree = ~size_t{0};
+  std::vector<size_t> firsts(std::bit_ceil(2 * grid.size()), kFree);  // a hash table of blocks
   for (size_t block = 0; block < grid.size(); ++block) {
-    const std::string_view key(reinterpret_cast<const char*>(grid[block].data()),
-                               grid[block].size_bytes());
-    owners[block] = first.try_emplace(key, block).first->second;
+    uint64_t at = 0;
+    for (int32_t line : grid[block]) at += splitmix64(line);
+    while (firsts[at &= firsts.size() - 1] != kFree &&
+           !std::ranges::equal(grid[firsts[at]], grid[block]))
+      ++at;
+    if (firsts[at] == kFree) firsts[at] = block;
+    owners[block] = firsts[at];
   }
   return owners;
 }

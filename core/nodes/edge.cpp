@@ -1,5 +1,6 @@
 #include "nodes/edge.hpp"
 
+#include "base/radix_sort.hpp"
 #include "nodes/classifier.hpp"
 
 namespace bspforge {
@@ -36,9 +37,12 @@ EdgeSet::EdgeSet(const Map& source, std::span<const uint8_t> sides) : map(source
     entries.push_back({LineKey(map.line_of(side)), side});
   }
   // Guards are last in the map, so they stay last on each line.
-  std::ranges::stable_sort(entries, {}, &Entry::line_key);
+  radix_sort(entries, [](const Entry& entry) { return entry.line_key.offset; });
+  radix_sort(entries, [](const Entry& entry) { return entry.line_key.direction.y; });
+  radix_sort(entries, [](const Entry& entry) { return entry.line_key.direction.x; });
 
   edges.reserve(entries.size());
+  supports.reserve(entries.size());
   for (size_t i = 0; i < entries.size(); ++i) {
     const Side side = entries[i].side;
     const Line line = map.line_of(side);

@@ -75,16 +75,19 @@ Side side_to_the_west(const Map& map, const LineIndex& index, Point from) {
   Side nearest = kNone;
   std::pair<double, double> nearest_key{-1e9, 0};  // x, then its growth with y
   index.search(
-      [&](const Box& box) {
-        return box.low.y <= from.y && from.y < box.high.y && box.low.x < from.x &&
-               to_vec(box.high).x >= nearest_key.first;
+      [&](const Extent& extent) {
+        if (extent.low.y > from.y || from.y >= extent.high.y || extent.low.x >= from.x)
+          return false;
+        const auto [west, east] = extent.x_range_at(from.y);
+        return west < to_vec(from).x && east >= nearest_key.first;
       },
       [&](int32_t linedef) {
         const Side upward = 2 * linedef + (map.linedefs[linedef].line.delta.y < 0);
         const Line line = map.line_of(upward);
         if (line.side(from) <= 0) return;
         const std::pair key{line.crossing({from, {1, 0}}).x, double(line.delta.x) / line.delta.y};
-        if (key <= nearest_key) return;
+        // Of lines on top of each other the first counts, whatever the order of the index.
+        if (key < nearest_key || (key == nearest_key && upward > nearest)) return;
         nearest = upward;
         nearest_key = key;
       });

@@ -22,6 +22,9 @@ std::optional<Fault> meeting_fault(const Map& map, int32_t i, int32_t j) {
   const Line &a = map.linedefs[i].line, &b = map.linedefs[j].line;
   const int64_t b0 = a.side(b.from), b1 = a.side(b.to());
   if (b0 == 0 && b1 == 0) return collinear_fault(a, b, i, j);
+  const bool share_an_end =
+      (a.from == b.from) | (a.from == b.to()) | (a.to() == b.from) | (a.to() == b.to());
+  if (share_an_end) return std::nullopt;
   const int64_t a0 = b.side(a.from), a1 = b.side(a.to());
   if (crosses(a, b)) {
     return Fault{FaultKind::kCrossing, i, j, truncated(a.crossing(b), 1)};
@@ -35,7 +38,41 @@ std::optional<Fault> meeting_fault(const Map& map, int32_t i, int32_t j) {
   return std::nullopt;
 }
 
+// Calls found(other, fault) for each linedef that `search` offers and that meets this one wrongly,
+// up to kEnoughFaults. Returns how many there were.
+template <typename Search, typename Found>
+int search_faults(const Map& map, int32_t i, Search search, Found found) {
+  constexpr int32_t kShort = 256 * kUnit;  // up to which a line's box is a good enough test
+  const Line& line = map.linedefs[i].line;
+  const Box box = box_of(line);
+  const bool is_long = std::min(std::abs(line.delta.x), std::abs(line.delta.y)) > kShort;
+  int count = 0;
+  search(
+      [&](const Extent& other) {
+        return box.touches(other) && count < kEnoughFaults && !(is_long && other.is_beside(line));
+      },
+      [&](int32_t j) {
+        if (const auto fault = j == i ? std::nullopt : meeting_fault(map, i, j))
+          ++count, found(j, *fault);
+      });
+  return count;
+}
+
+// Every linedef that meets another wrongly, and perhaps more. It looks at each pair only once.
+std::vector<bool> suspect_linedefs(const Map& map, const LineIndex& index, const Pool& pool) {
+  std::vector<bool> suspects(map.linedefs.size());
+  bool gave_up = false;
+  index.for_each_with_later([&](int32_t i, auto search) {
+    pool.throw_if_closed();
+    const auto suspect = [&](int32_t j, const Fault&) { suspects[i] = suspects[j] = true; };
+    gave_up = gave_up || search_faults(map, i, search, suspect) == kEnoughFaults;
+  });
+  if (gave_up) suspects.assign(suspects.size(), true);
+  return suspects;
+}
+
 void check_linedefs(const Map& map, const LineIndex& index, const Pool& pool, Faults& faults) {
+  const std::vector<bool> suspects = suspect_linedefs(map, index, pool);
   for (int32_t i = 0; i < map.linedef_count(); ++i) {
     pool.throw_if_closed();
     const Linedef& linedef = map.linedefs[i];
@@ -46,15 +83,11 @@ void check_linedefs(const Map& map, const LineIndex& index, const Pool& pool, Fa
     } else if (length(linedef.line.delta) > 32767) {
       faults.add({FaultKind::kLongWall, i, kNone, linedef.line.from});
     }
-    const Box box = box_of(linedef.line);
-    int found = 0;
-    index.search([&](const Box& other) { return found < kEnoughFaults && box.touches(other); },
-                 [&](int32_t j) {
-                   const auto fault = j == i ? std::nullopt : meeting_fault(map, i, j);
-                   found += fault.has_value();
-                   if (fault && j > i && !map.linedefs[j].is_bridge()) faults.add(*fault);
-                 });
-    faults.intersecting[i] = found > 0;
+    if (!suspects[i]) continue;
+    const auto search = [&](auto wanted, auto visit) { index.search(wanted, visit); };
+    faults.intersecting[i] = search_faults(map, i, search, [&](int32_t j, const Fault& fault) {
+                               if (j > i && !map.linedefs[j].is_bridge()) faults.add(fault);
+                             }) > 0;
   }
 }
 

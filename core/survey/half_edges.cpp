@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "base/radix_sort.hpp"
+
 namespace bspforge {
 namespace {
 
@@ -25,7 +27,8 @@ HalfEdges::HalfEdges(const Map& map) : next_(2 * map.linedefs.size(), kNone) {
     const Point from = map.line_of(side).from;
     keys.emplace_back(uint64_t(from.y + kWest) << 32 | uint64_t(from.x + kWest), side);
   }
-  std::sort(keys.begin(), keys.end());
+  radix_sort(keys, [](const auto& key) { return int64_t(key.first); });
+  sides_.reserve(keys.size());
   for (size_t i = 0; i < keys.size(); ++i) {
     if (i == 0 || keys[i].first != keys[i - 1].first) starts_.push_back(i);
     sides_.push_back(keys[i].second);
@@ -34,10 +37,15 @@ HalfEdges::HalfEdges(const Map& map) : next_(2 * map.linedefs.size(), kNone) {
 
   for (size_t vertex = 0; vertex < size(); ++vertex) {
     const std::span sides(sides_.data() + starts_[vertex], sides_.data() + starts_[vertex + 1]);
-    std::sort(sides.begin(), sides.end(), [&](Side a, Side b) {
+    const auto is_earlier = [&](Side a, Side b) {
       const auto order = compare_angles(map.line_of(a).delta, map.line_of(b).delta);
       return order != 0 ? order < 0 : tie_key(map, a) < tie_key(map, b);
-    });
+    };
+    if (sides.size() > 2) {
+      std::sort(sides.begin(), sides.end(), is_earlier);
+    } else if (is_earlier(sides.back(), sides[0])) {
+      std::swap(sides[0], sides.back());
+    }
     Side before = sides.back();
     for (Side side : sides) {
       next_[before ^ 1] = side;

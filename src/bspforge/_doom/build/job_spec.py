@@ -28,7 +28,7 @@ def _shifts(
 ) -> tuple[Sequence[int], Sequence[int]]:
     match origin:
         case "auto":
-            return range(0, 1 if fast else 64, 8), range(128)
+            return [0] if fast else [], range(128)  # given no west shift, the core finds one
         case "coarse":
             return range(0, 49, 8), range(0, 49, 8)
         case (int(west), int(south)):
