@@ -27,6 +27,8 @@ using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 template <typename T, auto... kRow>
 using Array = nb::ndarray<const T, nb::shape<-1, kRow...>, nb::c_contig, nb::device::cpu>;
 
+using AnyColumn = nb::ndarray<nb::ro, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
 template <typename Row>
 nb::bytes to_bytes(const std::vector<Row>& rows) {
   static_assert(std::has_unique_object_representations_v<Row>);
@@ -41,6 +43,7 @@ nb::class_<Work> bind_waitable(nb::module_& m, const char* name, const char* doc
            "Whether the work has ended, after waiting at most so long.");
 }
 
+void bind_columns(nb::module_& m);
 void bind_map(nb::module_& m);
 void bind_build(nb::module_& m);
 void bind_search(nb::module_& m);

@@ -5,8 +5,6 @@
 namespace bspforge::python {
 namespace {
 
-using AnyColumn = nb::ndarray<nb::ro, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-
 template <typename T>
 std::vector<int32_t> widened(const AnyColumn& array) {
   const T* values = static_cast<const T*>(array.data());

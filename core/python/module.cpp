@@ -6,6 +6,7 @@ NB_MODULE(_core, m) {
   using namespace bspforge::python;
 
   m.doc() = "The C++ core: the loops that are too slow in Python.";
+  bind_columns(m);
   bind_map(m);
   bind_build(m);
   bind_search(m);

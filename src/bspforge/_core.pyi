@@ -11,6 +11,25 @@ import numpy
 from numpy.typing import NDArray
 
 
+def move_fields(records: bytes | bytearray | memoryview, step: int, fields: Sequence[tuple[int, int, int]], new_step: int) -> bytes:
+    """
+    The records in another layout. Each field is its old offset, its new offset and its size.
+    """
+
+def distinct_values(column: array.array[int]) -> list[int]:
+    """In ascending order."""
+
+def value_range(column: array.array[int], ignored: int | None = None) -> tuple[int, int]:
+    """The lowest value, but at most 0, and the highest, but at least -1."""
+
+def count_repeated_sides(linedefs: array.array[int], backs: array.array[int], miniseg: int | None) -> int:
+    """How many segs lie along a side that an earlier one does."""
+
+def odd_sided_linedefs(fronts: array.array[int], backs: array.array[int], two_sided: bytes, absent: int) -> list[int]:
+    """
+    Those without a front, with one sidedef twice, or whose two-sided flag is wrong.
+    """
+
 class UnbuildableError(Exception):
     pass
 

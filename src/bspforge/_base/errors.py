@@ -28,4 +28,6 @@ def located(place: str) -> Iterator[None]:
 
 def printable(text: str) -> str:
     """Spell out control characters, so that a name from a file cannot steer a terminal."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

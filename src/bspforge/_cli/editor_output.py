@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from typing import TextIO
 
 _LAST_LETTER = "(?i)(?<=erro)r"
-_DROPPED = "\r\n\b"  # Ultimate Doom Builder removes these before it searches
+_DROPPED = dict.fromkeys(b"\r\n\b")  # Ultimate Doom Builder removes these before it searches
 
 
 class _ErrorWordMask:
@@ -33,13 +33,15 @@ class _ErrorWordMask:
         # The escape for a letter that the encoding lacks, such as \xee, can begin the word.
         encoding = self._stream.encoding or "utf-8"
         shown = text.encode(encoding, "backslashreplace").decode(encoding)
-        letters = list(shown)
-        for i, letter in enumerate(shown):
+        recent = self._latest + shown.translate(_DROPPED)
+        letters = list(shown) if "error" in recent.lower() else []
+        for i, letter in enumerate(letters):
             if letter in "rR" and self._latest.lower() == "erro":
                 letters[i] = "*"
-            if letter not in _DROPPED:
-                self._latest = self._latest[-3:] + letters[i]
-        self._stream.write("".join(letters))
+            self._latest = (self._latest + letters[i].translate(_DROPPED))[-4:]
+        if not letters:
+            self._latest = recent[-4:]
+        self._stream.write("".join(letters) or shown)
         return len(text)
 
 

@@ -46,7 +46,9 @@ def dispatch(arguments: list[str]) -> int:
     verbs = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     # Importing every verb would take longer than a small build.
     chosen = next((word for word in arguments if word in _VERBS), None)
-    for name, summary in _VERBS.items():
+    # The other verbs are only listed in the help, and that is not shown once a verb has been read.
+    listed = {chosen: ""} if chosen and arguments[0] == chosen else _VERBS
+    for name, summary in listed.items():
         verb = verbs.add_parser(name, help=summary)
         if name == chosen:
             module = importlib.import_module(f"bspforge._cli.{name}")

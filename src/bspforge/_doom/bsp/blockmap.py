@@ -2,6 +2,7 @@
 
 from array import array
 
+from bspforge import _core
 from bspforge._base.errors import BspforgeError
 from bspforge._base.files import Buffer
 from bspforge._base.record import Record
@@ -55,10 +56,12 @@ def encode_blockmap(rows: bytes, linedefs: int) -> tuple[bytes, str | None]:
     """The lump from the core's 32-bit words, and a phrase on who reads it if vanilla cannot."""
     words = array("i", rows)
     x, y, columns, height = words[:_HEADER_WORDS]
-    last = max(words[_HEADER_WORDS : _HEADER_WORDS + columns * height])
+    _, last = _core.value_range(words[_HEADER_WORDS : _HEADER_WORDS + columns * height])
     if max(last, linedefs) <= UNSIGNED_RECORDS:
         readers = "has unsigned offsets, which Boom and its heirs read"
-        return array("H", rows)[::2].tobytes(), readers if last >= VANILLA_RECORDS else None
+        return _core.move_fields(
+            rows, 4, [(0, 0, 2)], 2
+        ), readers if last >= VANILLA_RECORDS else None
     words[0], words[1] = x << 16, y << 16
     return _XBM1 + words.tobytes(), "is in the 32-bit XBM1 format, which most ports rebuild"
 

@@ -62,7 +62,8 @@ def blinds_a_sector(data: Buffer, level: Map) -> bool:
     count = len(level.sectors)
     if len(data) != reject_size(count):
         return False
-    if blind := {i for i in range(count) if not can_see(data, count, i, i)}:
+    diagonal = enumerate(range(0, count * count, count + 1))
+    if blind := {i for i, bit in diagonal if data[bit >> 3] >> (bit & 7) & 1}:
         # Builders hide a sector without lines from everything, itself included.
         sectors = level.sidedefs.column("sector")
         return any(sectors[sidedef] in blind for sidedef in level.used_sidedefs())

@@ -1,10 +1,12 @@
 """A BSP tree from any builder, in any format. It needs no numpy, since every build reads one."""
 
+import struct
 from array import array
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
 
+from bspforge import _core
 from bspforge._base.errors import BspforgeError
 from bspforge._doom.bsp.node_formats import (
     IS_SUBSECTOR,
@@ -15,12 +17,11 @@ from bspforge._doom.bsp.node_formats import (
     NodeFormat,
 )
 from bspforge._doom.map.model import Map
-from bspforge._doom.map.table import Layout, Table
+from bspforge._doom.map.table import Table
 
 Partition = tuple[float, float, float, float]  # x, y, dx, dy: ints, unless they have a fraction
 
 _MAX_DEPTH = 4000  # far past any builder's; it ends a descent into a loop of nodes
-_SIDE = Layout("seg", linedef="I", back="I")
 
 
 def point_on_side(x: int, y: int, dx: int, dy: int) -> int:
@@ -42,10 +43,7 @@ def point_on_side(x: int, y: int, dx: int, dy: int) -> int:
 
 def count_splits(segs: Table, miniseg: int | None = None) -> int:
     """Segs along linedefs, less the sides that have any."""
-    sides = memoryview(segs.repacked(_SIDE)).cast("Q").tolist()
-    if miniseg is not None:
-        sides = [side for side in sides if side & 0xFFFFFFFF != miniseg]
-    return len(sides) - len(set(sides))
+    return _core.count_repeated_sides(segs.column("linedef"), segs.column("back"), miniseg)
 
 
 def move_subsector_bits(nodes: bytearray, source: int, target: int) -> None:
@@ -196,10 +194,8 @@ class Tree:
         """
         get, node, bit = self.nodes.get, len(self.nodes) - 1, self.format.subsector_bit
         for _ in range(min(len(self.nodes), _MAX_DEPTH)):
-            line = [get(node, field) << 16 for field in PARTITION_FIELDS]
-            if self.format.has_fractional_partitions:
-                pairs = zip(line, PARTITION_FIELDS, strict=True)
-                line = [whole | get(node, f"{field}_fraction") for whole, field in pairs]
+            # In the core's rows a partition is four 16.16 numbers.
+            line = struct.unpack_from("4i", self.wide_nodes.data, node * NODE.size)
             side = point_on_side((x << 16) - line[0], (y << 16) - line[1], line[2], line[3])
             child = get(node, ("right", "left")[side])
             if bit <= child < bit + len(self.subsectors):

@@ -21,8 +21,11 @@ def wanted_format(map_format: MapFormat, options: BuildOptions) -> str:
 
 def _why_empty(entry: MapEntry) -> str | None:
     """Which kind of record the map lacks, if any. Editors keep such maps as placeholders."""
-    text = entry.data("TEXTMAP")
-    if all(re.search(word, text) for word in (b"linedef", b"sidedef")):
+    if (
+        (text := entry.data("TEXTMAP"))
+        and re.search(b"linedef", text)
+        and re.search(b"sidedef", text)
+    ):
         return None  # a large text is not worth reading twice
     with entry.located():
         level = Map(entry, checked=False)

@@ -38,7 +38,7 @@ def run_geometry_pass(prepared: PreparedMap, options: BuildOptions, pool: _core.
     with_blockmap = editable and options.blockmap == "build"
     apply_map_effects(prepared, options)
     earlier: list[int] = []  # the stand-ins that an earlier build added; see effects/merging.py
-    tagged = effects_apply(prepared, options) and TAG_NO_SEGS in level.tags()
+    tagged = effects_apply(prepared, options) and TAG_NO_SEGS in level.linedefs.values("tag")
     if editable and (tagged or level.has_args or options.merge_lines != "none"):
         from bspforge._doom.build.effects import merging  # noqa: PLC0415 - seldom needed
 

@@ -2,9 +2,8 @@
 
 import struct
 from collections.abc import Iterator
-from itertools import compress
-from operator import eq, ne
 
+from bspforge import _core
 from bspforge._base.findings import Fault, error, warning
 from bspforge._doom.map.model import TWO_SIDED
 from bspforge._doom.map.prepared import NO_SEGS, PreparedMap
@@ -53,19 +52,8 @@ def sidedef_mistakes(prepared: PreparedMap) -> Iterator[Fault]:
     yield from level.faults
     fronts, backs = map(level.linedefs.column, ("front", "back"))
     absent = level.no_sidedef
-    # Whole columns are compared as bytes, since a loop over the lines would slow every build.
-    high_bytes = backs.tobytes()[backs.itemsize - 1 :: backs.itemsize]
-    has_back = high_bytes.translate(bytes(high != 0xFF for high in range(256)))
-    if high_bytes.count(0xFF) != backs.count(absent):
-        has_back = bytes(back != absent for back in backs)
     flagged = level.flagged(TWO_SIDED)
-    numbers = range(len(fronts))
-    suspects = set(compress(numbers, map(eq, fronts, backs)))
-    if has_back != flagged:
-        suspects.update(compress(numbers, map(ne, has_back, flagged)))
-    if absent in fronts:
-        suspects.update(i for i in numbers if fronts[i] == absent)
-    for i in sorted(suspects):
+    for i in _core.odd_sided_linedefs(fronts, backs, flagged, absent):
         at = level.start_of(i)
         if fronts[i] == absent:
             harm = "" if level.format.is_text else ", which crashes vanilla,"

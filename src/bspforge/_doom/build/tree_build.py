@@ -90,7 +90,7 @@ def tree_lumps(job: MapJob, best: BestTree, old: Mapping[str, Buffer]) -> dict[s
         prepared.faults.append(warning("polyobject-cut", text, at))
     segs = tree.segs
     if effects_apply(prepared, job.options) and not SEG_SPECIALS.isdisjoint(
-        level.linedefs.column("special")
+        level.linedefs.values("special")
     ):
         from bspforge._doom.build.effects import seg_effects  # noqa: PLC0415 - seldom needed
 

@@ -3,6 +3,7 @@
 from array import array
 from functools import cached_property
 
+from bspforge import _core
 from bspforge._base.errors import BspforgeError
 from bspforge._base.findings import error
 from bspforge._doom.map import binary
@@ -83,8 +84,7 @@ class Map:
     def _last_vertex_at(self, end: str) -> int:
         """The highest vertex at this end of any linedef. A missing one is fatal in every port."""
         numbers, count = self.linedefs.column(end), len(self.vertices)
-        last = max(numbers, default=-1)
-        first = min(numbers, default=0) if self.format.is_text else 0
+        first, last = _core.value_range(numbers)
         if last >= count or first < 0:
             wrong = last if last >= count else first
             i = numbers.index(wrong)
@@ -97,10 +97,12 @@ class Map:
         count = len(self.sidedefs)
         for side in ("front", "back"):
             numbers = self.linedefs.column(side)
-            named = set(numbers) - {self.no_sidedef}
-            if not named or (max(named) < count and (not self.format.is_text or min(named) >= 0)):
+            first, last = _core.value_range(numbers, ignored=self.no_sidedef)
+            if first >= 0 and last < count:
                 continue
-            wrong = [i for i, n in enumerate(numbers) if n in named and not 0 <= n < count]
+            wrong = [
+                i for i, n in enumerate(numbers) if n != self.no_sidedef and not 0 <= n < count
+            ]
             for i in wrong:
                 text = _missing(f"linedef {i}", f"{side} sidedef", numbers[i], count)
                 text += ", so the line lacks that side"
@@ -110,8 +112,8 @@ class Map:
     def _check_sectors(self) -> None:
         """Read a reference to a missing sector as sector 0, as ports do."""
         sectors, count = self.sidedefs.column("sector"), len(self.sectors)
-        negative = self.format.is_text and min(sectors, default=0) < 0
-        if max(sectors, default=-1) < count and not negative:
+        first, last = _core.value_range(sectors)
+        if first >= 0 and last < count:
             return
         # Old editors leave deleted sidedefs behind with any number in them.
         users = {
@@ -131,10 +133,10 @@ class Map:
         return {*self.linedefs.column("front"), *self.linedefs.column("back")} - {self.no_sidedef}
 
     def flagged(self, flag: int) -> bytes:
-        """For each linedef, whether it has one of the eight low flags."""
+        """For each linedef, whether it has this flag, which is one of the eight low bits."""
         flags = self.linedefs.column("flags")
         low_bytes = flags.tobytes()[:: flags.itemsize]
-        return low_bytes.translate(bytes(bool(value & flag) for value in range(256)))
+        return low_bytes.translate((bytes(flag) + b"\1" * flag) * (128 // flag))
 
     def coordinates(self) -> "tuple[array[int], array[int]]":
         """Every vertex's x and y: whole in 16 bits, or in UDMF 16.16 in 32."""
@@ -187,7 +189,7 @@ class Map:
         return tuple(self.linedefs.get_bytes(linedef, "args"))
 
     def thing_types(self) -> set[int]:
-        return set(self.things.column("type"))
+        return set(self.things.values("type"))
 
     def drop_added_vertices(self) -> None:
         """Drop the vertices after the last that a linedef uses: a node builder added them."""

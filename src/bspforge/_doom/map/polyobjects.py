@@ -98,11 +98,11 @@ def moving_linedefs(level: Map) -> set[int]:
     From a start line, engines differ in which way they go on at a fork, and GZDoom takes them all.
     """
     start, explicit = defining_specials(level)
-    kinds = level.linedefs.column("special")
-    if {start, explicit}.isdisjoint(kinds):
+    if level.linedefs.values("special").isdisjoint((start, explicit)):
         return set()
     if level.thing_types().isdisjoint(_things(_SPOT)):
         return set()
+    kinds = level.linedefs.column("special")
     points = list(zip(*level.coordinates(), strict=True))
     columns = map(level.linedefs.column, ("start", "end"))
     ends = [(points[a], points[b]) for a, b in zip(*columns, strict=True)]

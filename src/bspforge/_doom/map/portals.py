@@ -11,12 +11,13 @@ def has_linked_portals(level: Map) -> bool:
     and back through another; and again from the point where sight leaves a portal, which may lie in
     the void and so count as any sector.
     """
-    kinds = level.linedefs.column("special")
+    kinds = level.linedefs.values("special")
     if not level.has_hexen_specials:
         # A special that Eternity takes from ExtraData may be a portal, or a polyobject.
         return not line_specials("others", "portal", "extra data").keys().isdisjoint(kinds)
     portals = line_specials("zdoom", "portal")
     if portals.keys().isdisjoint(kinds):
         return False
-    found = ((i, portals[kind]) for i, kind in enumerate(kinds) if kind in portals)
+    specials = enumerate(level.linedefs.column("special"))
+    found = ((i, portals[kind]) for i, kind in specials if kind in portals)
     return any(level.arguments(i)[each.args.index("type")] in each.linked for i, each in found)

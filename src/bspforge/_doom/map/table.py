@@ -4,6 +4,7 @@ import struct
 from array import array
 from collections.abc import Collection, Iterable
 
+from bspforge import _core
 from bspforge._base.errors import BspforgeError
 from bspforge._base.files import Buffer
 
@@ -49,9 +50,14 @@ class Table:
 
     def column(self, field: str) -> "array[int]":
         offset, code = self.layout.fields[field]
-        values = array(code)
-        values.frombytes(self.data)
-        return values[offset // values.itemsize :: self.layout.size // values.itemsize]
+        size = struct.calcsize(code)
+        return array(
+            code, _core.move_fields(self.data, self.layout.size, [(offset, 0, size)], size)
+        )
+
+    def values(self, field: str) -> frozenset[int]:
+        """The values that occur in a column."""
+        return frozenset(_core.distinct_values(self.column(field)))
 
     def texts(self, field: str) -> list[bytes]:
         """A column of names, as an engine compares them."""
@@ -62,13 +68,11 @@ class Table:
 
     def repacked(self, layout: Layout) -> bytearray:
         """The records in another layout. Its fields are cut down, or filled up with zeros."""
-        source, step = bytes(self.data), self.layout.size
-        rows = bytearray(len(self) * layout.size)
+        moves = []
         for field in layout.fields.keys() & self.layout.fields.keys():
             (old, old_code), (new, new_code) = self.layout.fields[field], layout.fields[field]
-            for byte in range(min(struct.calcsize(old_code), struct.calcsize(new_code))):
-                rows[new + byte :: layout.size] = source[old + byte :: step]
-        return rows
+            moves.append((old, new, min(struct.calcsize(old_code), struct.calcsize(new_code))))
+        return bytearray(_core.move_fields(self.data, self.layout.size, moves, layout.size))
 
     def place(self, number: int) -> str:
         """What an error about a record starts with, where its number is not enough to find it."""

@@ -88,8 +88,7 @@ def _hide_named_sides(prepared: PreparedMap) -> None:
 def apply_effects(prepared: PreparedMap, *, safe: bool) -> None:
     """Apply the effects. `safe` omits those that could break a map not made with them in mind."""
     level = prepared.level
-    kinds = level.linedefs.column("special")
-    present = set(kinds)
+    present = level.linedefs.values("special")
     rewiring = present & {REMOTE_SCROLL, *_MOVED_END}
     if (
         safe
@@ -105,11 +104,10 @@ def apply_effects(prepared: PreparedMap, *, safe: bool) -> None:
         from bspforge._doom.build.effects import scrollers  # noqa: PLC0415 - 2 ms
 
         scrollers.apply_scrollers(prepared, present & {SCROLL_LEFT, REMOTE_SCROLL}, safe=safe)
-        kinds = level.linedefs.column("special")
-    if max(level.tags(), default=0) >= _PRECIOUS_TAGS.start:
+    if max(level.linedefs.values("tag"), default=0) >= _PRECIOUS_TAGS.start:
         _apply_tags(prepared, safe)
     for special in sorted(present & TRAIT_SPECIALS.keys()):
-        lines = (i for i, kind in enumerate(kinds) if kind == special)
+        lines = (i for i, kind in enumerate(level.linedefs.column("special")) if kind == special)
         prepared.mark(lines, TRAIT_SPECIALS[special], f"special {special}")
     if b"BSPNOSEG" in bytes(level.sidedefs.data).upper():
         _hide_named_sides(prepared)

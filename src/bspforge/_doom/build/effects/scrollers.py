@@ -31,7 +31,6 @@ class _Scrollers:
         self.prepared = prepared
         self.level, self.lines = prepared.level, prepared.level.linedefs
         self.kinds, self.tags = self.lines.column("special"), self.lines.column("tag")
-        self.ends = list(zip(self.lines.column("start"), self.lines.column("end"), strict=True))
         self.numbers = [i for i, kind in enumerate(self.kinds) if kind in specials]
         self.twins: dict[Ends, list[int]] = defaultdict(list)
         for i in self.numbers:
@@ -42,6 +41,10 @@ class _Scrollers:
         self.controls: dict[int, int] = {}  # each remote control's target
         self.ignored: list[tuple[str, int, str]] = []  # the warnings about tags that are no speeds
         self.held: set[int] = set()  # the lines that keep the speed they have
+
+    @cached_property
+    def ends(self) -> list[Ends]:
+        return list(zip(self.lines.column("start"), self.lines.column("end"), strict=True))
 
     @cached_property
     def _first_with(self) -> dict[Ends, int]:
@@ -91,6 +94,8 @@ class _Scrollers:
             tag, remote = self.tags[i], self.kinds[i] == REMOTE_SCROLL
             if tag in (TAG_NO_SEGS, TAG_NO_COLLISION):
                 self.ignored.append(("effect-ignored", i, f"scrolls, but tag {tag} is no speed,"))
+                continue
+            if not tag and not remote:
                 continue
             target = None
             if tag:
