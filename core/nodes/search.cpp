@@ -1,5 +1,6 @@
 #include "nodes/search.hpp"
 
+#include <bit>
 #include <string>
 
 #include "nodes/small_set.hpp"
@@ -96,10 +97,24 @@ class SubtreePlanner {
     return best;
   }
 
+  // Not if the subtree has no split, and only the one subsector that each of its sectors needs.
+  bool may_gain(Edges edges, int64_t cost) const {
+    const TreeCosts& costs = strategy_.costs;
+    if (costs.is_trivial(cost)) return false;
+    uint64_t sectors = 0;  // two that share a bit count as one, which only costs time
+    for (const Edge& edge : edges) {
+      for (int back : {0, 1}) {
+        const int32_t sector = search_.edge_set.map.sector_of(edge.side ^ back);
+        sectors |= uint64_t(edge.sides >> back & 1) << (sector & 63);
+      }
+    }
+    return cost >= (std::popcount(sectors) - 1) * costs.subsector + std::min(costs.split, costs.subsector);
+  }
+
   void improve(Edges edges, int depth, const CostedStep* step) {
     search_.context.pool.throw_if_closed();
     CostedPlan better;
-    if (edges.size() <= strategy_.lookahead_edges && !strategy_.costs.is_trivial(step->cost)) {
+    if (edges.size() <= strategy_.lookahead_edges && may_gain(edges, step->cost)) {
       better = try_alternatives(edges, depth, *step);
       if (!better.empty()) step = better.data();
     }
