@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "reject/distance.hpp"
+#include "search/adapt.hpp"
 
 namespace bspforge {
 namespace {
@@ -59,6 +60,18 @@ JobResult Job::run(Pool& pool, const Map& map, const JobSpec& spec, bool avx2) {
   const auto emit = [&] {
     if (edge_set) built.tree = emit_tree(*edge_set, plan, *survey, spec.output, pool);
   };
+  const auto adapt_old = [&] {
+    if (spec.old_nodes.empty()) return;
+    Progress ignored;
+    JobResult adapted;
+    try {
+      adapted.plan = adapt(*edge_set, spec.old_nodes, spec.strategies.at(0), {pool, ignored, avx2});
+      adapted.tree = emit_tree(*edge_set, adapted.plan, *survey, spec.output, pool);
+    } catch (const Unbuildable&) {
+      return;  // the fresh tree stands
+    }
+    built.adapted = std::make_shared<JobResult>(std::move(adapted));
+  };
   const auto blockmap = [&] {
     if (spec.blockmap)
       built.blockmap = build_blockmap(map, *spec.blockmap, {pool, blockmap_, avx2});
@@ -69,8 +82,11 @@ JobResult Job::run(Pool& pool, const Map& map, const JobSpec& spec, bool avx2) {
   };
   // Each call combines single-threaded work with work that any number of threads can share.
   run_in_parallel(pool, {timed(built.nodes_seconds, search), [&] { survey.emplace(map, pool); }});
-  run_in_parallel(pool, {timed(built.nodes_seconds, emit), timed(built.reject_seconds, reject),
-                         timed(built.blockmap_seconds, blockmap)});
+  double adapting_seconds = 0;
+  run_in_parallel(pool,
+                  {timed(adapting_seconds, adapt_old), timed(built.nodes_seconds, emit),
+                   timed(built.reject_seconds, reject), timed(built.blockmap_seconds, blockmap)});
+  built.nodes_seconds += adapting_seconds;
   built.faults = std::move(survey->faults);
   return built;
 }

@@ -20,12 +20,15 @@ struct JobSpec {
   std::optional<int32_t> distance;  // see far_apart
   // If not empty, it is emitted instead of searching; it must be a plan for this map.
   Plan plan = {};
+  // If not empty, a second tree is adapted from these well-formed nodes.
+  std::vector<Tree::Node> old_nodes = {};
 };
 
 struct JobResult {
   Faults faults;
   Plan plan;
   Tree tree;
+  std::shared_ptr<JobResult> adapted;  // its plan and tree alone; none if the old nodes were no use
   std::vector<int32_t> blockmap;
   Reject reject;
   std::vector<uint8_t> far_apart;

@@ -108,7 +108,8 @@ class SubtreePlanner {
         sectors |= uint64_t(edge.sides >> back & 1) << (sector & 63);
       }
     }
-    return cost >= (std::popcount(sectors) - 1) * costs.subsector + std::min(costs.split, costs.subsector);
+    return cost >=
+           (std::popcount(sectors) - 1) * costs.subsector + std::min(costs.split, costs.subsector);
   }
 
   void improve(Edges edges, int depth, const CostedStep* step) {
@@ -173,6 +174,12 @@ void check_depth(int depth, Vec at) {
          at);
 }
 
+Plan plan_subtree(const EdgeSet& edge_set, Edges edges, int depth, const Strategy& strategy,
+                  const Context& context) {
+  Search search{edge_set, strategy, context, most_splits(edges)};
+  return plan_set(search, edges, depth);
+}
+
 Plan plan_tree(const EdgeSet& edge_set, std::span<const Strategy> strategies,
                const Context& context) {
   // Progress counts edges in leaves. With both sides of linedefs and split pieces, there are about
@@ -181,9 +188,7 @@ Plan plan_tree(const EdgeSet& edge_set, std::span<const Strategy> strategies,
   Plan best;
   int64_t lowest = kUnbounded;
   for (const Strategy& strategy : strategies) {
-    // Real maps split about one seg in ten.
-    Search search{edge_set, strategy, context, 100'000 + 4 * int64_t(edge_set.edges.size())};
-    Plan plan = plan_set(search, edge_set.edges, 0);
+    Plan plan = plan_subtree(edge_set, edge_set.edges, 0, strategy, context);
     if (strategies.size() == 1) return plan;
     Divider divide(edge_set.map);
     const Line* step = plan.data();

@@ -53,6 +53,13 @@ struct Strategy {
   size_t lookahead_pairs;  // lines through two vertices that compete for those places
 };
 
+// Plans the subtree of some of the edges, whose root is `depth` nodes down.
+Plan plan_subtree(const EdgeSet& edge_set, Edges edges, int depth, const Strategy& strategy,
+                  const Context& context);
+
+// The most splits that a tree may have. Real maps split about one seg in ten.
+inline int64_t most_splits(Edges edges) { return 100'000 + 4 * int64_t(edges.size()); }
+
 // Plans a tree with each strategy, and returns the cheapest by the first strategy's costs. Throws
 // Unbuildable if crossing lines cause far more splits than any real map has.
 Plan plan_tree(const EdgeSet& edge_set, std::span<const Strategy> strategies,

@@ -12,23 +12,45 @@ constexpr size_t kCriticalViews = 4000, kVanillaRecords = 32'768;
 
 }  // namespace
 
-OverflowSearch::OverflowSearch(const Surfaces& surfaces, Plan plan, bool own_angles, int32_t step,
-                               const Counts& limits)
+OverflowSearch::OverflowSearch(const Surfaces& surfaces, Plan plan, Plan rival, bool own_angles,
+                               int32_t step, const Counts& limits)
     : surfaces_(surfaces),
       edge_set_(surfaces_.map),
       own_angles_(own_angles),
       step_(step),
       limits_(limits),
-      plan_(std::move(plan)) {}
+      plan_(std::move(plan)),
+      rival_(std::move(rival)) {}
 
 void OverflowSearch::prepare(const Context& context) {
   emit_context_.emplace(map(), Survey(map(), context.pool), NodeOutput{false, false, own_angles_},
                         context.pool);
   const Tree tree = emit_tree(*emit_context_, edge_set_.edges, plan_, context.pool);
   most_segs_ = std::max(tree.segs.size(), kVanillaRecords);
-  samples_ = critical_views(surfaces_, RenderTree(surfaces_, tree), step_, limits_, kCriticalViews,
-                            context);
+  const RenderTree render_tree(surfaces_, tree);
+  samples_ = critical_views(surfaces_, render_tree, step_, limits_, kCriticalViews, context);
+  if (!rival_.empty()) take_rival_if_better(render_tree, context);
   score_.emplace(limits_, samples_);
+}
+
+// Both are judged by the views that are critical in either.
+void OverflowSearch::take_rival_if_better(const RenderTree& own, const Context& context) {
+  const Tree tree = emit_tree(*emit_context_, edge_set_.edges, rival_, context.pool);
+  if (tree.segs.size() > most_segs_) return;
+  const RenderTree rival(surfaces_, tree);
+  std::vector<Sample> critical =
+      critical_views(surfaces_, rival, step_, limits_, kCriticalViews, context);
+  std::vector<Sample> both = samples_;
+  both.insert(both.end(), critical.begin(), critical.end());
+  score_.emplace(limits_, both);
+  const auto judged = [&](const RenderTree& render_tree) {
+    recount(render_tree, both, context.pool);
+    const OverflowStats stats = stats_of(both);
+    return std::pair(stats.overflowing, stats.score);
+  };
+  if (judged(own) <= judged(rival)) return;
+  plan_ = rival_;
+  samples_ = std::move(critical);
 }
 
 void OverflowSearch::recount(const RenderTree& render_tree, std::vector<Sample>& samples,

@@ -25,9 +25,10 @@ struct OverflowStats {
 
 class OverflowSearch : public std::enable_shared_from_this<OverflowSearch> {
  public:
+  // It starts from `rival` instead, if that is not empty and overflows less.
   // `step` is the size of the cells in which critical views are looked for.
-  OverflowSearch(const render_limits::Surfaces& surfaces, Plan plan, bool own_angles, int32_t step,
-                 const render_limits::Counts& limits);
+  OverflowSearch(const render_limits::Surfaces& surfaces, Plan plan, Plan rival, bool own_angles,
+                 int32_t step, const render_limits::Counts& limits);
 
   // Runs one round; rounds must not overlap. The first also finds the critical views.
   OverflowStats run(const Round& round, const Context& context);
@@ -40,6 +41,7 @@ class OverflowSearch : public std::enable_shared_from_this<OverflowSearch> {
 
  private:
   void prepare(const Context& context);
+  void take_rival_if_better(const render_limits::RenderTree& own, const Context& context);
   void recount(const render_limits::RenderTree& render_tree,
                std::vector<render_limits::Sample>& samples, Pool& pool) const;
   OverflowStats stats_of(const std::vector<render_limits::Sample>& samples) const;
@@ -49,7 +51,7 @@ class OverflowSearch : public std::enable_shared_from_this<OverflowSearch> {
   const bool own_angles_;
   const int32_t step_;
   const render_limits::Counts limits_;
-  Plan plan_;
+  Plan plan_, rival_;
   std::optional<EmitContext> emit_context_;
   std::optional<OverflowScore> score_;
   std::vector<render_limits::Sample> samples_;  // with their counts under the plan

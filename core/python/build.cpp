@@ -1,5 +1,6 @@
 // The thread pool, and the job that builds one map's nodes, blockmap and reject.
 #include "job.hpp"
+#include "nodes/stored.hpp"
 #include "nodes/things.hpp"
 #include "python/bindings.hpp"
 
@@ -40,7 +41,11 @@ void bind_job_spec(nb::module_& m) {
                       "What to build. A stage whose argument is empty or None is skipped.")
       .def(nb::init<std::vector<Strategy>, NodeOutput, std::optional<BlockmapSpec>,
                     std::optional<SightRules>, std::optional<int32_t>>(),
-           "strategies"_a, "output"_a, "blockmap"_a.none(), "reject"_a.none(), "distance"_a.none());
+           "strategies"_a, "output"_a, "blockmap"_a.none(), "reject"_a.none(), "distance"_a.none())
+      .def(
+          "start_from",
+          [](JobSpec& self, nb::bytes nodes) { self.old_nodes = rows_of<Tree::Node>(nodes); },
+          "nodes"_a, "Asks for a second tree, adapted from these well-formed nodes.");
 }
 
 void bind_job_result(nb::module_& m) {
@@ -61,7 +66,13 @@ void bind_job_result(nb::module_& m) {
       .def_prop_ro("faults", [](R r) { return to_bytes(r.faults.listed); })
       .def_prop_ro("added_vertex_count", [](R r) { return r.tree.vertices.size(); })
       .def_prop_ro("seg_count", [](R r) { return r.tree.segs.size(); })
+      .def_prop_ro("wall_seg_count",
+                   [](R r) {
+                     return std::ranges::count_if(
+                         r.tree.segs, [](const Tree::Seg& seg) { return seg.linedef != kNone; });
+                   })
       .def_prop_ro("subsector_count", [](R r) { return r.tree.subsectors.size(); })
+      .def_ro("adapted", &JobResult::adapted)
       .def_ro("nodes_seconds", &JobResult::nodes_seconds)
       .def_ro("blockmap_seconds", &JobResult::blockmap_seconds)
       .def_ro("reject_seconds", &JobResult::reject_seconds);
@@ -77,6 +88,40 @@ void bind_job_result(nb::module_& m) {
       "A copy of the tree alone, in which each row of x, y and sector is found in that sector.");
 }
 
+void bind_stored_trees(nb::module_& m) {
+  m.def(
+      "is_well_formed",
+      [](nb::bytes nodes, size_t subsectors) {
+        return is_well_formed(rows_of<Tree::Node>(nodes), subsectors);
+      },
+      "nodes"_a, "subsectors"_a, "Whether the nodes form a tree over so many subsectors.");
+  m.def(
+      "sound_tree",
+      [](Pool& pool, const Map& map, const NodeOutput& output, nb::bytes vertices, nb::bytes segs,
+         nb::bytes subsectors, nb::bytes nodes, uint32_t miniseg) -> std::optional<JobResult> {
+        JobResult stored;
+        stored.tree = tree_of(segs, subsectors, nodes);
+        stored.tree.vertices = rows_of<Point>(vertices);
+        if (!take_over(map, output, miniseg, pool, stored.tree)) return std::nullopt;
+        return stored;
+      },
+      "pool"_a, "map"_a, "output"_a, "vertices"_a, "segs"_a, "subsectors"_a, "nodes"_a, "miniseg"_a,
+      "A stored tree, or None unless it is right for this map.");
+  m.def(
+      "place_things",
+      [](Pool& pool, const Map& map, const NodeOutput& output, JobResult& stored) {
+        place_things(EmitContext(map, Survey(map, pool), output, pool), stored.tree);
+      },
+      "pool"_a, "map"_a, "output"_a, "stored"_a,
+      "Does for a sound tree what a build does for its own; see core/nodes/things.hpp.");
+  m.def(
+      "mean_depth",
+      [](const Map& map, const JobResult& built, bool closed) {
+        return mean_depth(map, built.tree, closed);
+      },
+      "map"_a, "built"_a, "closed"_a);
+}
+
 }  // namespace
 
 void bind_build(nb::module_& m) {
@@ -90,6 +135,7 @@ void bind_build(nb::module_& m) {
       .def(nb::init<int>(), "threads"_a)
       .def("start", &Job::start, "map"_a, "spec"_a, "avx2"_a)
       .def("close", &Pool::close, WithoutGil(), "Cancels all work and joins the threads.");
+  bind_stored_trees(m);
 }
 
 }  // namespace bspforge::python

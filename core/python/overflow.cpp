@@ -1,5 +1,6 @@
 // The rounds of search of --goal vanilla.
 #include "base/task.hpp"
+#include "job.hpp"
 #include "overflow/search.hpp"
 #include "python/bindings.hpp"
 #include "search/refiner.hpp"
@@ -39,11 +40,12 @@ void bind_overflow(nb::module_& m) {
           "A Refiner with a copy of the plan.");
   m.def(
       "make_overflow_search",
-      [](const render_limits::Surfaces& surfaces, const Refiner& refiner, bool own_angles,
-         int32_t step, const render_limits::Counts& limits) {
-        return std::make_shared<OverflowSearch>(surfaces, refiner.plan(), own_angles, step, limits);
+      [](const render_limits::Surfaces& surfaces, const JobResult& first, const JobResult* rival,
+         bool own_angles, int32_t step, const render_limits::Counts& limits) {
+        return std::make_shared<OverflowSearch>(surfaces, first.plan, rival ? rival->plan : Plan{},
+                                                own_angles, step, limits);
       },
-      "surfaces"_a, "refiner"_a, "own_angles"_a, "step"_a, "limits"_a);
+      "surfaces"_a, "first"_a, "rival"_a.none(), "own_angles"_a, "step"_a, "limits"_a);
 }
 
 }  // namespace bspforge::python

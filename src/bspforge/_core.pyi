@@ -79,6 +79,9 @@ class JobSpec:
 
     def __init__(self, strategies: Sequence[Strategy], output: NodeOutput, blockmap: BlockmapSpec | None, reject: SightRules | None, distance: int | None) -> None: ...
 
+    def start_from(self, nodes: bytes) -> None:
+        """Asks for a second tree, adapted from these well-formed nodes."""
+
 class JobResult:
     """
     Records are rows of int32 (core/nodes/tree.hpp). Tables of sectors are as in REJECT.
@@ -124,7 +127,13 @@ class JobResult:
     def seg_count(self) -> int: ...
 
     @property
+    def wall_seg_count(self) -> int: ...
+
+    @property
     def subsector_count(self) -> int: ...
+
+    @property
+    def adapted(self) -> JobResult: ...
 
     @property
     def nodes_seconds(self) -> float: ...
@@ -161,6 +170,19 @@ class Pool:
 
     def close(self) -> None:
         """Cancels all work and joins the threads."""
+
+def is_well_formed(nodes: bytes, subsectors: int) -> bool:
+    """Whether the nodes form a tree over so many subsectors."""
+
+def sound_tree(pool: Pool, map: Map, output: NodeOutput, vertices: bytes, segs: bytes, subsectors: bytes, nodes: bytes, miniseg: int) -> JobResult | None:
+    """A stored tree, or None unless it is right for this map."""
+
+def place_things(pool: Pool, map: Map, output: NodeOutput, stored: JobResult) -> None:
+    """
+    Does for a sound tree what a build does for its own; see core/nodes/things.hpp.
+    """
+
+def mean_depth(map: Map, built: JobResult, closed: bool) -> float: ...
 
 class SearchBreadth:
     """See core/search/deepening.hpp."""
@@ -371,7 +393,7 @@ class OverflowSearch:
     def refiner(self) -> Refiner:
         """A Refiner with a copy of the plan."""
 
-def make_overflow_search(surfaces: Surfaces, refiner: Refiner, own_angles: bool, step: int, limits: Sequence[int]) -> OverflowSearch: ...
+def make_overflow_search(surfaces: Surfaces, first: JobResult, rival: JobResult | None, own_angles: bool, step: int, limits: Sequence[int]) -> OverflowSearch: ...
 
 class Collider:
     """Convex solids and triangles. `half` is half a box's size."""

@@ -52,6 +52,10 @@ class Outputs:
     def __exit__(self, *_: object) -> None:
         files.FILES_READ.reset(self._token)
 
+    def unguarded(self) -> "Outputs":
+        """A block in which files are read that an output may then replace."""
+        return Outputs()
+
     def claim(self, path: str, kind: Kind, rewrites: files.Stamp | None = None) -> None:
         """Reserve a path for an output, or fail if writing there would be unsafe.
 

@@ -30,14 +30,15 @@ _FLAGS = {
         "pack_sidedefs": "let lines share equal sidedefs",
     },
     "nodes": {
-        "nodes": "keep leaves the old ones",
+        "nodes": "improve starts from the old ones, even of an edited map; keep leaves them",
+        "from_": "improve the trees of this WAD or PK3 instead",
         "format": "auto: vanilla where it fits, else the most widely read one that does",
         "udmf_format": "the format for UDMF maps (default: as --format)",
         "effort": "how hard to search",
         "goal": "what the tree should have least of; vanilla: views that overflow",
         "time": "stop a search after so long (default: a fixed amount of work)",
         "width": "partitions that a search tries out at each node (default: 8)",
-        "lookahead": "try whole subtrees in sets of up to N lines (default: 100)",
+        "lookahead": "try whole subtrees in sets of up to N lines (default: 64)",
         "tries": "keep the best of N trees (default: 1)",
         "ignore_rounding": "do not prefer splits on whole coordinates",
         "seg_angles": "whose ends a seg's angle comes from",
@@ -48,7 +49,7 @@ _FLAGS = {
     },
     "blockmap": {
         "blockmap": "keep leaves the old one",
-        "blockmap_origin": "try 1,024, 49 or all 16,384 origins, or move it so far west and south",
+        "blockmap_origin": "slide it both ways, try 49 or all 16,384 origins, or move it so far",
         "blockmap_sharing": "which lists a block may use besides its own",
         "blockmap_zero": "where each list has its extra zero",
         "prune_blockmap": "leave out lines that can stop or trigger nothing",
@@ -75,7 +76,11 @@ def _value_keywords(field: str) -> dict[str, object]:
         return {"nargs": "?", "const": True, "metavar": "FILE"}
     if field == "blockmap_origin":
         return {"type": origin, "metavar": "{auto,coarse,all,X,Y}"}
-    return {"metavar": "FILE"} if field in ("blockmap_html", "compat") else {"action": "store_true"}
+    return (
+        {"metavar": "FILE"}
+        if field in ("blockmap_html", "compat", "from_")
+        else {"action": "store_true"}
+    )
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -95,7 +100,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for title, fields in _FLAGS.items():
         group = parser.add_argument_group(title)
         for field, text in fields.items():
-            group.add_argument(f"--{field.replace('_', '-')}", help=text, **_value_keywords(field))  # type: ignore[arg-type]
+            flag = f"--{field.rstrip('_').replace('_', '-')}"
+            group.add_argument(flag, dest=field, help=text, **_value_keywords(field))  # type: ignore[arg-type]
             if field == "goal":
                 add_game(group)
             if field == "effects":

@@ -174,6 +174,9 @@ class Tree:
         top, bottom, left, right = (self.nodes.get(node, f"box{4 * side + i}") for i in range(4))
         return top, bottom, left, right
 
+    def count_minisegs(self) -> int:
+        return self.segs.column("linedef").count(self.format.miniseg) if self.format.closed else 0
+
     def count_splits(self) -> int:
         return count_splits(self.segs, self.format.miniseg if self.format.closed else None)
 

@@ -4,7 +4,7 @@ from bspforge import _core
 from bspforge._base.machine import use_avx2
 from bspforge._doom.build import weights
 from bspforge._doom.build.map_job import MapJob
-from bspforge._doom.build.rounds import FIXED_ROUNDS, Rounds
+from bspforge._doom.build.rounds import FIXED_ROUNDS, Rounds, first_seed
 from bspforge._doom.build.tree_build import BestTree
 
 # The size of the subtrees that a round searches, and its work for each edge. Sizes alternate so
@@ -32,6 +32,7 @@ class BestSearch:
         self._refiner = self._running = _core.make_refiner(job.core_map, first.tree)
         self.stats = self._first = self._refiner.stats()
         self.rounds = Rounds(job.options.time, _PATIENCE)
+        self._seed = first_seed(job, first)
         self._gain = 0.0  # for each unit of work, lately
         # Whether to look for a tree without splits, and later whether to keep to such trees.
         self._split_free = self.goal in ("balanced", "segs") and job.linedef_count <= _SMALL_MAP
@@ -55,19 +56,18 @@ class BestSearch:
 
     def start_round(self) -> None:
         trying_split_free = self._split_free and self.rounds.count == 0
+        seed = self._seed + self.rounds.count
         if trying_split_free:
             self._running = _core.make_refiner(self.job.core_map, self._first_tree)
         strategy = weights.strategy(
-            self.job.options, self.goal, attempt=self.rounds.count % 3, split_free=self._split_free
+            self.job.options, self.goal, attempt=seed % 3, split_free=self._split_free
         )
         pairs = weights.GOALS[self.goal].pairs
         breadth = _core.SearchBreadth(
             self.job.options.width, pairs=6 * pairs, greedy_pairs=2 * pairs // 3
         )
         size = _round_size(self.rounds.count)[0]
-        work = _core.Round(
-            strategy, breadth, size, self._work(), self.rounds.count, trying_split_free
-        )
+        work = _core.Round(strategy, breadth, size, self._work(), seed, trying_split_free)
         self._running.start(self.job.pool, work, use_avx2())
 
     def halt(self) -> None:

@@ -11,6 +11,7 @@ from bspforge._doom.bsp.tree_lumps import find_tree, read_tree
 from bspforge._doom.build.figures import measure
 from bspforge._doom.build.map_job import MapJob
 from bspforge._doom.build.mistakes import read_mistakes
+from bspforge._doom.build.old_tree import warn_if_worse
 from bspforge._doom.build.reject_policy import finish_reject
 from bspforge._doom.build.report import MapReport
 from bspforge._doom.build.tree_build import BestTree, tree_lumps
@@ -93,12 +94,18 @@ def finish_map(job: MapJob, best: BestTree) -> BuiltMap:
     lumps = _new_lumps(job, best, built, old)
     reject, reject_lump = finish_reject(job.reject, prepared, built)
     lumps |= reject_lump
+    before, after = (
+        measure(old, prepared.level),
+        measure(_updated_lumps(old, lumps), prepared.level),
+    )
+    if job.options.nodes == "build":
+        warn_if_worse(job, before, after)
     faults = *read_mistakes(built.faults, prepared), *prepared.faults
     report = MapReport(
         name=entry.name,
         format=entry.format.name,
-        old=measure(old, prepared.level),
-        new=measure(_updated_lumps(old, lumps), prepared.level),
+        old=before,
+        new=after,
         reject=reject.outcome,
         seconds={
             "nodes": built.nodes_seconds + best.seconds,

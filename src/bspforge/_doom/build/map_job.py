@@ -8,6 +8,7 @@ from bspforge._base.errors import BspforgeError
 from bspforge._base.machine import use_avx2
 from bspforge._base.record import Record, changed
 from bspforge._doom.bsp.node_formats import VANILLA, NodeFormat
+from bspforge._doom.bsp.tree_lumps import read_tree
 from bspforge._doom.build import job_spec
 from bspforge._doom.build.format_policy import first_format, wanted_format
 from bspforge._doom.build.geometry_pass import run_geometry_pass
@@ -26,6 +27,7 @@ class MapJob(Record):
 
     Attributes:
         options: The build's options, as they apply to this map.
+        start: The map whose stored tree it improves, if any.
         job: The core's work on the map's first tree, its blockmap and its reject.
     """
 
@@ -35,6 +37,7 @@ class MapJob(Record):
     storage: Storage
     node_format: NodeFormat
     reject: RejectPlan
+    start: MapEntry | None
     core_map: _core.Map
     pool: _core.Pool
     job: _core.Job
@@ -95,7 +98,14 @@ def start_map(
         reject=sight_rules(reject),
         distance=reject.rmb.distance if reject.rmb else None,
     )
+    start = None
+    if options.nodes == "improve":
+        from bspforge._doom.build.start_tree import choose_start  # noqa: PLC0415 - seldom needed
+
+        if start := choose_start(entry, prepared, files.start_maps):
+            spec.start_from(bytes(read_tree(start.contents()).wide_nodes.data))
     return MapJob(
+        start=start,
         entry=entry,
         prepared=prepared,
         options=options,

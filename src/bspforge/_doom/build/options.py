@@ -11,7 +11,7 @@ from bspforge._doom.games.engines import check_game
 CHOICES = {
     "effects": ("safe", "all", "none"),
     "merge_lines": ("none", "same-sector", "walls"),
-    "nodes": ("build", "keep"),
+    "nodes": ("build", "improve", "keep"),
     "format": ("auto", *FORMATS),
     "udmf_format": ("auto", *(name for name, form in FORMATS.items() if form.closed)),
     "effort": ("normal", "fast", "best"),
@@ -54,7 +54,8 @@ class BuildOptions(Record):
     merge_lines: "Literal['none', 'same-sector', 'walls']" = "none"
     pack_sidedefs: bool = False
 
-    nodes: "Literal['build', 'keep']" = "build"
+    nodes: "Literal['build', 'improve', 'keep']" = "build"
+    from_: str | os.PathLike[str] | None = None
     format: str = "auto"
     udmf_format: str | None = None
     effort: "Literal['fast', 'normal', 'best']" = "normal"
@@ -63,7 +64,7 @@ class BuildOptions(Record):
     limits: Mapping[str, int] | None = None
     time: float | None = None
     width: int = 8
-    lookahead: int = 100
+    lookahead: int = 64
     tries: int = 1
     ignore_rounding: bool = False
     seg_angles: "Literal['linedef', 'seg']" = "linedef"
@@ -99,6 +100,10 @@ class BuildOptions(Record):
                     f"{name} must be from {allowed[0]} to {allowed[-1]}, not {value!r}"
                 )
         vars(self)["maps"] = checked_maps(self.maps)
+        if self.from_ is not None:
+            if self.nodes == "keep":
+                raise ValueError("from_ gives trees to improve, so nodes cannot be kept")
+            vars(self)["nodes"] = "improve"
         if self.compat is not None and "keep" in (self.nodes, self.blockmap):
             raise ValueError("compat changes lines, so nodes and blockmap cannot be kept")
         if self.blockmap_html is not None and self.blockmap == "keep":

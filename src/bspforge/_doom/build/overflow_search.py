@@ -5,7 +5,7 @@ from bspforge._base.machine import use_avx2
 from bspforge._doom.bsp.render_limits import in_order, make_surfaces, step_for
 from bspforge._doom.build import weights
 from bspforge._doom.build.map_job import MapJob
-from bspforge._doom.build.rounds import FIXED_ROUNDS, Rounds
+from bspforge._doom.build.rounds import FIXED_ROUNDS, Rounds, first_seed
 from bspforge._doom.build.tree_build import BestTree
 from bspforge._doom.games.engines import game_of
 
@@ -22,15 +22,20 @@ class OverflowSearch:
 
     def __init__(self, job: MapJob, first: BestTree) -> None:
         self.job, options, level = job, job.options, job.prepared.level
-        refiner = _core.make_refiner(job.core_map, first.tree)
+        self._seed = first_seed(job, first)
         game = game_of(options.game, hexen=level.has_args)
         limits = {**game.limits, **(options.limits or {})}
         surfaces = make_surfaces(level, job.core_map, game, limits, everywhere=False)
         self._search = _core.make_overflow_search(
-            surfaces, refiner, options.seg_angles == "seg", step_for(level, _STEP), in_order(limits)
+            surfaces,
+            first.tree,
+            first.rival,
+            options.seg_angles == "seg",
+            step_for(level, _STEP),
+            in_order(limits),
         )
         self._round: _core.OverflowTask | None = None
-        self.stats = refiner.stats()
+        self.stats = self._search.refiner().stats()
         self.rounds = Rounds(options.time, _PATIENCE)
         self._views: _core.OverflowStats | None = None  # after the last round
 
@@ -47,15 +52,16 @@ class OverflowSearch:
         return -min(self.rounds.count, 1), -self.rounds.count * (1 if self.overflowing else 8)
 
     def start_round(self) -> None:
-        size, goal = _ROUNDS[self.rounds.count % len(_ROUNDS)]
+        seed = self._seed + self.rounds.count
+        size, goal = _ROUNDS[seed % len(_ROUNDS)]
         self._round = self._search.start(
             self.job.pool,
-            weights.strategy(self.job.options, goal, attempt=self.rounds.count % 3),
+            weights.strategy(self.job.options, goal, attempt=seed % 3),
             part_edges=size,
             snapshots=_SNAPSHOTS,
             width=self.job.options.width,
             work_per_edge=_WORK_PER_EDGE,
-            seed=self.rounds.count,
+            seed=seed,
             avx2=use_avx2(),
         )
 

@@ -122,6 +122,11 @@ def build_and_write(
     built lumps.
     """
     option_files, read_notices = read_option_files(file, options)
+    if options.from_ is not None:
+        from bspforge._doom.build.start_tree import read_start_maps  # noqa: PLC0415 - seldom needed
+
+        with outputs.unguarded():
+            option_files = changed(option_files, start_maps=read_start_maps(options.from_, output))
     notices = [*selection.notices, *gl_notices(selection, options), *read_notices]
     notices += idle_flag_notices(options)
 

@@ -18,7 +18,7 @@ from bspforge._doom.build.format_policy import why_too_large, wider_format
 from bspforge._doom.build.geometry_pass import effects_apply
 from bspforge._doom.build.map_job import MapJob
 from bspforge._doom.build.old_sectors import old_sectors
-from bspforge._doom.build.weights import score
+from bspforge._doom.build.old_tree import old_tree_if_better, tree_score
 from bspforge._doom.games.limits import VANILLA_RECORDS
 from bspforge._doom.map.table import Table
 
@@ -28,11 +28,13 @@ class BestTree(Record):
 
     Attributes:
         for_fewest_segs: Depth was given up for segs, to fit vanilla's limit.
+        rival: Under the goal "vanilla", the fresh tree that an adapted one has yet to beat.
         seconds: The time spent on it after the first tree was built.
     """
 
     tree: _core.JobResult
     for_fewest_segs: bool = False
+    rival: _core.JobResult | None = None
     seconds: float = 0.0
 
 
@@ -41,13 +43,15 @@ def _why_too_large(tree: _core.JobResult, job: MapJob) -> str | None:
 
 
 def first_tree(job: MapJob, meanwhile: Callable[[], object] | None = None) -> BestTree:
-    """Wait for the core's first tree.
+    """Wait for the core's first tree: a fresh one, or the adapted old one if that is no worse.
 
     If its splits alone take it past vanilla's limit on segs, build another for the fewest segs.
     """
-    tree = wait_for(job.job, meanwhile)
+    tree = fresh = wait_for(job.job, meanwhile)
+    if fresh.adapted:
+        tree = better_tree(job, BestTree(tree=fresh), fresh.adapted, job.options.goal).tree
     if job.node_format is not VANILLA or not _why_too_large(tree, job):
-        return BestTree(tree=tree)
+        return BestTree(tree=tree, rival=None if tree is fresh else fresh)
     if tree.seg_count - count_splits(Table("", SEG, tree.segs)) > VANILLA_RECORDS:
         return BestTree(tree=tree)
     strategies = job_spec.strategies(job.options, fewest_segs=True)
@@ -60,7 +64,7 @@ def better_tree(job: MapJob, best: BestTree, found: _core.JobResult, goal: str) 
     """The better of two finished trees. Rounding and hidden sides alter a search's own counts."""
     trees = found, best.tree
     fitting = [tree for tree in trees if not _why_too_large(tree, job)] or trees
-    winner = min(fitting, key=lambda tree: score(goal, tree.seg_count, tree.subsector_count, 0))
+    winner = min(fitting, key=lambda tree: tree_score(job, tree, goal))
     return changed(best, tree=winner)
 
 
@@ -81,6 +85,13 @@ def _in_fitting_format(job: MapJob, best: BestTree) -> tuple[_core.JobResult, No
 def tree_lumps(job: MapJob, best: BestTree, old: Mapping[str, Buffer]) -> dict[str, bytes]:
     prepared, level = job.prepared, job.prepared.level
     tree, form = _in_fitting_format(job, best)
+    has_seg_effects = effects_apply(prepared, job.options) and not SEG_SPECIALS.isdisjoint(
+        level.linedefs.values("special")
+    )
+    # Stored segs already have their effects, and nothing tests whether they clear the polyobjects.
+    may_keep = job.options.nodes == "improve" and not has_seg_effects and not prepared.polyobjects
+    if may_keep and job.options.goal != "vanilla":  # views are compared only by the search
+        tree = old_tree_if_better(job, tree, form)
     if pins := old_sectors(tree.undecided_things, level, old):
         pinned = _core.pin_things(job.core_map, tree, form.closed, pins)
         tree = tree if why_too_large(pinned, level, form) else pinned
@@ -89,9 +100,7 @@ def tree_lumps(job: MapJob, best: BestTree, old: Mapping[str, Buffer]) -> dict[s
         text = f"a polyobject in sector {sector} rests across a line, so its subsector is cut"
         prepared.faults.append(warning("polyobject-cut", text, at))
     segs = tree.segs
-    if effects_apply(prepared, job.options) and not SEG_SPECIALS.isdisjoint(
-        level.linedefs.values("special")
-    ):
+    if has_seg_effects:
         from bspforge._doom.build.effects import seg_effects  # noqa: PLC0415 - seldom needed
 
         own_angles = job.options.seg_angles == "seg"

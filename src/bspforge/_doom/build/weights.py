@@ -16,7 +16,7 @@ class Weights(Record):
     split: int
     subsector: int
     visit: int = 0
-    pairs: int  # lines through two vertices tried at a node
+    pairs: int  # sets how many lines through two vertices are tried at a node
 
 
 # Tuned on freedoom1.wad.
@@ -96,8 +96,8 @@ def strategy(
             visit=w.visit,
         ),
         lookahead_edges=0 if fast else options.lookahead,
-        lookahead_width=4,
-        lookahead_pairs=w.pairs,
+        lookahead_width=5,
+        lookahead_pairs=w.pairs // 2,
     )
 
 

@@ -6,7 +6,7 @@ from bspforge._base.files import find_file
 from bspforge._base.findings import Notice
 from bspforge._base.record import Record
 from bspforge._doom.build.options import BuildOptions
-from bspforge._doom.map.entries import MapFile
+from bspforge._doom.map.entries import MapEntry, MapFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,10 +19,12 @@ class OptionFiles(Record):
 
     Attributes:
         zen: The .zen file of each WAD, by the WAD's path.
+        start_maps: The maps of `--from`.
     """
 
     zen: "dict[str, ZenFile]"
     rej: "RejFile | None" = None
+    start_maps: list[MapEntry] | None = None
 
 
 def _beside(wad: str, extension: str, option: bool | str | os.PathLike[str]) -> str | None:
