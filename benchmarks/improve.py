@@ -30,7 +30,9 @@ def add_pillars(source: Path, output: Path) -> None:
 
 
 def counts(path: Path) -> dict[str, float]:
-    return {name: value for name, value in figures(path).items() if name in ("splits", "subsectors")}
+    return {
+        name: value for name, value in figures(path).items() if name in ("splits", "subsectors")
+    }
 
 
 def main() -> None:
@@ -47,7 +49,10 @@ def main() -> None:
         add_pillars(best, edited)
         runs = [
             Run(flag, [*FORGE, edited, "-o", path, *flag.split()], path)
-            for flag, path in (("--nodes build", Path(name, "a")), ("--nodes improve", Path(name, "b")))
+            for flag, path in (
+                ("--nodes build", Path(name, "a")),
+                ("--nodes improve", Path(name, "b")),
+            )
         ]
         race(runs, 7)
         fresh, gain = counts(runs[0].output), counts(plain)["splits"] - counts(best)["splits"]

@@ -5,9 +5,10 @@
 namespace bspforge {
 namespace {
 
-// How far, in map units, a seg's end may be on the wrong side of a line. A split vertex has been
-// rounded; one of the map's own has not, and may have been moved by as little as one unit.
-constexpr double kSplitSlack = 1.5, kOwnSlack = 0.25;
+// How far, in map units, a seg's end may be on the wrong side of a line. Some builders cut a split
+// vertex's fractions off. One of the map's own may stand in for a rounded one, but a move by a
+// whole unit must show.
+constexpr double kSplitSlack = 1.5, kOwnSlack = 0.75;
 constexpr int32_t kAngleSlack = 0x10000 / 360, kLargestSubsector = 2000, kDeepestStored = 1000;
 
 // Where the vertices are that segs name.
@@ -126,7 +127,7 @@ class SoundnessTest {
     covered_[seg.side()] += end - start;
     walls_.push_back(side);
     for (Point p : {line.from, line.to()}) {
-      if (std::abs(distance_in_front(side, p)) > 1) return false;
+      if (std::abs(distance_in_front(side, p)) > kSplitSlack) return false;
       const bool is_own = (p == side.from || p == side.to()) && !linedef.self_referencing();
       corners_.emplace_back(p, is_own ? kOwnSlack : kSplitSlack);
     }
@@ -134,9 +135,11 @@ class SoundnessTest {
     const auto is_near = [](int32_t a, int32_t b, int32_t slack) {
       return std::abs(int16_t(a - b)) <= slack;
     };
-    return is_near(seg.angle, binary_angle(output_.own_angles ? line.delta : side.delta),
-                   kAngleSlack) &&
-           is_near(seg.offset, int32_t(start), 2);
+    // Builders take the angle from the linedef or from the seg's own ends.
+    const auto has_angle_of = [&](const Line& of) {
+      return is_near(seg.angle, binary_angle(of.delta), kAngleSlack);
+    };
+    return (has_angle_of(side) || has_angle_of(line)) && is_near(seg.offset, int32_t(start), 2);
   }
 
   bool is_inside(Point p, double slack) const {

@@ -7,7 +7,8 @@ namespace bspforge::python {
 
 void bind_search(nb::module_& m) {
   nb::class_<SearchBreadth>(m, "SearchBreadth", "See core/search/deepening.hpp.")
-      .def(nb::init<size_t, size_t, size_t>(), "width"_a, "pairs"_a, "greedy_pairs"_a);
+      .def(nb::init<size_t, size_t, size_t, bool>(), "width"_a, "pairs"_a, "greedy_pairs"_a,
+           "takes_free_cuts"_a = false);
   nb::class_<Round>(m, "Round", "One round of search; see core/search/refiner.hpp.")
       .def(nb::init<Strategy, SearchBreadth, size_t, int64_t, uint64_t, bool>(), "strategy"_a,
            "breadth"_a, "part_edges"_a, "work_per_edge"_a, "seed"_a, "split_free"_a);

@@ -142,9 +142,14 @@ class Deepener {
 
   Choice look_ahead(Edges edges, int depth, int level, const Entry& known) {
     const SearchBreadth& breadth = spec_.breadth;
+    const auto is_free = [&](const Line& line) {
+      return breadth.takes_free_cuts && divide_(edges, line, depth).splits == 0;
+    };
+    if (is_free(known.best)) return {known.best, cost_under(edges, known.best, depth, level)};
     std::vector<Line> ranked(std::min(breadth.width, kMostRanked));
     ranked.resize(ranker_.rank(edges, depth, ranked, breadth.pairs,
                                splitmix64(known.key + spec_.seed + level)));
+    if (!ranked.empty() && is_free(ranked[0])) ranked.resize(1);
     std::vector<Choice> choices{{known.best, cost_under(edges, known.best, depth, 0)}};
     for (const Line& line : ranked) {
       if (line != known.best && !is_spent())

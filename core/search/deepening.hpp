@@ -12,6 +12,8 @@ struct SearchBreadth {
   size_t width;         // partitions finished greedily at each node
   size_t pairs;         // lines through two vertices that compete for those places
   size_t greedy_pairs;  // the same, within each greedy finish
+  // Nothing else is tried where a partition splits nothing. That can never cost a split later.
+  bool takes_free_cuts = false;
 };
 
 struct SearchSpec {

@@ -12,6 +12,9 @@ from bspforge._doom.build.tree_build import BestTree
 _ROUNDS = ((4000, 700), (300, 1500), (1000, 3000), (150, 3000), (2500, 6000), (500, 6000))
 _MOST_DOUBLINGS = 6
 _PATIENCE = 8
+# Under the goal "segs", every other round tries all pairs of vertices, which takes the cube of a
+# subtree's size: on a map of up to so many linedefs whole, and otherwise on parts of this size.
+_EVERY_PAIR_MAP, _EVERY_PAIR_PART, _EVERY_PAIR_COST = 1000, 400, 40
 _SMALL_MAP = 700  # linedefs, up to which a tree without splits is looked for
 
 
@@ -59,16 +62,21 @@ class BestSearch:
         seed = self._seed + self.rounds.count
         if trying_split_free:
             self._running = _core.make_refiner(self.job.core_map, self._first_tree)
-        strategy = weights.strategy(
-            self.job.options, self.goal, attempt=seed % 3, split_free=self._split_free
-        )
-        pairs = weights.GOALS[self.goal].pairs
-        breadth = _core.SearchBreadth(
-            self.job.options.width, pairs=6 * pairs, greedy_pairs=2 * pairs // 3
-        )
-        size = _round_size(self.rounds.count)[0]
-        work = _core.Round(strategy, breadth, size, self._work(), seed, trying_split_free)
-        self._running.start(self.job.pool, work, use_avx2())
+        options, size, work = self.job.options, _round_size(self.rounds.count)[0], self._work()
+        if self.goal == "segs" and self.rounds.count % 2 and not self._split_free:
+            goal, work = "every pair", work // _EVERY_PAIR_COST
+            is_small = self.job.linedef_count <= _EVERY_PAIR_MAP
+            size = _EVERY_PAIR_MAP if is_small else _EVERY_PAIR_PART
+            pairs = weights.GOALS[goal].pairs
+            breadth = _core.SearchBreadth(options.width, pairs, pairs, takes_free_cuts=True)
+        else:
+            goal, pairs = self.goal, weights.GOALS[self.goal].pairs
+            breadth = _core.SearchBreadth(
+                options.width, pairs=6 * pairs, greedy_pairs=2 * pairs // 3
+            )
+        strategy = weights.strategy(options, goal, attempt=seed % 3, split_free=self._split_free)
+        spec = _core.Round(strategy, breadth, size, work, seed, trying_split_free)
+        self._running.start(self.job.pool, spec, use_avx2())
 
     def halt(self) -> None:
         self._running.halt()

@@ -61,6 +61,16 @@ GOALS = {
         pairs=48,
     ),
 }
+# For the rounds of a search for the fewest segs that try every pair of vertices.
+GOALS["every pair"] = Weights(
+    balance=0.01,
+    imbalance_bonus=0,
+    collinear_bonus=0.001,
+    off_linedef_penalty=0,
+    split=1000,
+    subsector=1,
+    pairs=1 << 20,
+)
 GOALS["vanilla"] = GOALS["balanced"]  # this goal's search starts from a balanced tree
 USUAL_DEPTH, GREAT_DEPTH = 48, 200  # in a deeper tree, balance gets more and more weight
 _PROHIBITIVE_COST = 10**9
