@@ -47,6 +47,9 @@ else()
                                          $<$<BOOL:${BSPFORGE_WERROR}>:-Werror>)
 endif()
 
+# By default GCC stops inlining once a unit has grown by 40 %, which leaves calls in hot loops.
+target_compile_options(bspforge PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=150>)
+
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
   target_sources(bspforge PRIVATE ${avx2_source})
   target_compile_definitions(bspforge PRIVATE BSPFORGE_X86)

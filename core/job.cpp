@@ -77,7 +77,8 @@ JobResult Job::run(Pool& pool, const Map& map, const JobSpec& spec, bool avx2) {
       built.blockmap = build_blockmap(map, *spec.blockmap, {pool, blockmap_, avx2});
   };
   const auto reject = [&] {
-    if (spec.reject) built.reject = build_reject(map, *survey, *spec.reject, {pool, reject_, avx2});
+    if (spec.reject)
+      built.reject = build_reject(map, *survey, *spec.reject, plan, {pool, reject_, avx2});
     if (spec.distance) built.far_apart = far_apart(map, *spec.distance, pool);
   };
   // Each call combines single-threaded work with work that any number of threads can share.

@@ -23,6 +23,8 @@ void move_fields(std::span<const uint8_t> records, size_t step, std::span<const 
       copy(std::integral_constant<size_t, 2>());
     } else if (move.size == 4) {
       copy(std::integral_constant<size_t, 4>());
+    } else if (move.size == 8) {
+      copy(std::integral_constant<size_t, 8>());
     } else {
       copy(move.size);
     }

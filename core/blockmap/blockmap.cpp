@@ -114,6 +114,16 @@ Layout lay_out(const BlockmapLines& listed, Point shift, const BlockmapSpec& spe
   return {std::move(words)};
 }
 
+// A bound on where the last list starts, for any origin and any sharing. Every line is in some list
+// before it, unless it is in the last, and a block at one origin lies within four at another.
+int64_t earliest_last_list(const BlockmapLines& listed, Point size) {
+  const Grid grid(listed.lines, listed.bounds.low, size);
+  size_t longest = 0;
+  for (size_t block = 0; block < grid.size(); ++block)
+    longest = std::max(longest, grid[block].size());
+  return std::ssize(grid) + std::ssize(listed.lines) - 4 * int64_t(longest);
+}
+
 Layout smallest(const BlockmapLines& listed, Shifts candidates, const BlockmapSpec& spec,
                 bool with_tails, const Context& context) {
   const bool ranked_exactly = spec.share_equal && !spec.share_subsets && !with_tails;
@@ -138,8 +148,12 @@ std::vector<int32_t> build_blockmap(const Map& map, const BlockmapSpec& spec,
                                     const Context& context) {
   const BlockmapLines listed = lines_to_list(map);
   const Point extent = listed.bounds.high - listed.bounds.low;
-  const int64_t blocks = int64_t{extent.x / kBlockSize + 1} * (extent.y / kBlockSize + 1);
+  const Point size{extent.x / kBlockSize + 1, extent.y / kBlockSize + 1};
+  const int64_t blocks = int64_t{size.x} * size.y;
   if (blocks > spec.offset_limit || listed.entries > kMostEntries) return {};
+  if (blocks + std::ssize(listed.lines) >= spec.offset_limit &&
+      earliest_last_list(listed, size) >= spec.offset_limit)
+    return {};
 
   // If no origin can make the blockmap fit 16-bit offsets, searching for the best one is not worth
   // the time.

@@ -20,8 +20,9 @@ class Classifier {
         fractional_(map.grid_step != kUnit) {}
 
   uint8_t reach(const Edge& edge) const {
-    const double a = side(edge.a, edge), b = side(edge.b, edge);
-    return uint8_t((std::max(a, b) > margin_) | (std::min(a, b) < -margin_) << 1);
+    if (fractional_) [[unlikely]]
+      return fine_reach(edge);
+    return reach(distance(edge.a), distance(edge.b));
   }
 
   // For an edge along the partition: the sides of the partition that its segs face.
@@ -34,8 +35,7 @@ class Classifier {
   }
 
   double side(Vec end, const Edge& edge) const {
-    const double distance = (end.x - from_.x) * delta_.y - (end.y - from_.y) * delta_.x;
-    if (!fractional_ || std::abs(distance) > margin_) return distance;
+    if (!fractional_ || std::abs(distance(end)) > margin_) return distance(end);
     return 2 * margin_ * fine_side(line_, end, map_.linedefs[edge.side >> 1].line);
   }
 
@@ -57,6 +57,15 @@ class Classifier {
 
  private:
   static bool is_near(Vec p, Vec q) { return std::abs(p.x - q.x) < 1 && std::abs(p.y - q.y) < 1; }
+
+  uint8_t reach(double a, double b) const {
+    return uint8_t((std::max(a, b) > margin_) | (std::min(a, b) < -margin_) << 1);
+  }
+
+  // Out of line, so that `reach` stays small enough to be inlined.
+  uint8_t fine_reach(const Edge& edge) const;
+
+  double distance(Vec p) const { return (p.x - from_.x) * delta_.y - (p.y - from_.y) * delta_.x; }
 
   const Line line_;
   const Map& map_;

@@ -9,6 +9,8 @@ namespace {
 // Marks, beside kFront and kBack, a linedef that takes part as a guard.
 constexpr uint8_t kGuard = 4;
 
+constexpr size_t kSmallestBuffer = 64;
+
 // The guarded area is in front of a guard's linedef.
 uint8_t guarded_side(const Edge& guard) { return guard.side & 1 ? kBack : kFront; }
 
@@ -62,18 +64,22 @@ EdgeSet::EdgeSet(const Map& source, std::span<const uint8_t> sides) : map(source
 
 Division Divider::operator()(Edges edges, const Line& partition, int depth) {
   if (buffers_.size() <= size_t(depth)) buffers_.resize(depth + 1);
-  std::vector<Edge>& buffer = buffers_[depth];
-  if (buffer.size() < 2 * edges.size()) buffer.resize(2 * edges.size());
-  Edge *const front = buffer.data(), *const back = front + edges.size();
+  Buffer& buffer = buffers_[depth];
+  if (buffer.size < 2 * edges.size()) {
+    buffer.size = std::max<size_t>(2 * edges.size(), kSmallestBuffer);
+    buffer.edges.reset(new Edge[buffer.size]);
+  }
+  Edge *const front = buffer.edges.get(), *const back = front + edges.size();
 
   const Classifier classifier(partition, map_);
   Division result;
   Edge *f = front, *b = back;
   for (const Edge& edge : edges) {
     const uint8_t reach = classifier.reach(edge);
-    result.traffic += traffic(edge);
     // Writing to both halves and keeping one avoids a branch that cannot be predicted.
-    *f = *b = edge;
+    const Edge copy = edge;
+    *f = copy;
+    *b = copy;
     if (reach == kBothSides) {
       const auto [at, starts_in_front] = classifier.cut(edge, result);
       (starts_in_front ? f : b)->b = (starts_in_front ? b : f)->a = at;

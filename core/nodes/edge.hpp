@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -35,6 +36,12 @@ inline constexpr int32_t kUsualTraffic = 80;  // of one seg
 
 using Edges = std::span<const Edge>;
 
+inline int64_t traffic(Edges edges) {
+  int64_t sum = 0;
+  for (const Edge& edge : edges) sum += traffic(edge);
+  return sum;
+}
+
 // Calls visit(side, from, to) for each seg that an edge stands for.
 template <typename Visit>
 void for_each_seg(const Edge& edge, Visit visit) {
@@ -48,12 +55,12 @@ struct SupportLine {
   float nx, ny, offset;  // its unit normal, and its distance from the origin along that
 
   explicit SupportLine(const Line& along) : line(along) {
-  const Vec from = to_vec(along.from), delta = to_vec(along.delta);
-  const double per_length = 1 / std::sqrt(delta.x * delta.x + delta.y * delta.y);
-  nx = float(delta.y * per_length);
-  ny = float(-delta.x * per_length);
-  offset = float(double(nx) * from.x + double(ny) * from.y);
-}
+    const Vec from = to_vec(along.from), delta = to_vec(along.delta);
+    const double per_length = 1 / std::sqrt(delta.x * delta.x + delta.y * delta.y);
+    nx = float(delta.y * per_length);
+    ny = float(-delta.x * per_length);
+    offset = float(double(nx) * from.x + double(ny) * from.y);
+  }
 };
 
 // The input of a tree. Edges are sorted by support line, and dividing them keeps that order.
@@ -71,7 +78,6 @@ struct EdgeSet {
 
 struct Division {
   std::array<Edges, 2> halves;    // front and back
-  int64_t traffic = 0;            // of all the edges
   int32_t splits = 0;             // segs added
   int32_t fractional_splits = 0;  // those of them that start between whole coordinates
   int32_t precious = 0;           // those of them on precious lines, and guards that were cut
@@ -87,8 +93,13 @@ class Divider {
   Division operator()(Edges edges, const Line& partition, int depth);
 
  private:
+  struct Buffer {
+    std::unique_ptr<Edge[]> edges;  // not a vector, which would first fill it with zeros
+    size_t size = 0;
+  };
+
   const Map& map_;
-  std::vector<std::vector<Edge>> buffers_;
+  std::vector<Buffer> buffers_;
 };
 
 // The line of a polyobject's guard that has segs outside it. Unlike other partitions, it may have

@@ -65,7 +65,7 @@ class SubtreePlanner {
   int64_t greedy_under(Edges edges, const Line& partition, int depth, int64_t bound,
                        CostedPlan& steps) {
     const Division division = divide_(edges, partition, depth);
-    int64_t cost = strategy_.costs.of(division);
+    int64_t cost = strategy_.costs.of(division, edges);
     const size_t at = steps.size();
     steps.emplace_back();
     for (Edges half : division.halves) {
@@ -162,7 +162,7 @@ int64_t subtree_cost(Edges edges, const Line*& step, const TreeCosts& costs, Div
   const Line& partition = *step++;
   if (is_leaf(partition)) return 0;
   const Division division = divide(edges, partition, depth);
-  int64_t cost = costs.of(division);
+  int64_t cost = costs.of(division, edges);
   for (Edges half : division.halves) cost += subtree_cost(half, step, costs, divide, depth + 1);
   return cost;
 }

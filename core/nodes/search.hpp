@@ -33,10 +33,13 @@ struct TreeCosts {
   }
 
   // One node, with the subsector that it adds.
-  int64_t of(const Division& division) const {
+  int64_t of(const Division& division, Edges edges) const {
+    return of(division, visit ? traffic(edges) : 0);
+  }
+  int64_t of(const Division& division, int64_t traffic) const {
     return (division.splits + int64_t{kPreciousSplits} * division.precious) * split +
            division.fractional_splits * fractional_split + division.tiny_splits * tiny_split +
-           subsector + division.traffic * visit / kUsualTraffic;
+           subsector + traffic * visit / kUsualTraffic;
   }
 };
 

@@ -140,7 +140,6 @@ int64_t SmallSet::choose(Mask segs, Candidates candidates, int depth, int64_t bo
 int64_t SmallSet::divide(Mask segs, const Candidate& partition, Candidates candidates, int depth,
                          int64_t bound, CostedPlan& steps) {
   Division division;
-  division.traffic = kUsualTraffic * std::popcount(segs);
   uint8_t split_edges[kMostSegs];
   Classifier::Cut cuts[kMostSegs];
   size_t split_count = 0;
@@ -152,7 +151,7 @@ int64_t SmallSet::divide(Mask segs, const Candidate& partition, Candidates candi
     cuts[split_count++] = Classifier(*partition.line, edge_set_.map).cut(edge, division);
     rest &= ~(segs_of_[i][0] | segs_of_[i][1]);
   }
-  int64_t cost = costs_.of(division);
+  int64_t cost = costs_.of(division, int64_t{kUsualTraffic} * std::popcount(segs));
   const size_t at = steps.size();
   steps.emplace_back();
   for (bool behind : {false, true}) {

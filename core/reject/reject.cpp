@@ -213,7 +213,7 @@ Matrix sweep_all(const OpenMap& open, const SightTree& tree, const Context& cont
 CertainSight certain_sight(const Map& map, const Survey& survey, size_t most_work,
                            const Context& context) {
   const HalfEdges& half_edges = survey.half_edges;
-  const SightTree tree(map, survey.faces, false, context);
+  const SightTree tree(map, survey.faces, false, {}, context);
   // The end of an intersecting line may lie in the middle of a wall, so its vertices are skipped.
   const auto intersecting = [&](Side side) { return survey.faults.intersecting[side >> 1]; };
   Matrix visible(map.sector_count);
@@ -239,10 +239,10 @@ CertainSight certain_sight(const Map& map, const Survey& survey, size_t most_wor
   return {pairs.packed(), round == rounds};
 }
 
-Reject build_reject(const Map& map, const Survey& survey, const SightRules& rules,
+Reject build_reject(const Map& map, const Survey& survey, const SightRules& rules, const Plan& plan,
                     const Context& context) {
   const OpenMap open(map, survey, true, context.pool);
-  const SightTree tree(open.map(), open.survey().faces, !rules.empty() || open.shows_void(),
+  const SightTree tree(open.map(), open.survey().faces, !rules.empty() || open.shows_void(), plan,
                        context);
   Matrix visible = sweep_all(open, tree, context);
   Reject reject;
@@ -255,7 +255,7 @@ Reject build_reject(const Map& map, const Survey& survey, const SightRules& rule
   if (!rules.empty() && open.shows_void()) {
     // Rules are followed from one sector into the next, which cannot be done across the void.
     const OpenMap inside(map, survey, false, context.pool);
-    const SightTree inner_tree(inside.map(), inside.survey().faces, true, context);
+    const SightTree inner_tree(inside.map(), inside.survey().faces, true, plan, context);
     Progress ignored;
     apply_rules(inside, inner_tree,
                 sweep_all(inside, inner_tree, {context.pool, ignored, context.avx2}));

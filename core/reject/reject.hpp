@@ -16,7 +16,8 @@ struct Reject {
   std::vector<uint8_t> barred;  // only the SightRules hide them; empty without rules
 };
 
-Reject build_reject(const Map& map, const Survey& survey, const SightRules& rules,
+// `plan` is that of the map's tree, or empty. It only saves time.
+Reject build_reject(const Map& map, const Survey& survey, const SightRules& rules, const Plan& plan,
                     const Context& context);
 
 struct CertainSight {

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "nodes/search.hpp"
-
 namespace bspforge {
 namespace {
 
@@ -20,12 +18,29 @@ std::vector<uint8_t> sides_in_sight(const Map& map, const Faces& faces, bool wit
   return sides;
 }
 
+// A sight tree should be shallow and quick to make, and splits hardly matter.
+constexpr Strategy kShallow{{.candidates = 32,
+                             .balance = 1,
+                             .depth = 0,
+                             .imbalance_bonus = 0,
+                             .collinear_bonus = 0.1f,
+                             .off_linedef_penalty = 0,
+                             .soft_depth_limit = 48},
+                            {},
+                            0,
+                            1,
+                            0};
+
 class SightTreeBuilder {
  public:
-  SightTreeBuilder(SightTree& tree, const Map& map, const Pool& pool, const Plan& plan)
-      : tree_(tree), map_(map), pool_(pool), divide_(map), step_(plan.begin()) {}
+  SightTreeBuilder(SightTree& tree, const EdgeSet& edge_set, const Context& context)
+      : tree_(tree), edge_set_(edge_set), map_(edge_set.map), context_(context), divide_(map_) {}
 
-  void build(Edges edges) { close(gather(edges, 0)); }
+  void build(const Plan& plan) {
+    const Line* step = plan.data();
+    close(!plan.empty() ? gather(edge_set_.edges, step, 0, true)
+                        : plan_and_gather(edge_set_.edges, 0));
+  }
 
  private:
   // A branch that is in no node yet.
@@ -37,14 +52,35 @@ class SightTreeBuilder {
     size_t in_front = 0, behind = 0;
   };
 
-  // Returns how many loose branches the subtree leaves.
-  size_t gather(Edges edges, int depth) {
-    pool_.throw_if_closed();
-    const Line partition = *step_++;
-    if (is_leaf(partition)) return loose_.push_back(leaf(edges)), 1;
+  // Whether the map's own tree has all these sides too, so that its leaves are convex with them.
+  bool shape_the_maps_tree(Edges edges) const {
+    bool all = true;
+    for (const Edge& edge : edges) {
+      const Linedef& linedef = map_.linedefs[edge.side >> 1];
+      for_each_seg(edge, [&](Side side, Vec, Vec) {
+        all &= linedef.sides() & linedef.shaping & 1 << (side & 1) && !linedef.moves;
+      });
+    }
+    return all;
+  }
+
+  size_t plan_and_gather(Edges edges, int depth) {
+    const Plan plan = plan_subtree(edge_set_, edges, depth, kShallow, context_);
+    const Line* step = plan.data();
+    return gather(edges, step, depth, false);
+  }
+
+  // Returns how many loose branches the subtree leaves, and moves `step` past it.
+  size_t gather(Edges edges, const Line*& step, int depth, bool is_maps_plan) {
+    context_.pool.throw_if_closed();
+    const Line partition = *step++;
+    if (is_leaf(partition)) {
+      if (is_maps_plan && !shape_the_maps_tree(edges)) return plan_and_gather(edges, depth);
+      return loose_.push_back(leaf(edges)), 1;
+    }
     const Division division = divide_(edges, partition, depth);
-    size_t in_front = gather(division.halves[0], depth + 1);
-    size_t behind = gather(division.halves[1], depth + 1);
+    size_t in_front = gather(division.halves[0], step, depth + 1, is_maps_plan);
+    size_t behind = gather(division.halves[1], step, depth + 1, is_maps_plan);
     while (in_front + behind > SightTree::kWidth) {
       if (behind >= in_front) {
         close(std::exchange(behind, 1));
@@ -138,35 +174,23 @@ class SightTreeBuilder {
   }
 
   SightTree& tree_;
+  const EdgeSet& edge_set_;
   const Map& map_;
-  const Pool& pool_;
+  const Context& context_;
   Divider divide_;
-  Plan::const_iterator step_;
   std::vector<Loose> loose_;
 };
 
 }  // namespace
 
-SightTree::SightTree(const Map& map, const Faces& faces, bool with_backs, const Context& context) {
-  // This tree is only used here, so it should be shallow and quick to make, and splits hardly
-  // matter.
-  const Strategy strategy{{.candidates = 32,
-                           .balance = 1,
-                           .depth = 0,
-                           .imbalance_bonus = 0,
-                           .collinear_bonus = 0.1f,
-                           .off_linedef_penalty = 0,
-                           .soft_depth_limit = 48},
-                          {},
-                          0,
-                          1,
-                          0};
+SightTree::SightTree(const Map& map, const Faces& faces, bool with_backs, const Plan& plan,
+                     const Context& context) {
   const EdgeSet edge_set(map, sides_in_sight(map, faces, with_backs));
   Progress ignored;
-  const Plan plan = plan_tree(edge_set, {&strategy, 1}, {context.pool, ignored, context.avx2});
+  const Context unwatched{context.pool, ignored, context.avx2};
   segs.reserve(2 * edge_set.edges.size());
-  nodes.reserve(plan.size() / 8);
-  SightTreeBuilder(*this, map, context.pool, plan).build(edge_set.edges);
+  nodes.reserve(edge_set.edges.size() / 8);
+  SightTreeBuilder(*this, edge_set, unwatched).build(plan);
 }
 
 }  // namespace bspforge

@@ -6,6 +6,7 @@
 
 #include "base/context.hpp"
 #include "base/map.hpp"
+#include "nodes/search.hpp"
 #include "survey/faces.hpp"
 
 namespace bspforge {
@@ -42,8 +43,9 @@ struct SightTree {
   };
 
   // `with_backs` includes the backs of one-sided walls. They are needed where sight can pass into
-  // the void.
-  SightTree(const Map& map, const Faces& faces, bool with_backs, const Context& context);
+  // the void. `plan` is that of the map's own tree, which saves making one, or empty.
+  SightTree(const Map& map, const Faces& faces, bool with_backs, const Plan& plan,
+            const Context& context);
 
   std::vector<Seg> segs;
   std::vector<Node> nodes;  // the root is last

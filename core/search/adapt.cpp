@@ -92,7 +92,7 @@ class Adapter {
     const Division division = divide_(edges, partition, depth);
     if ((splits_left_ -= division.splits) < 0) throw Unbuildable("it has too many splits");
     const bool has_lost_its_line = !is_vertex(partition.from) && !is_vertex(partition.to());
-    Outcome outcome{strategy_.costs.of(division), has_lost_its_line};
+    Outcome outcome{strategy_.costs.of(division, edges), has_lost_its_line};
     plan_.push_back(partition);
     for (int k : {0, 1}) {
       const Outcome half =

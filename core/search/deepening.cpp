@@ -91,7 +91,7 @@ class Deepener {
     Choice choice{*step++, 0};
     if (!is_leaf(choice.line)) {
       const Division division = divide_(edges, choice.line, depth);
-      choice.cost = costs_.of(division);
+      choice.cost = costs_.of(division, edges);
       for (Edges half : division.halves) choice.cost += store_plan(half, depth + 1, step);
     } else if (spec_.leaf_cost) {
       choice.cost = spec_.leaf_cost(edges);
@@ -115,7 +115,7 @@ class Deepener {
   int64_t cost_under(Edges edges, const Line& partition, int depth, int level) {
     work_ -= int64_t(edges.size());
     const Division division = divide_(edges, partition, depth);
-    int64_t cost = costs_.of(division);
+    int64_t cost = costs_.of(division, edges);
     for (Edges half : division.halves) cost += solve(half, depth + 1, level);
     return cost;
   }

@@ -25,6 +25,10 @@ _VERBS = {
 }
 
 
+# Python ships no translations of argparse's words, and looking for them takes 2 ms.
+vars(argparse)["_"] = str
+
+
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **texts: str) -> None:
         super().__init__(

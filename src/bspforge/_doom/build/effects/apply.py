@@ -21,7 +21,9 @@ from bspforge._doom.map.prepared import (
     PRECIOUS,
     PreparedMap,
 )
+from bspforge._doom.map.table import Layout
 
+_LOWER_TEXTURE = Layout("sidedef", lower="8s")
 _PRECIOUS_TAGS = range(900, TAG_NO_SEGS)
 _MOVED_END = {1078: "start", 1079: "end"}
 # An unknown special in this range shows that the map defines its own, as EDGE and Doomsday allow.
@@ -109,5 +111,5 @@ def apply_effects(prepared: PreparedMap, *, safe: bool) -> None:
     for special in sorted(present & TRAIT_SPECIALS.keys()):
         lines = (i for i, kind in enumerate(level.linedefs.column("special")) if kind == special)
         prepared.mark(lines, TRAIT_SPECIALS[special], f"special {special}")
-    if b"BSPNOSEG" in bytes(level.sidedefs.data).upper():
+    if b"BSPNOSEG" in level.sidedefs.repacked(_LOWER_TEXTURE).upper():
         _hide_named_sides(prepared)
