@@ -1,7 +1,7 @@
 """The editable map: what a mapper drew, as ports read it."""
 
 from array import array
-from functools import cached_property
+from functools import cache, cached_property
 
 from bspforge import _core
 from bspforge._base.errors import BspforgeError
@@ -18,6 +18,12 @@ _EMPTY_BEHAVIOR_BYTES = 16
 def _missing(referrer: str, kind: str, number: int, count: int) -> str:
     extent = f"the last is {count - 1}" if count else "there are none"
     return f"{referrer} names {kind} {number}, but {extent}"
+
+
+@cache
+def _has_any(flags: int) -> bytes:
+    """For each value of a byte, whether it has any of these bits."""
+    return bytes(bool(value & flags) for value in range(256))
 
 
 def _decode(entry: MapEntry) -> Decoded:
@@ -133,10 +139,10 @@ class Map:
         return {*self.linedefs.column("front"), *self.linedefs.column("back")} - {self.no_sidedef}
 
     def flagged(self, flag: int) -> bytes:
-        """For each linedef, whether it has this flag, which is one of the eight low bits."""
+        """For each linedef, whether it has any of these flags, which are among the eight low bits."""
         flags = self.linedefs.column("flags")
         low_bytes = flags.tobytes()[:: flags.itemsize]
-        return low_bytes.translate((bytes(flag) + b"\1" * flag) * (128 // flag))
+        return low_bytes.translate(_has_any(flag))
 
     def coordinates(self) -> "tuple[array[int], array[int]]":
         """Every vertex's x and y: whole in 16 bits, or in UDMF 16.16 in 32."""
