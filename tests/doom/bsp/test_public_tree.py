@@ -52,6 +52,14 @@ def test_every_format_reads_as_the_judge_reads_it(forge, tree_of, name):
         ]
         assert subsector.sector == judged.sector_of(segs[0].line, segs[0].back)
     points = [(x + 3.25, y - 7.625) for x, y in tree.vertices]
+    # Close to a partition the engine rounds, and the judge does not.
+    around = (0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5)
+    points = [
+        (x, y)
+        for x, y in points
+        if len({judged.subsector_at((x + dx, y + dy)) for dx, dy in around}) == 1
+    ]
+    assert len(points) > len(tree.vertices) / 2
     assert [tree.subsector_at(*p).index for p in points] == list(map(judged.subsector_at, points))
 
 

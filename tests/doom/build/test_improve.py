@@ -12,6 +12,7 @@ import bspforge
 from kit import judge, port_judge
 from kit.drawings import add_polyobject
 from kit.programs import iwad, program
+from kit.random_maps import seeds
 from mapkit import Drawing, maps_in, pack_wad, read_wad, rectangle
 
 
@@ -71,7 +72,7 @@ def test_most_of_it_outlasts_an_edit(forge, searched):
     assert score(forge(edited)) - score(improved) >= 0.6 * gain > 0
 
 
-@given(st.randoms(use_true_random=True), st.sampled_from(["balanced", "segs"]))
+@given(seeds, st.sampled_from(["balanced", "segs"]))
 def test_any_edit_gives_a_right_tree_no_worse_than_a_fresh_one(forge, searched, rng, goal):
     edited = pillars(count=40)
     for _ in range(rng.randrange(4)):  # remove pillars, which renumbers the lines
@@ -87,7 +88,7 @@ def test_any_edit_gives_a_right_tree_no_worse_than_a_fresh_one(forge, searched, 
     assert score(improved, goal) <= score(forge(edited, goal=goal), goal)
 
 
-@given(st.randoms(use_true_random=True), st.sampled_from(["NODES", "SEGS", "SSECTORS", "VERTEXES"]))
+@given(seeds, st.sampled_from(["NODES", "SEGS", "SSECTORS", "VERTEXES"]))
 def test_a_damaged_tree_does_no_harm(forge, searched, rng, lump):
     lumps = dict(searched.wad)
     data, own = bytearray(lumps[lump]), 4 * len(pillars().vertices) * (lump == "VERTEXES")
