@@ -1,4 +1,4 @@
-"""How much of a search's gain `--nodes improve` keeps after an edit, and whether searches add up."""
+"""How much of a search `--nodes improve` keeps after an edit, and whether searches add up."""
 
 import argparse
 import sys

@@ -158,7 +158,7 @@ def test_searches_add_up(forge):
 
 
 def test_the_search_for_fewer_overflows_goes_on(forge, tmp_path):
-    limits = {"goal": "vanilla", "limits": {"drawsegs": 60}}
+    limits = {"goal": "vanilla", "limits": {"drawsegs": 40}}
     first = forge(pillars(), **limits)
     counts = []
 

@@ -139,7 +139,7 @@ class Map:
         return {*self.linedefs.column("front"), *self.linedefs.column("back")} - {self.no_sidedef}
 
     def flagged(self, flag: int) -> bytes:
-        """For each linedef, whether it has any of these flags, which are among the eight low bits."""
+        """For each linedef, whether it has any of these flags, all from the eight low bits."""
         flags = self.linedefs.column("flags")
         low_bytes = flags.tobytes()[:: flags.itemsize]
         return low_bytes.translate(_has_any(flag))
