@@ -5,6 +5,8 @@
 namespace bspforge {
 namespace {
 
+constexpr size_t kEdgesForShortlist = 512, kSampleStep = 4, kShortlisted = 48;
+
 constexpr size_t kPairsPerTask = 1 << 16;
 
 // In a round room or a spiral, no linedef divides the edges evenly. Where the best candidate's skew
@@ -71,6 +73,34 @@ void PartitionRanker::gather(Edges edges, size_t limit) {
   weight_ = total_weight;
 }
 
+// Keeps the candidates that do best on a sample of the edges.
+void PartitionRanker::shortlist(int depth) {
+  std::vector<TallyEdge> sample;
+  int32_t weight = 0;
+  for (size_t i = 0; i < edge_count_; i += kSampleStep) {
+    sample.push_back(edges_[i]);
+    weight += edges_[i].weight;
+  }
+  tally(0, sample);
+  const float balance = weights_.balance_at(depth, segs_);
+  std::vector<std::pair<float, size_t>> scores;
+  for (size_t i = 0; i < count_; ++i) {
+    const CandidateBlock& block = blocks_[i / kLanes];
+    const float skew = float(block.front[i % kLanes] - block.back[i % kLanes]) / float(std::max(weight, 1));
+    scores.emplace_back(float(kSampleStep * block.split[i % kLanes]) + skew * skew * balance -
+                            weights_.collinear_bonus * float(candidates_[i].along), i);
+  }
+  std::ranges::nth_element(scores, scores.begin() + kShortlisted);
+  scores.resize(kShortlisted);
+  std::ranges::sort(scores, {}, &std::pair<float, size_t>::second);
+  count_ = 0;
+  for (const auto& [score, i] : scores) {
+    const Candidate kept = candidates_[i];
+    add(SupportLine(kept.line));
+    candidates_[count_ - 1] = kept;
+  }
+}
+
 void PartitionRanker::add_axis_cuts(Edges edges) {
   const size_t vertices = std::min(kMostAxisCuts / 2, edges.size() / 4);
   for (size_t i = 0; i < vertices; ++i) {
@@ -113,14 +143,14 @@ void PartitionRanker::add_pairs(Edges edges, size_t limit, uint64_t seed) {
   }
 }
 
-void PartitionRanker::tally(size_t first_candidate) {
+void PartitionRanker::tally(size_t first_candidate, std::span<const TallyEdge> edges) {
   const size_t first = first_candidate / kLanes, blocks = (count_ + kLanes - 1) / kLanes - first;
   const auto run = [&](size_t begin, size_t end) {
     (context_.avx2 ? tally_avx2 : tally_portable)(blocks_.data() + first + begin, end - begin,
-                                                  edges_.data(), edge_count_);
+                                                  edges.data(), edges.size());
   };
-  if (blocks * kLanes * edge_count_ < 4 * kPairsPerTask) return run(0, blocks);
-  context_.pool.for_ranges(blocks, kPairsPerTask / (kLanes * edge_count_) + 1, run);
+  if (blocks * kLanes * edges.size() < 4 * kPairsPerTask) return run(0, blocks);
+  context_.pool.for_ranges(blocks, kPairsPerTask / (kLanes * edges.size()) + 1, run);
 }
 
 PartitionRanker::Ranking PartitionRanker::pick(int depth, std::span<Line> best,
@@ -173,6 +203,8 @@ PartitionRanker::Ranking PartitionRanker::choose(Edges edges, int depth, std::sp
   // A sample may hold no partition although the whole set does.
   for (size_t limit = weights_.candidates;; limit = edges.size()) {
     gather(edges, limit);
+    if (limit < edges.size() && edges.size() >= kEdgesForShortlist && count_ >= 2 * kShortlisted)
+      shortlist(depth);
     tally(0);
     const Ranking ranking = pick(depth, best, true);
     const size_t supports = count_;

@@ -66,7 +66,9 @@ class PartitionRanker {
   void add_pairs(Edges edges, size_t limit, uint64_t seed);
   void reserve(size_t more);
   void add(const SupportLine& support);
-  void tally(size_t first_candidate);
+  void shortlist(int depth);
+  void tally(size_t first_candidate, std::span<const TallyEdge> edges);
+  void tally(size_t first_candidate) { tally(first_candidate, {edges_.data(), edge_count_}); }
   Ranking choose(Edges edges, int depth, std::span<Line> best, size_t pairs, uint64_t seed);
   Ranking pick_axis_cut(Edges edges, int depth, std::span<Line> best);
   Ranking pick(int depth, std::span<Line> best, bool may_be_lopsided) const;
