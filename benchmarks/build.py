@@ -24,7 +24,7 @@ from measure import FORGE, Run, figures, peer_command, print_table, race
 
 
 def whole_wad(wad: Path, peers: list[str], folder: Path, rounds: int) -> None:
-    ours = "--effort fast --reject zero", "--reject zero", ""
+    ours = "--effort fast --reject zero", "--reject zero", "", "--threads 1"
     commands = [["zdbsp", "-R", "-o", "{out}", "{in}"]]
     commands += [[*FORGE, "{in}", "-o", "{out}", *flags.split()] for flags in ours]
     runs = []
@@ -77,15 +77,25 @@ def threads(wad: Path, folder: Path, rounds: int) -> None:
     print_table(rows)
 
 
+def largest_map(wad: Path, folder: Path, rounds: int) -> None:
+    path, label = extract(wad, folder, lambda lines: -lines)
+    peer = Run(f"`zdbsp -R` ({label})", ["zdbsp", "-R", path, "-o", folder / "large.wad"])
+    compare(peer, Run("`bspforge build`", [*FORGE, path, "-o", folder / "large.wad"]), 3 * rounds)
+
+
 def start_up(wad: Path, folder: Path, rounds: int) -> None:
     path, label = extract(wad, folder, lambda lines: abs(lines - 1000))
     bare = Run("`python -c pass`", [sys.executable, "-c", "pass"])
     small = Run(f"`bspforge build` ({label})", [*FORGE, path, "-o", folder / "small.wad"])
-    race([bare, small], 5 * rounds)
+    compare(bare, small, 10 * rounds)
+
+
+def compare(base: Run, ours: Run, rounds: int) -> None:
+    race([base, ours], rounds)
     print_table(
         [
-            {"run": run.label, "ms": round(1000 * run.seconds), "ratio": run.seconds / bare.seconds}
-            for run in (bare, small)
+            {"run": run.label, "ms": round(1000 * run.seconds), "ratio": run.seconds / base.seconds}
+            for run in (base, ours)
         ]
     )
 
@@ -103,6 +113,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         whole_wad(arguments.wad, arguments.peer, Path(folder), arguments.rounds)
         threads(arguments.wad, Path(folder), arguments.rounds)
+        largest_map(arguments.wad, Path(folder), arguments.rounds)
         start_up(arguments.wad, Path(folder), arguments.rounds)
 
 

@@ -86,9 +86,11 @@ void PartitionRanker::shortlist(int depth) {
   std::vector<std::pair<float, size_t>> scores;
   for (size_t i = 0; i < count_; ++i) {
     const CandidateBlock& block = blocks_[i / kLanes];
-    const float skew = float(block.front[i % kLanes] - block.back[i % kLanes]) / float(std::max(weight, 1));
+    const float skew =
+        float(block.front[i % kLanes] - block.back[i % kLanes]) / float(std::max(weight, 1));
     scores.emplace_back(float(kSampleStep * block.split[i % kLanes]) + skew * skew * balance -
-                            weights_.collinear_bonus * float(candidates_[i].along), i);
+                            weights_.collinear_bonus * float(candidates_[i].along),
+                        i);
   }
   std::ranges::nth_element(scores, scores.begin() + kShortlisted);
   scores.resize(kShortlisted);

@@ -19,7 +19,10 @@ using CostedPlan = std::vector<CostedStep>;
 class SmallSet {
  public:
   SmallSet(const EdgeSet& edge_set, const Strategy& strategy, bool avx2)
-      : edge_set_(edge_set), weights_(strategy.weights), costs_(strategy.costs), tally_(avx2 ? tally_avx2 : tally_portable) {}
+      : edge_set_(edge_set),
+        weights_(strategy.weights),
+        costs_(strategy.costs),
+        tally_(avx2 ? tally_avx2 : tally_portable) {}
 
   // Takes on these edges, unless they have too many segs or a precious one, or the strategy weighs
   // segs by their traffic.
@@ -54,7 +57,7 @@ class SmallSet {
   // While a subtree is planned, a split edge is shortened to its piece there.
   std::array<Edge, kMostSegs> edges_;
   std::array<std::array<Mask, 2>, kMostSegs> segs_of_;  // for each edge, its front and back seg
-  std::array<uint8_t, kMostSegs + 1> edge_of_;              // for each seg
+  std::array<uint8_t, kMostSegs + 1> edge_of_;          // for each seg
   size_t edge_count_ = 0, candidate_count_ = 0;
   Mask all_ = 0;
   // A stack: each set's candidates follow its parent's, and are fewer from the second on.

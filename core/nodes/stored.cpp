@@ -139,7 +139,8 @@ class SoundnessTest {
     const auto has_angle_of = [&](const Line& of) {
       return is_near(seg.angle, binary_angle(of.delta), kAngleSlack);
     };
-    return (has_angle_of(side) || has_angle_of(line)) && is_near(seg.offset, int32_t(start), 2);
+    return (has_angle_of(line) || (!output_.own_angles && has_angle_of(side))) &&
+           is_near(seg.offset, int32_t(start), 2);
   }
 
   bool is_inside(Point p, double slack) const {

@@ -17,6 +17,7 @@ import bspforge
 from bspforge._cli.plain import Display
 from kit import judge
 from kit.judge import cross, minus
+from kit.programs import iwad
 from kit.random_maps import Patchwork, pillars, scribble, seeds
 from mapkit import Drawing, maps_in, pack_wad, read_wad, rectangle
 
@@ -195,3 +196,10 @@ def test_ctrl_c_in_a_search_stops_the_later_jobs(zennode, tmp_path):
     with interrupt, pytest.raises(KeyboardInterrupt):
         zennode(pillars(), "-na=m", "map -o one map -o two")
     assert {path.stem for path in tmp_path.iterdir()} == {"map", "one"}
+
+
+def test_every_pair_of_vertices_is_tried_for_the_fewest_segs(forge):
+    """ZokumBSP's own search through every pair leaves 10 splits on this map."""
+    lumps = maps_in(read_wad(iwad("freedoom2")))["MAP21"]
+    built = forge([("MAP21", b""), *lumps.items()], effort="best", goal="segs", reject="zero")
+    assert built.report.new.splits <= 10

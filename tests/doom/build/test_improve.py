@@ -60,6 +60,7 @@ def test_a_search_is_kept(forge, goal, form):
     improved = forge(best.wad, nodes="improve", **options)
     assert score(improved, goal) <= score(best, goal) < score(fresh, goal)
     assert not improved.notices
+    assert forge(improved.wad, nodes="improve", **options).wad == improved.wad
     (judge if form == "vanilla" else port_judge).check(improved)
 
 
@@ -106,7 +107,7 @@ def test_what_is_of_no_use_draws_a_notice(forge, searched):
     looped["NODES"] = looped["NODES"][:-2] + struct.pack("<H", fresh.report.new.nodes - 1)
     for lumps, reason in [
         (pillars(2).lumps(), "has no nodes, so its tree is built anew; --from"),
-        (with_tree_of(searched, pillars(2)), "has the nodes of another map"),
+        (with_tree_of(searched, pillars(2)), "has nodes that do not fit"),
         (list(looped.items()), "has damaged nodes"),
     ]:
         improved = forge(lumps, nodes="improve")
@@ -174,14 +175,30 @@ def test_the_search_for_fewer_overflows_goes_on(forge, tmp_path):
 
 def test_a_plain_build_says_what_it_throws_away(forge, searched):
     message = forge(searched.wad).notices["worse-tree"].message
-    assert f"with {searched.report.new.splits} splits" in message
-    assert "--nodes improve`" in message
+    assert f"had {searched.report.new.splits} splits" in message
+    assert message.endswith("--nodes improve")
+    assert not forge(forge(pillars()).wad, effort="fast").notices
+    assert not forge(searched.wad, format="xgln").notices
     assert not forge(forge(pillars()).wad).notices
     moved = pillars()
     moved.vertices[10] = moved.vertices[10][0] + 4, moved.vertices[10][1] + 4
     stale = dict(searched.wad)
     stale["VERTEXES"] = (own := dict(moved.lumps())["VERTEXES"]) + stale["VERTEXES"][len(own) :]
     assert not forge(list(stale.items())).notices
+
+
+def test_so_does_improving_by_another_goal(forge):
+    maps = maps_in(read_wad(iwad("freedoom2")))
+    fewest = forge([("MAP07", b""), *maps["MAP07"].items()], effort="best", goal="segs")
+    improved = forge(fewest.wad, nodes="improve")
+    assert improved.notices["worse-tree"].message.endswith("the --goal that it was made for")
+
+
+def test_a_search_from_a_poor_tree_is_the_usual_one(forge):
+    poor = forge(pillars(), effort="fast", goal="depth")
+    assert (
+        forge(poor.wad, nodes="improve", effort="best").wad == forge(pillars(), effort="best").wad
+    )
 
 
 class TestFrom:
@@ -206,12 +223,15 @@ class TestFrom:
     def test_another_map_draws_a_notice(self, build):
         result = build("MAP07", "--from", "kept.wad", drawing=pillars(2))
         assert result.returncode == 0
-        assert "MAP07: in kept.wad it has the nodes of another map" in result.stderr
+        assert (
+            "MAP07: the map of that name in --from's file has nodes that do not fit"
+            in result.stderr
+        )
 
     def test_it_may_be_the_output(self, build):
         flags = "--from", "out.wad", "-o", "out.wad"
         first = build("MAP01", *flags, "--effort", "best")
-        assert "--from has no tree for it" in first.stderr
+        assert "has no tree that fits it" in first.stderr
         second = build("MAP01", *flags)
         assert (second.stdout.splitlines()[0], second.stderr) == (first.stdout.splitlines()[0], "")
 

@@ -35,7 +35,7 @@ class BestSearch:
         self._refiner = self._running = _core.make_refiner(job.core_map, first.tree)
         self.stats = self._first = self._refiner.stats()
         self.rounds = Rounds(job.options.time, _PATIENCE)
-        self._seed = first_seed(job, first)
+        self._seed = first_seed(first)
         self._gain = 0.0  # for each unit of work, lately
         # Whether to look for a tree without splits, and later whether to keep to such trees.
         self._split_free = self.goal in ("balanced", "segs") and job.linedef_count <= _SMALL_MAP

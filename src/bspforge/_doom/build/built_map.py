@@ -98,7 +98,7 @@ def finish_map(job: MapJob, best: BestTree) -> BuiltMap:
         measure(old, prepared.level),
         measure(_updated_lumps(old, lumps), prepared.level),
     )
-    if job.options.nodes == "build":
+    if job.options.nodes != "keep":
         warn_if_worse(job, before, after)
     faults = *read_mistakes(built.faults, prepared), *prepared.faults
     report = MapReport(

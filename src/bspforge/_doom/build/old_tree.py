@@ -15,9 +15,10 @@ from bspforge._doom.build.weights import score
 from bspforge._doom.map.entries import MapEntry
 from bspforge._doom.map.table import Table
 
-# A tree is clearly worse if it has this many more of what its goal counts, and this share more.
-_CLEAR_COUNT, _CLEAR_SHARE = 10, 0.02
-_CLEAR_SHARE_OF_SPLITS = 0.15
+# A tree is clearly worse if it has this many more, and these shares more: of what its goal counts,
+# or of splits. `--effort fast` is expected to lose to an everyday tree.
+_CLEAR_COUNT = 10
+_CLEAR_SHARES, _CLEAR_SHARES_IF_FAST = (0.02, 0.15), (0.08, 0.6)
 
 
 def tree_score(job: MapJob, tree: _core.JobResult, goal: str) -> float:
@@ -44,8 +45,12 @@ def _precision(form: NodeFormat) -> tuple[bool, bool, bool]:
     return form.extended, form.closed, form.has_fractional_partitions
 
 
-def old_tree_if_better(job: MapJob, new: _core.JobResult, form: NodeFormat) -> _core.JobResult:
-    """Following another builder's partitions exactly can cost splits that its rounding saved."""
+def old_tree_unless_worse(job: MapJob, new: _core.JobResult, form: NodeFormat) -> _core.JobResult:
+    """The stored tree, if it is sound and no worse than `new`; otherwise `new`.
+
+    Following another builder's partitions exactly can cost splits that its rounding saved. And on
+    a tie, a second run should change no byte.
+    """
     goal = job.options.goal
     for source in dict.fromkeys([job.start or job.entry, job.entry]):
         with suppress(BspforgeError):  # it has no nodes, or damaged ones
@@ -54,13 +59,13 @@ def old_tree_if_better(job: MapJob, new: _core.JobResult, form: NodeFormat) -> _
                 continue
             walls = len(stored.segs) - stored.count_minisegs()
             # Its depth is known only once it has proved sound; until then, 0 stands for that.
-            if score(goal, walls, len(stored.subsectors), 0) >= tree_score(job, new, goal):
+            if score(goal, walls, len(stored.subsectors), 0) > tree_score(job, new, goal):
                 continue
             if not (old := _sound_tree(job, source, stored)):
                 continue
             _core.place_things(job.pool, job.core_map, job_spec.node_output(form, job.options), old)
             if not why_too_large(old, job.prepared.level, form):
-                new = min(new, old, key=lambda tree: tree_score(job, tree, goal))
+                new = min(old, new, key=lambda tree: tree_score(job, tree, goal))
     return new
 
 
@@ -69,26 +74,25 @@ def _is_clearly_more(new: float, old: float, share: float) -> bool:
 
 
 def warn_if_worse(job: MapJob, old: Figures, new: Figures) -> None:
-    """For a build that did not start from the old tree, which may be a long search's result."""
-    goal = job.options.goal
-    if goal in ("depth", "vanilla") or not old.subsectors or not new.subsectors:
+    """The old tree may be the result of a long search, for this goal or another."""
+    goal, old_splits, new_splits = job.options.goal, old.splits or 0, new.splits or 0
+    if goal in ("depth", "vanilla") or not (old.subsectors and new.subsectors):
         return
-    old_splits, new_splits = old.splits or 0, new.splits or 0
     old_score = score(goal, old_splits, old.subsectors, 0)
     new_score = score(goal, new_splits, new.subsectors, 0)
-    flags = "--nodes improve"
-    if not _is_clearly_more(new_score, old_score, _CLEAR_SHARE):
-        # A search for the fewest segs trades them for subsectors, and so may score no better.
-        if goal != "balanced" or not _is_clearly_more(
-            new_splits, old_splits, _CLEAR_SHARE_OF_SPLITS
-        ):
-            return
-        flags += " --goal segs" * (new_score <= old_score)
+    shares = _CLEAR_SHARES_IF_FAST if job.options.effort == "fast" else _CLEAR_SHARES
+    # A search for the fewest segs trades them for subsectors, and so may score no better.
+    has_more_splits = goal == "balanced" and _is_clearly_more(new_splits, old_splits, shares[1])
+    if not has_more_splits and not _is_clearly_more(new_score, old_score, shares[0]):
+        return
     with suppress(BspforgeError):
-        if _sound_tree(job, job.entry, read_tree(job.entry.contents())):
+        stored = read_tree(job.entry.contents())
+        # GL nodes cut more segs, so their counts cannot be compared with those of others.
+        if stored.format.closed == job.node_format.closed and _sound_tree(job, job.entry, stored):
+            other_goal = " and the --goal that it was made for" * (new_score <= old_score)
             job.prepared.warn_map(
                 "worse-tree",
-                f"its old tree was better, with {old_splits:,} splits and {old.subsectors:,} "
-                f"subsectors against {new_splits:,} and {new.subsectors:,}; "
-                f"`bspforge build {flags}` keeps such a tree",
+                f"its old tree had {old_splits:,} splits and {old.subsectors:,} subsectors, and "
+                f"the new one has {new_splits:,} and {new.subsectors:,}; to keep such a tree, "
+                f"give `bspforge build` the flag --nodes improve{other_goal}",
             )

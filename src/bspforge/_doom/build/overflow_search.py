@@ -22,7 +22,7 @@ class OverflowSearch:
 
     def __init__(self, job: MapJob, first: BestTree) -> None:
         self.job, options, level = job, job.options, job.prepared.level
-        self._seed = first_seed(job, first)
+        self._seed = first_seed(first)
         game = game_of(options.game, hexen=level.has_args)
         limits = {**game.limits, **(options.limits or {})}
         surfaces = make_surfaces(level, job.core_map, game, limits, everywhere=False)

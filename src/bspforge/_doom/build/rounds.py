@@ -2,15 +2,14 @@
 
 import zlib
 
-from bspforge._doom.build.map_job import MapJob
 from bspforge._doom.build.tree_build import BestTree
 
 FIXED_ROUNDS = 4  # without a time limit
 
 
-def first_seed(job: MapJob, first: BestTree) -> int:
+def first_seed(first: BestTree) -> int:
     """A search that goes on from an earlier one must not repeat that one's choices."""
-    return zlib.crc32(first.tree.nodes) if job.start else 0
+    return zlib.crc32(first.tree.nodes) if first.rival else 0
 
 
 class Rounds:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from bspforge import _core
-from bspforge._base.errors import BspforgeError, printable
+from bspforge._base.errors import BspforgeError
 from bspforge._base.files import same_file
 from bspforge._doom.bsp.tree_lumps import find_tree, read_tree
 from bspforge._doom.map.entries import MapEntry, open_maps
@@ -36,7 +36,9 @@ def _objection(entry: MapEntry, vertices: set[tuple[int, int]]) -> str | None:
     if not find_tree(entry.contents()):
         return "has no nodes"
     try:
-        return "has the nodes of another map" if _fit(entry, vertices) < _LEAST_FIT else None
+        return (
+            "has nodes that do not fit its vertices" if _fit(entry, vertices) < _LEAST_FIT else None
+        )
     except BspforgeError as error:
         return f"has damaged nodes ({error})"
 
@@ -73,7 +75,11 @@ def choose_start(
         return named
     if renamed := _best_fitting(others, vertices):
         return renamed
-    reason = f"in {printable(named.path)} it {objection}" if named else "--from has no tree for it"
+    reason = (
+        f"the map of that name in --from's file {objection}"
+        if named
+        else "--from's file has no tree that fits it"
+    )
     outcome = "its tree is built anew" if own else "it starts from its own nodes"
     prepared.warn_map("no-start-tree", f"{reason}, so {outcome}")
     return None if own else entry

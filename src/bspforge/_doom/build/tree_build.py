@@ -18,7 +18,7 @@ from bspforge._doom.build.format_policy import why_too_large, wider_format
 from bspforge._doom.build.geometry_pass import effects_apply
 from bspforge._doom.build.map_job import MapJob
 from bspforge._doom.build.old_sectors import old_sectors
-from bspforge._doom.build.old_tree import old_tree_if_better, tree_score
+from bspforge._doom.build.old_tree import old_tree_unless_worse, tree_score
 from bspforge._doom.games.limits import VANILLA_RECORDS
 from bspforge._doom.map.table import Table
 
@@ -28,7 +28,7 @@ class BestTree(Record):
 
     Attributes:
         for_fewest_segs: Depth was given up for segs, to fit vanilla's limit.
-        rival: Under the goal "vanilla", the fresh tree that an adapted one has yet to beat.
+        rival: If `tree` was adapted, the fresh one. Under the goal "vanilla" it may yet win.
         seconds: The time spent on it after the first tree was built.
     """
 
@@ -43,13 +43,15 @@ def _why_too_large(tree: _core.JobResult, job: MapJob) -> str | None:
 
 
 def first_tree(job: MapJob, meanwhile: Callable[[], object] | None = None) -> BestTree:
-    """Wait for the core's first tree: a fresh one, or the adapted old one if that is no worse.
+    """Wait for the core's first tree: a fresh one, or the adapted old one if that is better.
 
     If its splits alone take it past vanilla's limit on segs, build another for the fewest segs.
     """
     tree = fresh = wait_for(job.job, meanwhile)
-    if fresh.adapted:
-        tree = better_tree(job, BestTree(tree=fresh), fresh.adapted, job.options.goal).tree
+    if adapted := fresh.adapted:
+        # On a tie the first wins. Views tie until the search has counted them.
+        first, second = (adapted, fresh) if job.options.goal == "vanilla" else (fresh, adapted)
+        tree = better_tree(job, BestTree(tree=second), first, job.options.goal).tree
     if job.node_format is not VANILLA or not _why_too_large(tree, job):
         return BestTree(tree=tree, rival=None if tree is fresh else fresh)
     if tree.seg_count - count_splits(Table("", SEG, tree.segs)) > VANILLA_RECORDS:
@@ -91,7 +93,7 @@ def tree_lumps(job: MapJob, best: BestTree, old: Mapping[str, Buffer]) -> dict[s
     # Stored segs already have their effects, and nothing tests whether they clear the polyobjects.
     may_keep = job.options.nodes == "improve" and not has_seg_effects and not prepared.polyobjects
     if may_keep and job.options.goal != "vanilla":  # views are compared only by the search
-        tree = old_tree_if_better(job, tree, form)
+        tree = old_tree_unless_worse(job, tree, form)
     if pins := old_sectors(tree.undecided_things, level, old):
         pinned = _core.pin_things(job.core_map, tree, form.closed, pins)
         tree = tree if why_too_large(pinned, level, form) else pinned
