@@ -54,7 +54,7 @@ def render_page(template: str, scripts: Mapping[str, str], /, **values: object) 
     Args:
         scripts: Folders of ES modules, by the prefix that the template imports them under.
     """
-    environment = jinja2.Environment(loader=jinja2.PackageLoader("bspforge", ""), autoescape=True)
+    environment = jinja2.Environment(loader=jinja2.FunctionLoader(read_source), autoescape=True)
     chunks = environment.get_template(template).generate(values, imports=_import_map(scripts))
     return (chunk.encode(errors="backslashreplace") for chunk in chunks)  # a path may not be UTF-8
 
