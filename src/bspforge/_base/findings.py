@@ -1,9 +1,9 @@
 """What is wrong with a level: one Fault inside, and Notice and Finding as its public views."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from bspforge._base.errors import printable
-from bspforge._base.record import Record
+from bspforge._base.record import Record, changed
 
 MOST_LISTED = 20  # of each kind in a map's build; the core has the same limit
 
@@ -31,7 +31,11 @@ class Finding(Record):
         message: A sentence for people, which includes the position.
         position: Map coordinates, where the matter has a place.
         file, line, remedy: In an OZONE world: where it is written, and what to do about it.
-        boxes: In an OZONE world: just where it holds, each as its lowest and highest corner.
+        boxes: Just where it holds, each as its lowest and highest corner: in an OZONE world, and
+            for an area whose views overflow.
+        linedefs, sidedefs, sectors, things: The numbers of the records that it is about.
+        amount: How much is used, where a limit is passed.
+        accepted: A baseline has it, so it does not fail the check.
     """
 
     kind: str
@@ -42,27 +46,34 @@ class Finding(Record):
     line: int | None = None
     remedy: str | None = None
     boxes: tuple[tuple[float, ...], ...] = ()
+    linedefs: tuple[int, ...] = ()
+    sidedefs: tuple[int, ...] = ()
+    sectors: tuple[int, ...] = ()
+    things: tuple[int, ...] = ()
+    amount: int | None = None
+    accepted: bool = False
 
 
 class Fault(Record):
     """Something wrong with a level, as the code that finds it records it.
 
-    Its fields are those of Finding, with these two in place of `message`.
-
-    Attributes:
-        text: The sentence, without the position, file, line or remedy.
-        numbers: The records that the text names, in its order.
+    Its fields are those of Finding, but in place of `message` it has `text`: the sentence without
+    the position, file, line or remedy.
     """
 
     kind: str
     text: str
     severity: str = "warning"
     position: tuple[int, int] | None = None
-    numbers: tuple[int, ...] = ()
     file: str | None = None
     line: int | None = None
     remedy: str | None = None
     boxes: tuple[tuple[float, ...], ...] = ()
+    linedefs: tuple[int, ...] = ()
+    sidedefs: tuple[int, ...] = ()
+    sectors: tuple[int, ...] = ()
+    things: tuple[int, ...] = ()
+    amount: int | None = None
 
     def _sentence(self) -> str:
         return f"{self.text} at {self.position}" if self.position and not self.file else self.text
@@ -80,12 +91,32 @@ class Fault(Record):
         return Finding(message=self._sentence(), **shared)
 
 
-def error(kind: str, text: str, at: tuple[int, int] | None = None) -> Fault:
-    return Fault(kind=kind, text=text, severity="error", position=at)
+def warning(
+    kind: str,
+    text: str,
+    at: tuple[int, int] | None = None,
+    *,
+    linedefs: Iterable[int] = (),
+    sidedefs: Iterable[int] = (),
+    sectors: Iterable[int] = (),
+    things: Iterable[int] = (),
+) -> Fault:
+    return Fault(
+        kind=kind,
+        text=text,
+        position=at,
+        linedefs=tuple(map(int, linedefs)),  # numpy's numbers are no JSON
+        sidedefs=tuple(map(int, sidedefs)),
+        sectors=tuple(map(int, sectors)),
+        things=tuple(map(int, things)),
+    )
 
 
-def warning(kind: str, text: str, at: tuple[int, int] | None = None) -> Fault:
-    return Fault(kind=kind, text=text, position=at)
+def error(
+    kind: str, text: str, at: tuple[int, int] | None = None, **records: Iterable[int]
+) -> Fault:
+    """The keywords are as for `warning`."""
+    return changed(warning(kind, text, at, **records), severity="error")
 
 
 def abridged(notices: Sequence[Notice]) -> Iterator[Notice]:

@@ -13,6 +13,7 @@ from bspforge._cli.arguments import add_game, add_json, add_maps, typed_options
 from bspforge._cli.check_text import show_check
 from bspforge._cli.display import choose_display, print_json
 from bspforge._cli.plain import Style
+from bspforge._doom.check.options import TARGETS
 
 
 def view(text: str) -> tuple[int, int, float]:
@@ -32,7 +33,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--html", metavar="FILE", help="write a page with the map, heat maps and findings")
     add("--compat", metavar="FILE", help="check the maps as this patch leaves them")
     add("--suggest", metavar="FILE", help="write a patch that mends what it can")
+    add("--iwad", metavar="FILE", help="the game's WAD, to check textures, flats and things")
+    add(
+        "--data",
+        metavar="FILE",
+        action="append",
+        help="a WAD or PK3 with the project's art; may be repeated",
+    )
     add_game(parser)
+    add(
+        "--target",
+        choices=TARGETS,
+        type=str.lower,
+        help="the port whose limits and specials apply (default: vanilla)",
+    )
     add("--no-limits", action="store_true", help="only find faults, for a map made for ports")
     add("--step", type=int, metavar="UNITS", help="between the places swept (default: 32)")
     add("--everywhere", action="store_true", help="also sweep sectors that seem out of reach")

@@ -9,6 +9,7 @@ from bspforge._doom.build.options import checked_maps
 from bspforge._doom.games.engines import check_game
 
 STEPS = range(4, 1025)
+TARGETS = "vanilla", "limit-removing", "boom", "mbf21", "zdoom"
 
 
 class CheckOptions(Record):
@@ -18,7 +19,10 @@ class CheckOptions(Record):
     """
 
     maps: Sequence[str] | None = None
+    iwad: str | os.PathLike[str] | None = None
+    data: Sequence[str | os.PathLike[str]] = ()
     game: str | None = None
+    target: str | None = None
     limits: Mapping[str, int] | None = None
     no_limits: bool = False
     step: int = 32
@@ -36,6 +40,10 @@ class CheckOptions(Record):
             raise ValueError(
                 "suggest needs the numbers of an unpatched map, so it cannot go with a patch"
             )
+        if self.target not in (None, *TARGETS):
+            raise ValueError(f"target must be one of {TARGETS}, not {self.target!r}")
+        if isinstance(self.data, str | os.PathLike):
+            vars(self)["data"] = [self.data]
         if self.step not in STEPS:
             raise ValueError(f"step must be from {STEPS[0]} to {STEPS[-1]}, not {self.step!r}")
         if self.threads not in (None, *range(1, MAX_THREADS + 1)):

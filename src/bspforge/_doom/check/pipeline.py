@@ -34,7 +34,7 @@ def _examine_all(
 
     for entry in entries:
         with entry.located():
-            subject = read_subject(entry, pool, options.game, no_limits=options.no_limits)
+            subject = read_subject(entry, pool, options)
             examined.append(examine(subject, options, report))
     return examined
 

@@ -1,5 +1,6 @@
 """The map that the rules examine, with what several of them derive from it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 
@@ -13,7 +14,9 @@ from bspforge._doom.build.effects.apply import apply_effects
 from bspforge._doom.build.effects.merging import stand_ins
 from bspforge._doom.check.drawn_segs import DrawnSegs, drawn_segs
 from bspforge._doom.check.omissions import SIDE_TRAITS, Traits, seg_traits
+from bspforge._doom.check.options import CheckOptions
 from bspforge._doom.games.engines import Game, game_of
+from bspforge._doom.games.things import ThingType, thing_types
 from bspforge._doom.map.arrays import Bools, Floats, Ints, line_ends, sectors_of
 from bspforge._doom.map.entries import MapEntry
 from bspforge._doom.map.model import Map
@@ -31,6 +34,8 @@ class Subject(Record):
     """Each property is worked out when a rule first asks for it.
 
     Attributes:
+        target: One of TARGETS. If none was asked for, it is "vanilla" where `for_vanilla` holds,
+            and otherwise the most lenient.
         for_vanilla: The map is held to what the original engine can load.
         tree: None if the map has no nodes that an engine could walk; `tree_error` then says why.
     """
@@ -38,10 +43,25 @@ class Subject(Record):
     entry: MapEntry
     level: Map
     game: Game
+    target: str
     for_vanilla: bool
     tree: TreeArrays | None
     tree_error: str
     pool: _core.Pool
+
+    @cached_property
+    def ports(self) -> tuple[str, ...]:
+        """The tables in which the target finds this map's specials; see games/rows.py."""
+        if self.level.has_hexen_specials:
+            return ("zdoom" if self.target == "zdoom" else "hexen",)
+        if self.game.name != "doom" or self.target in ("vanilla", "limit-removing"):
+            return (self.game.name,)
+        return ("id24", "others") if self.target == "zdoom" else (self.target,)
+
+    @cached_property
+    def thing_types(self) -> Mapping[int, ThingType]:
+        """The things that the game, the target and the project have, by number."""
+        return thing_types(self.game.name)
 
     @cached_property
     def ends(self) -> Floats:
@@ -88,10 +108,10 @@ class Subject(Record):
         return prepared.core_map()
 
 
-def read_subject(
-    entry: MapEntry, pool: _core.Pool, game: str | None = None, *, no_limits: bool = False
-) -> Subject:
-    level = Map(entry)
+def read_subject(entry: MapEntry, pool: _core.Pool, options: CheckOptions | None = None) -> Subject:
+    level, options = Map(entry), options or CheckOptions()
+    is_vanilla = not options.no_limits and not level.format.is_text
+    target = options.target or ("vanilla" if is_vanilla else "zdoom")
     try:
         tree, tree_error = tree_arrays(entry, level), ""
     except BspforgeError as error:
@@ -99,8 +119,9 @@ def read_subject(
     return Subject(
         entry=entry,
         level=level,
-        game=game_of(game, hexen=level.has_args),
-        for_vanilla=not no_limits and not level.format.is_text,
+        game=game_of(options.game, hexen=level.has_args),
+        target=target,
+        for_vanilla=is_vanilla and target == "vanilla",
         tree=tree,
         tree_error=tree_error,
         pool=pool,

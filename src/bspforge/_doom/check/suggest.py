@@ -129,7 +129,7 @@ class _Mender:
             for mistake in find_mistakes(subject):
                 if mistake.kind not in _MENDABLE:
                     continue
-                pair = [numbers[linedef] for linedef in mistake.numbers]
+                pair = [numbers[linedef] for linedef in mistake.linedefs]
                 if mistake.kind == "zero-length-line" or self._touched.isdisjoint(pair):
                     edits += self._mend(mistake, *pair)
             if not edits:

@@ -21,7 +21,7 @@ def find_mistakes(subject: Subject) -> list[Fault]:
         # A build shrinks a scroller's spare line to nothing on purpose.
         if not (
             mistake.kind == "zero-length-line"
-            and prepared.traits[mistake.numbers[0]] & NO_COLLISION
+            and prepared.traits[mistake.linedefs[0]] & NO_COLLISION
         )
     ]
 
@@ -29,7 +29,7 @@ def find_mistakes(subject: Subject) -> list[Fault]:
 def faults(subject: Subject) -> Iterator[Fault]:
     for mistake in find_mistakes(subject):
         if mistake.kind == "crossing-lines":  # harmless with a line that separates no sectors
-            front, back = subject.sectors[list(mistake.numbers)].T
+            front, back = subject.sectors[list(mistake.linedefs)].T
             mistake = changed(mistake, severity="error" if (front != back).all() else "warning")
         yield mistake
     yield from sidedef_mistakes(subject.prepared)
