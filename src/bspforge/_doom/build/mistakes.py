@@ -37,13 +37,13 @@ def read_mistakes(faults: bytes, prepared: PreparedMap) -> Iterator[Fault]:
     for number, first, second, x, y in sorted(_FAULT.iter_unpack(faults)):
         kind, text = _GEOMETRY[number]
         if kind not in ("unclosed-sector", "zero-length-line") or (x, y) not in intended:
-            yield Fault(
-                kind=kind,
-                text=text.format(first, second),
-                severity="error" if kind in _ERROR_KINDS else "warning",
-                position=(x, y),
-                numbers=(first, second)[: text.count("{")],
-            )
+            records = {"linedefs": (first, second)[: text.count("{")]}
+            if kind == "unclosed-sector":
+                records = {"sectors": (first,), "linedefs": (second,)}
+            elif kind == "duplicate-vertices":
+                records = {}
+            report = error if kind in _ERROR_KINDS else warning
+            yield report(kind, text.format(first, second), (x, y), **records)
 
 
 def sidedef_mistakes(prepared: PreparedMap) -> Iterator[Fault]:
@@ -57,18 +57,30 @@ def sidedef_mistakes(prepared: PreparedMap) -> Iterator[Fault]:
         at = level.start_of(i)
         if fronts[i] == absent:
             harm = "" if level.format.is_text else ", which crashes vanilla,"
-            yield error("no-front-sidedef", f"linedef {i} has no front sidedef{harm}", at)
+            yield error(
+                "no-front-sidedef", f"linedef {i} has no front sidedef{harm}", at, linedefs=[i]
+            )
         elif prepared.traits[i] & NO_SEGS == NO_SEGS:
             continue
         elif fronts[i] == backs[i]:
             yield warning(
-                "shared-sidedef", f"linedef {i} has sidedef {fronts[i]} on both faces", at
+                "shared-sidedef",
+                f"linedef {i} has sidedef {fronts[i]} on both faces",
+                at,
+                linedefs=[i],
+                sidedefs=[fronts[i]],
             )
         elif flagged[i]:
             yield warning(
-                "two-sided-flag", f"linedef {i} has the two-sided flag but no back sidedef", at
+                "two-sided-flag",
+                f"linedef {i} has the two-sided flag but no back sidedef",
+                at,
+                linedefs=[i],
             )
         else:
             yield warning(
-                "two-sided-flag", f"linedef {i} has two sides but not the two-sided flag", at
+                "two-sided-flag",
+                f"linedef {i} has two sides but not the two-sided flag",
+                at,
+                linedefs=[i],
             )

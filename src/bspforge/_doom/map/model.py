@@ -112,7 +112,7 @@ class Map:
             for i in wrong:
                 text = _missing(f"linedef {i}", f"{side} sidedef", numbers[i], count)
                 text += ", so the line lacks that side"
-                self.faults.append(error("missing-sidedef", text, self.start_of(i)))
+                self.faults.append(error("missing-sidedef", text, self.start_of(i), linedefs=[i]))
             self.linedefs.read_as(side, wrong, self.no_sidedef)
 
     def _check_sectors(self) -> None:
@@ -132,7 +132,15 @@ class Map:
             if not count:
                 raise BspforgeError(self.sidedefs.place(i) + text)
             text += f", so ports take sector 0 for linedef {users[i]}"
-            self.faults.append(error("missing-sector", text, self.start_of(users[i])))
+            self.faults.append(
+                error(
+                    "missing-sector",
+                    text,
+                    self.start_of(users[i]),
+                    linedefs=[users[i]],
+                    sidedefs=[i],
+                )
+            )
         self.sidedefs.read_as("sector", wrong, 0)
 
     def used_sidedefs(self) -> set[int]:

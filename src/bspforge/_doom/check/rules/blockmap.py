@@ -32,11 +32,11 @@ def _unlisted_lines(subject: Subject, blockmap: Blockmap) -> Iterator[Fault]:
             continue
         for line, at in zip(found[: MOST_FAULTS + 1], places, strict=False):
             text = f"linedef {line} stops nothing, as its block does not list it,"
-            yield error("unlisted-line", text, rounded(at))
+            yield error("unlisted-line", text, rounded(at), linedefs=[line])
     if off_grid:
         count, (_, line, at) = sum(row[0] for row in off_grid), off_grid[0]
         text = f"the blockmap's grid misses {count:,} of the linedefs, such as {line}"
-        yield error("small-blockmap", text, rounded(at))
+        yield error("small-blockmap", text, rounded(at), linedefs=[line])
 
 
 def faults(subject: Subject) -> Iterator[Fault]:

@@ -20,4 +20,6 @@ def faults(subject: Subject) -> Iterator[Fault]:
             f"{count:,} of the segs end more than half a unit off their linedefs, which can "
             f"leave slime trails; the worst, by {drifts[worst]:.2f}, is seg {segs.number[worst]}"
         )
-        yield warning("drifted-segs", text, rounded(segs.ends[worst].mean(0)))
+        yield warning(
+            "drifted-segs", text, rounded(segs.ends[worst].mean(0)), linedefs=[segs.linedef[worst]]
+        )

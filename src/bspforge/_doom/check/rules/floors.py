@@ -45,7 +45,12 @@ def faults(subject: Subject) -> Iterator[Fault]:
             f"subsector {subsectors[i]} puts a part of sector {sectors[i]} "
             f"in sector {tree.sector[subsectors[i]]}"
         )
-        yield error("wrong-sector", text, rounded(points[i]))
+        yield error(
+            "wrong-sector",
+            text,
+            rounded(points[i]),
+            sectors=[sectors[i], tree.sector[subsectors[i]]],
+        )
 
     rows = np.frombuffer(wait_for(leaks), np.int32).reshape(-1, 4)
     explained = np.isin(rows[:, 1], hidden) | np.isin(tree.sector[rows[:, 0]], hidden)
@@ -55,4 +60,5 @@ def faults(subject: Subject) -> Iterator[Fault]:
             f"the floor of subsector {subsector} leaks out of sector {tree.sector[subsector]} "
             f"into {'the void' if into < 0 else f'sector {into}'}"
         )
-        yield warning("leaked-floor", text, (x, y))
+        named = [sector for sector in (tree.sector[subsector], into) if sector >= 0]
+        yield warning("leaked-floor", text, (x, y), sectors=named)

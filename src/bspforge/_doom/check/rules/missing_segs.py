@@ -58,4 +58,4 @@ def faults(subject: Subject) -> Iterator[Fault]:
         line, back = divmod(sides[i], 2)
         at = subject.ends[line, 0] + segs.directions[line] * distances[i]
         text = f"the {('front', 'back')[back]} of linedef {line} lacks a seg, so it is not drawn"
-        yield error("missing-seg", text, rounded(at))
+        yield error("missing-seg", text, rounded(at), linedefs=[line])

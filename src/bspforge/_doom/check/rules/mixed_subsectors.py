@@ -21,4 +21,10 @@ def faults(subject: Subject) -> Iterator[Fault]:
             f"subsector {subsector} is in sector {tree.sector[subsector]}, "
             f"but has a seg of sector {sectors[i]}"
         )
-        yield warning("mixed-subsector", text, rounded(segs.ends[i].mean(0)))
+        yield warning(
+            "mixed-subsector",
+            text,
+            rounded(segs.ends[i].mean(0)),
+            linedefs=[segs.linedef[i]],
+            sectors=[tree.sector[subsector], sectors[i]],
+        )

@@ -24,7 +24,9 @@ def _wrongly_hidden(subject: Subject, table: bytes, sight: bytes) -> Iterator[Fa
         if a < b:
             line = sides[np.searchsorted(sectors, a)] // 2
             text = f"REJECT hides sector {b}, although a straight line joins it to sector {a}"
-            yield warning("wrongly-hidden", text, rounded(subject.ends[line].mean(0)))
+            yield warning(
+                "wrongly-hidden", text, rounded(subject.ends[line].mean(0)), sectors=[a, b]
+            )
 
 
 def faults(subject: Subject) -> Iterator[Fault]:

@@ -28,4 +28,4 @@ def faults(subject: Subject) -> Iterator[Fault]:
             f"seg {segs.number[i]} of linedef {segs.linedef[i]} is drawn turned by "
             f"{errors[i]:.1f} degrees"
         )
-        yield warning("bad-angle", text, rounded(segs.ends[i].mean(0)))
+        yield warning("bad-angle", text, rounded(segs.ends[i].mean(0)), linedefs=[segs.linedef[i]])
