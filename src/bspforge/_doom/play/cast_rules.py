@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from bspforge._doom.games.bosses import BOSS_DEATHS
 from bspforge._doom.games.things import EASY, HARD, MEDIUM, PLAYER_STARTS, thing_types
 from bspforge._doom.play.item_rules import AMMO, PICKUPS, START, WEAPONS
 
@@ -194,18 +195,8 @@ _SCENERY = {
     78: "HDB6", 79: "POB1", 80: "POB2", 81: "BRS1",
 }  # fmt: skip
 
-# What the death of the last of a kind does: the map (None for any), the kind, the deed and its tag.
-_BOSSES = (
-    ("MAP07", 67, "lower floor", 666),
-    ("MAP07", 68, "raise floor", 667),
-    ("E1M8", 3003, "lower floor", 666),
-    ("E2M8", 16, "exit", 0),
-    ("E3M8", 7, "exit", 0),
-    ("E4M6", 16, "open door", 666),
-    ("E4M8", 7, "lower floor", 666),
-    (None, 72, "open door", 666),
-    (None, 88, "exit", 0),
-)
+# What the browser game calls each BossDeath.special.
+_DEEDS = {0: "exit", 2: "open door", 109: "open door", 30: "raise floor", 38: "lower floor"}
 
 # The flag of its things, and factors for the player's wounds, ammunition and monsters' speed.
 _SKILLS = ((EASY, 0.5, 2, 1), (EASY, 1, 1, 1), (MEDIUM, 1, 1, 1), (HARD, 1, 1, 1), (HARD, 1, 2, 2))
@@ -241,8 +232,9 @@ def cast() -> Rule:
         "start": START,
         "skills": [dict(zip(("flag", "wounds", "ammo", "haste"), s, strict=True)) for s in _SKILLS],
         "bosses": [
-            {"map": name, "kind": str(number), "deed": deed, "tag": tag}
-            for name, number, deed, tag in _BOSSES
+            {"map": b.map or None, "kind": str(b.thing), "deed": _DEEDS[b.special], "tag": b.tag}
+            for b in BOSS_DEATHS
+            if b.game == "doom"
         ],
     }
 
