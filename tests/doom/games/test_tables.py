@@ -70,8 +70,8 @@ SECTOR_WORDS = {
 THING_WORDS = {
     "role": words(
         """ammo, armor, deathmatch start, decoration, destination, force, health, item, key,
-        map spot, monster, obstacle, person, player start, polyobject anchor, polyobject spot,
-        puzzle item, slope, sound, spawner, spot, stack, target, weapon"""
+        map spot, monster, music, obstacle, person, player start, polyobject anchor,
+        polyobject spot, puzzle item, slope, sound, spawner, spot, stack, target, weapon"""
     ),
     "key": KEYS,
     "listed": words("ambient_sounds, boss_spots, brain_targets, deathmatch_starts, mace_spots"),

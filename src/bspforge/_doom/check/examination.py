@@ -37,7 +37,7 @@ def examine(
     subject: Subject, options: CheckOptions, progress: Callable[[float], object]
 ) -> Examination:
     sweep = start_sweep(subject, options)  # it runs on the core's threads while the rules do
-    limits = tuple(static_limits(subject)) if subject.for_vanilla else ()
+    limits = tuple(static_limits(subject)) if subject.has_limits else ()
     found = list(_abridged(fault for rule in RULES for fault in rule(subject)))
     swept = finish_sweep(sweep, progress) if sweep else SweptViews(worst={})
     faults = *swept.faults, *passed_limits(limits), *found

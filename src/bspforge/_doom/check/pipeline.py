@@ -14,6 +14,7 @@ from bspforge._doom.build.in_memory import patch_in_memory
 from bspforge._doom.build.options import BuildOptions
 from bspforge._doom.check.examination import Examination, examine
 from bspforge._doom.check.options import CheckOptions
+from bspforge._doom.check.project.files import Project, open_project
 from bspforge._doom.check.subject import read_subject
 from bspforge._doom.map.entries import MapEntry, load_maps
 
@@ -23,6 +24,7 @@ _SUGGESTION_HEADING = "// Suggested by bspforge"
 def _examine_all(
     entries: list[MapEntry],
     options: CheckOptions,
+    project: Project,
     pool: _core.Pool,
     progress: Callable[[float], object] | None,
 ) -> list[Examination]:
@@ -34,7 +36,7 @@ def _examine_all(
 
     for entry in entries:
         with entry.located():
-            subject = read_subject(entry, pool, options)
+            subject = read_subject(entry, pool, options, project)
             examined.append(examine(subject, options, report))
     return examined
 
@@ -52,8 +54,9 @@ def check_maps(
         rebuild = BuildOptions(threads=options.threads)
         notices = patch_in_memory(options.compat, entries, rebuild, complete=options.maps is None)
     contents: dict[str, Iterable[bytes]] = {}
-    with closing(start_pool(options.threads)[0]) as pool:
-        examined = _examine_all(entries, options, pool, progress)
+    with open_project(path, options) as project, closing(start_pool(options.threads)[0]) as pool:
+        examined = _examine_all(entries, options, project, pool, progress)
+        notices += project.notices
         if options.suggest is not None:
             from bspforge._doom.check.suggest import suggestion  # noqa: PLC0415 - lark: 40 ms
 

@@ -9,9 +9,9 @@ from bspforge._base.errors import BspforgeError
 from bspforge._base.findings import Fault, error, warning
 from bspforge._doom.bsp.blockmap import read_blockmap
 from bspforge._doom.check.subject import Subject
-from bspforge._doom.games.limits import VANILLA_BLOCKMAP_BYTES, VANILLA_RECORDS
+from bspforge._doom.games.limits import UNSIGNED_RECORDS, VANILLA_BLOCKMAP_BYTES, VANILLA_RECORDS
 from bspforge._doom.games.specials import line_specials
-from bspforge._doom.games.things import MODES, SKILLS, modes_of, thing_types
+from bspforge._doom.games.things import MODES, SKILLS, modes_of
 from bspforge._doom.map.model import Map
 
 _MOST_TIDS, _MOST_TAGGED_LINES = 200, 64
@@ -38,7 +38,7 @@ def _most_at_once(level: Map, flags: Iterable[int]) -> int:
 
 def _lists(subject: Subject) -> Iterator[Limit]:
     level, game = subject.level, subject.game
-    types = thing_types(game.name)
+    types = subject.thing_types
     things = list(zip(level.things.column("type"), level.things.column("flags"), strict=True))
     unspawned = {n for n, each in types.items() if each.unspawned}
     for name, most in game.thing_lists.items():
@@ -57,6 +57,15 @@ def _lists(subject: Subject) -> Iterator[Limit]:
 
 def static_limits(subject: Subject) -> Iterator[Limit]:
     """The subject must be a binary map."""
+    if subject.for_vanilla:
+        return _vanilla_limits(subject)
+    # A port's tree is limited only by its format, and it builds a blockmap that is too large anew.
+    level = subject.level
+    tables = {"linedefs": level.linedefs, "sidedefs": level.sidedefs, "sectors": level.sectors}
+    return (limit(name, len(table), UNSIGNED_RECORDS) for name, table in tables.items())
+
+
+def _vanilla_limits(subject: Subject) -> Iterator[Limit]:
     level, tree = subject.level, subject.tree
     counts = {
         "vertices": len(tree.vertices if tree else level.vertices),

@@ -8,15 +8,17 @@ import numpy as np
 
 from bspforge import _core
 from bspforge._base.errors import BspforgeError
-from bspforge._base.record import Record
+from bspforge._base.record import Record, changed
 from bspforge._doom.bsp.tree_arrays import TreeArrays, tree_arrays
 from bspforge._doom.build.effects.apply import apply_effects
 from bspforge._doom.build.effects.merging import stand_ins
 from bspforge._doom.check.drawn_segs import DrawnSegs, drawn_segs
 from bspforge._doom.check.omissions import SIDE_TRAITS, Traits, seg_traits
 from bspforge._doom.check.options import CheckOptions
-from bspforge._doom.games.engines import Game, game_of
-from bspforge._doom.games.things import ThingType, thing_types
+from bspforge._doom.check.project.files import Project, no_project
+from bspforge._doom.check.project.identity import game_of_map
+from bspforge._doom.games.engines import GAMES, Game
+from bspforge._doom.games.things import PLAYER_STARTS, ThingType
 from bspforge._doom.map.arrays import Bools, Floats, Ints, line_ends, sectors_of
 from bspforge._doom.map.entries import MapEntry
 from bspforge._doom.map.model import Map
@@ -37,6 +39,7 @@ class Subject(Record):
         target: One of TARGETS. If none was asked for, it is "vanilla" where `for_vanilla` holds,
             and otherwise the most lenient.
         for_vanilla: The map is held to what the original engine can load.
+        has_limits: It is held to the target's limits and formats, whichever the target is.
         tree: None if the map has no nodes that an engine could walk; `tree_error` then says why.
     """
 
@@ -45,6 +48,8 @@ class Subject(Record):
     game: Game
     target: str
     for_vanilla: bool
+    has_limits: bool
+    project: Project
     tree: TreeArrays | None
     tree_error: str
     pool: _core.Pool
@@ -61,7 +66,16 @@ class Subject(Record):
     @cached_property
     def thing_types(self) -> Mapping[int, ThingType]:
         """The things that the game, the target and the project have, by number."""
-        return thing_types(self.game.name)
+        return self.project.thing_types(self.game.name, self.target)
+
+    @cached_property
+    def has_custom_code(self) -> bool:
+        """Whether a DEHACKED patch or ZDoom's actors may make any thing do anything.
+
+        Whether one type of thing is changed is its `patched`.
+        """
+        project = self.project
+        return project.patch.changes_code or (self.target == "zdoom" and project.actors.has_code)
 
     @cached_property
     def ends(self) -> Floats:
@@ -108,10 +122,27 @@ class Subject(Record):
         return prepared.core_map()
 
 
-def read_subject(entry: MapEntry, pool: _core.Pool, options: CheckOptions | None = None) -> Subject:
-    level, options = Map(entry), options or CheckOptions()
-    is_vanilla = not options.no_limits and not level.format.is_text
-    target = options.target or ("vanilla" if is_vanilla else "zdoom")
+def _default_target(level: Map, game: str, options: CheckOptions) -> str:
+    """Vanilla, unless the game's own engine cannot read the map's format."""
+    is_foreign = level.format.is_text or (level.has_args and game != "hexen")
+    return "zdoom" if options.no_limits or is_foreign else "vanilla"
+
+
+def read_subject(
+    entry: MapEntry,
+    pool: _core.Pool,
+    options: CheckOptions | None = None,
+    project: Project | None = None,
+) -> Subject:
+    level, options, project = Map(entry), options or CheckOptions(), project or no_project()
+    game = (
+        options.game
+        or project.game
+        or game_of_map(level, lambda name: project.thing_types(name, "zdoom"))
+    )
+    target = options.target or _default_target(level, game, options)
+    has_limits = not options.no_limits and not level.format.is_text
+    player = project.thing_types(game, target)[PLAYER_STARTS[0]]
     try:
         tree, tree_error = tree_arrays(entry, level), ""
     except BspforgeError as error:
@@ -119,9 +150,11 @@ def read_subject(entry: MapEntry, pool: _core.Pool, options: CheckOptions | None
     return Subject(
         entry=entry,
         level=level,
-        game=game_of(options.game, hexen=level.has_args),
+        game=changed(GAMES[game], height=player.height),
         target=target,
-        for_vanilla=is_vanilla and target == "vanilla",
+        for_vanilla=has_limits and target == "vanilla",
+        has_limits=has_limits,
+        project=project,
         tree=tree,
         tree_error=tree_error,
         pool=pool,

@@ -29,6 +29,8 @@ class ThingType(Record):
     key: Which key it is.
     unspawned: The engine only notes its place, whatever its skills and modes.
     listed: The engine's list that it takes a place in; see Game.thing_lists.
+    sequel_sprite: The sprite of a thing that came with Doom II, and that Doom's IWAD lacks.
+    patched: A project's DEHACKED or actors change it, so its role and key may not hold.
     """
 
     number: int
@@ -44,6 +46,8 @@ class ThingType(Record):
     key: str = ""
     unspawned: bool = False
     listed: str = ""
+    sequel_sprite: str = ""
+    patched: bool = False
 
     @property
     def monster(self) -> bool:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from contextlib import ExitStack
 from functools import cached_property
 
@@ -11,12 +11,15 @@ from bspforge._base.errors import BspforgeError, located, printable
 from bspforge._base.files import Buffer
 from bspforge._base.pk3 import Entry, Pk3
 from bspforge._base.wad import Lump, Wad
+from bspforge._doom.map.pk3_wads import read_wads, wad_entries
 
 MAX_RESOURCE_BYTES = 100_000_000
 PALETTE_BYTES = 256 * 3
 
 # Names in these folders are apart from those of pictures and definitions.
 _OTHER_NAMESPACES = ("ACS/", "MAPS/", "MUSIC/", "SOUNDS/", "VOICES/", "VOXELS/")
+
+_FILTER = re.compile("^FILTER/[^/]+/")  # a folder that is the root for some games only
 
 # What the names of a WAD's markers start with, for each of a PK3's folders.
 _MARKERS = {"flats": "FF?", "patches": "PP?", "sprites": "SS?", "textures": "TX"}
@@ -78,22 +81,36 @@ def _between_markers(wad: Wad, folder: str) -> Iterator[tuple[str, Lump]]:
             yield lump.name, lump
 
 
+def _wads_in_root(pk3: Pk3) -> Iterator[tuple[str, Wad]]:
+    in_root = {entry: name for entry, name in wad_entries(pk3).items() if name is None}
+    for entry, wad in read_wads(pk3, dict(in_root), None):
+        if isinstance(wad, Wad):
+            yield entry.place, wad
+
+
 class Resources:
     """Lumps and entries by name. It is a context manager, as a PK3 is read on demand."""
 
-    def __init__(self, paths: Iterable[str]) -> None:
+    def __init__(self, paths: Iterable[str], *, inner_wads: bool = False) -> None:
+        """With `inner_wads`, the WADs in a PK3's root are layers after it, as in ZDoom."""
         self._layers: list[tuple[str, Wad | Pk3, dict[str, Lump | Entry]]] = []
         with ExitStack() as files:
             for path in paths:
                 with located(printable(path)):
                     archive, _ = files.enter_context(open_archive(path))
-                names: dict[str, Lump | Entry] = (
-                    {lump.name: lump for lump in archive.lumps}
-                    if isinstance(archive, Wad)
-                    else dict(_entry_names(archive))
-                )
-                self._layers.append((path, archive, names))
+                    self._add(path, archive)
+                    if inner_wads and isinstance(archive, Pk3):
+                        for place, wad in _wads_in_root(archive):
+                            self._add(f"{path}: {place}", wad)
             self._files = files.pop_all()
+
+    def _add(self, path: str, archive: Wad | Pk3) -> None:
+        names: dict[str, Lump | Entry] = (
+            {lump.name: lump for lump in archive.lumps}
+            if isinstance(archive, Wad)
+            else dict(_entry_names(archive))
+        )
+        self._layers.append((path, archive, names))
 
     def __enter__(self) -> "Resources":
         return self
@@ -108,6 +125,31 @@ class Resources:
             if name in names:
                 return Resource(path, archive, names[name])
         return None
+
+    def find_all(self, name: str) -> Iterator[Resource]:
+        """Every lump of this name, and every such entry in a PK3's root, in load order."""
+        for path, archive, _ in self._layers:
+            items: Iterable[Lump | Entry] = (
+                (lump for lump in archive.lumps if lump.name == name)
+                if isinstance(archive, Wad)
+                else (e for e in archive.entries if _FILTER.sub("", e.name).split(".")[0] == name)
+            )
+            yield from (Resource(path, archive, item) for item in items)
+
+    def names_in(self, path: str) -> Set[str]:
+        """The names that one of the files has."""
+        return next(names.keys() for each, _, names in self._layers if each == path)
+
+    def is_iwad(self, path: str) -> bool:
+        """Whether the header of one of the files says so."""
+        archive = next(archive for each, archive, _ in self._layers if each == path)
+        return isinstance(archive, Wad) and archive.kind == b"IWAD"
+
+    def lump_names(self) -> Iterator[str]:
+        """Those of all the WADs, as one directory."""
+        for _, archive, _ in self._layers:
+            if isinstance(archive, Wad):
+                yield from (lump.name for lump in archive.lumps)
 
     def namespace(self, folder: str) -> Iterator[tuple[str, Resource]]:
         """All "flats", "patches", "sprites" or "textures" with their names, in load order."""

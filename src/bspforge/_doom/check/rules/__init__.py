@@ -19,6 +19,8 @@ from bspforge._doom.check.rules import (
     reject,
     seg_angles,
     things,
+    unknown_art,
+    unknown_things,
     unreached_subsectors,
 )
 from bspforge._doom.check.subject import Subject
@@ -26,6 +28,8 @@ from bspforge._doom.check.subject import Subject
 RULES: tuple[Callable[[Subject], Iterable[Fault]], ...] = (
     geometry.faults,
     things.faults,
+    unknown_things.faults,
+    unknown_art.faults,
     nodes.faults,
     unreached_subsectors.faults,
     missing_segs.faults,

@@ -1,5 +1,6 @@
 """Things in the void, or stuck."""
 
+import math
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -20,6 +21,7 @@ from bspforge._doom.map.prepared import NO_COLLISION, PreparedMap
 
 _BLOCKS_MONSTERS = 2
 _CELL = 64
+_WIDEST = 512  # a patch may give any radius, and each cell under a thing takes time
 _MOST_IN_CELL = 32  # or a heap of things would take quadratic time
 
 
@@ -35,26 +37,23 @@ class _Thing(NamedTuple):
 
     @property
     def moves(self) -> bool:
-        return self.played or self.type.monster
+        return self.played or (self.type.monster and self.type.stride > 0)
 
     @property
     def stuck_radius(self) -> int:
         """The radius of the part that its first step cannot clear."""
         return self.type.radius - max(self.type.stride, 1)
 
-    def fault(self, kind: str, text: str) -> Fault:
+    def fault(self, kind: str, text: str, **records: list[int]) -> Fault:
         fatal = self.played and self.type.number == PLAYER_STARTS[0]
-        return (error if fatal else warning)(kind, f"{self} {text}", (self.x, self.y))
+        make = error if fatal else warning
+        return make(kind, f"{self} {text}", (self.x, self.y), things=[self.number], **records)
 
 
 def _read_things(subject: Subject) -> list[_Thing]:
-    level, game = subject.level, subject.game
-    is_doom = game.name == "doom" and level.namespace not in ("heretic", "hexen", "strife")
-    # The other games let things stand on each other, and Hexen's format may hold Doom's things.
-    starts = (*PLAYER_STARTS, DEATHMATCH_START)
-    known = facts.thing_types(game.name)
-    types = {n: each for n, each in known.items() if is_doom or n in starts}
-    anchors = facts.thing_types("zdoom", "polyobject anchor")  # they lie inside their polyobjects
+    level, types = subject.level, dict(subject.thing_types)
+    # Anchors lie inside their polyobjects.
+    anchors = facts.thing_types("zdoom", "polyobject anchor")
     for n in level.thing_types() - types.keys():
         types[n] = ThingType(number=n, name=f"type {n}")
     rows = list(enumerate(zip(*map(level.things.column, ("x", "y", "type")), strict=True)))
@@ -87,12 +86,12 @@ def _in_walls(subject: Subject, core_map: _core.Map, movers: list[_Thing]) -> It
         walls = (one_sided | np.frombuffer(level.flagged(flags), bool)) & (
             collides & NO_COLLISION == 0
         )
-        things = [thing for thing in movers if thing.type.monster == monsters]
+        things = [t for t in movers if t.type.monster == monsters and t.stuck_radius > 0]
         squares = np.array([(thing.x, thing.y, thing.stuck_radius) for thing in things], np.int32)
         answer = _core.lines_through(subject.pool, core_map, squares.tobytes(), walls.tobytes())
         for thing, line in zip(things, array("i", wait_for(answer)), strict=True):
             if line >= 0:
-                yield thing.fault("thing-in-wall", f"is stuck in linedef {line}")
+                yield thing.fault("thing-in-wall", f"is stuck in linedef {line}", linedefs=[line])
 
 
 def _under_ceilings(subject: Subject, placed: list[tuple[_Thing, int]]) -> Iterator[Fault]:
@@ -103,33 +102,50 @@ def _under_ceilings(subject: Subject, placed: list[tuple[_Thing, int]]) -> Itera
         if sector not in movable:
             room = ceilings[sector] - floors[sector]
             text = f"is {thing.type.height} high, but sector {sector} only {room},"
-            yield thing.fault("thing-too-tall", text)
+            yield thing.fault("thing-too-tall", text, sectors=[sector])
 
 
 def _appearances(subject: Subject) -> Callable[[_Thing], int]:
-    """Gives a thing a bit for each skill and mode in which it appears."""
+    """Gives a thing a bit for each skill, mode and class of player with which it appears."""
     flags = subject.level.things.column("flags")
 
     def games(thing: _Thing) -> int:
         skills = flags[thing.number] & 7
         modes = facts.modes_of(flags[thing.number], hexen=subject.level.has_args)
-        if thing.type.number in PLAYER_STARTS:
-            skills, modes = 7, facts.COOPERATIVE | facts.SINGLE * (thing.type.number == 1)
-        return sum(skills << 3 * i for i, mode in enumerate(facts.MODES) if modes & mode)
+        classes = flags[thing.number] >> 5 & 7 if subject.game.name == "hexen" else 1
+        if thing.type.role == "player start":
+            skills, classes = 7, 7
+            modes = facts.COOPERATIVE | facts.SINGLE * (thing.type.number == 1)
+        bits = sum(skills << 3 * i for i, mode in enumerate(facts.MODES) if modes & mode)
+        return sum(bits << 9 * i for i in range(3) if classes >> i & 1)
 
     return games
 
 
 def _cells(thing: _Thing) -> Iterator[tuple[int, int]]:
-    radius = thing.type.radius
+    radius = min(thing.type.radius, _WIDEST)
     xs, ys = (range((v - radius) // _CELL, (v + radius) // _CELL + 1) for v in (thing.x, thing.y))
     return product(xs, ys)
 
 
-def _in_each_other(subject: Subject, things: list[_Thing]) -> Iterator[Fault]:
-    """To vanilla's collisions every thing is infinitely tall."""
+def _spans(subject: Subject, placed: list[tuple[_Thing, int]]) -> dict[int, tuple[float, float]]:
+    """The bottom and top of each thing. Only to Doom's collisions is it infinitely tall."""
+    level = subject.level
+    if subject.game.name == "doom" and not level.has_args:
+        return {thing.number: (-math.inf, math.inf) for thing, _ in placed}
+    floors, ceilings = map(level.sectors.column, ("floor", "ceiling"))
+    spans: dict[int, tuple[float, float]] = {}
+    for thing, sector in placed:
+        z, height = level.things.get(thing.number, "z") if level.has_args else 0, thing.type.height
+        bottom = ceilings[sector] - height - z if thing.type.hanging else floors[sector] + z
+        spans[thing.number] = bottom, bottom + height
+    return spans
+
+
+def _in_each_other(subject: Subject, placed: list[tuple[_Thing, int]]) -> Iterator[Fault]:
     games_of = _appearances(subject)
-    solids = [(thing, games_of(thing)) for thing in things if thing.type.solid]
+    placed = [(thing, sector) for thing, sector in placed if thing.type.solid and thing.type.radius]
+    solids, spans = [(thing, games_of(thing)) for thing, _ in placed], _spans(subject, placed)
     grid = defaultdict(list)
     for thing, games in solids:
         for cell in _cells(thing):
@@ -144,9 +160,13 @@ def _in_each_other(subject: Subject, things: list[_Thing]) -> Iterator[Fault]:
             reach = radius + other.type.radius
             if abs(other.x - x) >= reach or abs(other.y - y) >= reach or other is thing:
                 continue
+            (bottom, top), (other_bottom, other_top) = spans[thing.number], spans[other.number]
+            if bottom >= other_top or top <= other_bottom:
+                continue
             if games & other_games and (other.number, thing.number) not in reported:
                 reported.add((thing.number, other.number))
-                yield warning("thing-in-thing", f"{thing} is stuck in {other}", (x, y))
+                text, pair = f"{thing} is stuck in {other}", [thing.number, other.number]
+                yield warning("thing-in-thing", text, (x, y), things=pair)
                 break
 
 
@@ -163,5 +183,5 @@ def faults(subject: Subject) -> Iterator[Fault]:
             placed.append((thing, sector))
     yield from _in_walls(subject, core_map, [thing for thing, _ in placed if thing.moves])
     yield from _under_ceilings(subject, placed)
-    if not subject.level.format.is_text:  # whose things have heights, and may stand on each other
-        yield from _in_each_other(subject, [thing for thing, _ in placed])
+    if not subject.level.format.is_text:  # whose things may be scaled, or stand on 3D floors
+        yield from _in_each_other(subject, placed)

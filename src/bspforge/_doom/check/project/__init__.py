@@ -1,0 +1,1 @@
+"""What a map is played with: the game, and the project's art and things."""
