@@ -111,7 +111,7 @@ def test_check_finds_a_leak_and_sweeps_no_void(forge, tmp_path):
         return bspforge.check(tmp_path / "map.wad").maps[0]
 
     sound = checked(built.wad)
-    assert not sound.findings
+    assert {finding.kind for finding in sound.findings} <= {"no-exit"}
     # The first room's east wall is replaced by a second copy of its west one.
     west = next(seg for seg in built.segs if seg.line == 0)
     segs = b"".join(struct.pack("<6H", *(west if s.line == 2 else s)) for s in built.segs)
@@ -197,7 +197,8 @@ def test_opposite_lines_on_one_partition_each_keep_their_thing(forge, form, tmp_
     assert [built.sector_at(point) for point in ((50, 50), (150, 150))] == [low, high]
     (tmp_path / "map.wad").write_bytes(pack_wad(built.wad))
     options = bspforge.CheckOptions(no_limits=True)
-    assert not bspforge.check(tmp_path / "map.wad", options).maps[0].findings
+    findings = bspforge.check(tmp_path / "map.wad", options).maps[0].findings
+    assert {finding.kind for finding in findings} <= {"no-exit"}
 
 
 def scatter_things(rng, patchwork):

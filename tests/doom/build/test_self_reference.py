@@ -176,4 +176,6 @@ def test_a_bridge_is_in_no_lump_and_troubles_no_other_stage(forge, tmp_path, opt
     assert (built.sector_at((388, 386)), built.sector_at((388, 382))) == (POOL, HALL)
     (tmp_path / "map.wad").write_bytes(pack_wad(built.wad))
     (checked,) = bspforge.check(tmp_path / "map.wad").maps
-    assert {finding.kind for finding in checked.findings} - {"node-format"} == {"unclosed-sector"}
+    assert {finding.kind for finding in checked.findings} - {"node-format", "no-exit"} == {
+        "unclosed-sector"
+    }

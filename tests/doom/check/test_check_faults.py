@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, strategies
 
 from bspforge import check
+from bspforge._base.record import changed
 from bspforge._doom.check.options import CheckOptions
 from kit.random_maps import Patchwork, pillars, scribble, seeds, turned
 from mapkit import Drawing, corridor, doorway, pack_wad, rectangle
@@ -24,6 +25,8 @@ def checked(tmp_path_factory):
     def run(wad, game=None, no_limits=False, **replaced):
         path.write_bytes(pack_wad([(name, replaced.get(name, data)) for name, data in wad]))
         (result,) = check(path, CheckOptions(game=game, no_limits=no_limits, step=1024)).maps
+        # The maps here are drawn without an exit.
+        result = changed(result, findings=tuple(f for f in result.findings if f.kind != "no-exit"))
         kinds = {}
         for finding in result.findings:
             kinds.setdefault(finding.kind, []).append(finding)

@@ -137,7 +137,7 @@ def test_a_map_is_made_from_nothing(tmp_path, form):
     assert (report.name, report.format, report.notices) == ("MAP07", form, ())
     lumps = maps_in(read_wad(tmp_path / "new.wad"))["MAP07"]
     check_port_map(PortMap(lumps)) if form == "udmf" else check(Built(lumps))
-    assert bspforge.check(tmp_path / "new.wad").maps[0].findings == ()
+    assert [f.kind for f in bspforge.check(tmp_path / "new.wad").maps[0].findings] == ["no-exit"]
 
 
 @pytest.mark.parametrize(
