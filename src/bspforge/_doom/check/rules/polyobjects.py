@@ -44,7 +44,7 @@ def faults(subject: Subject) -> Iterator[Fault]:
     placed = placing["anchor"].keys() | placing["start spot"].keys()
     outlines: dict[int, list[Action]] = defaultdict(list)
     for action, special in known_actions(subject):
-        if special.tag != "polyobject":
+        if special.tag != "polyobject" or (action.owner == "thing" and special.trigger == "always"):
             continue
         args = dict(zip(special.args, action.args, strict=False))
         mirror = args.get("mirror")
