@@ -1,0 +1,158 @@
+"""How often `check` says that a real map cannot be finished, and whether it misses a lost key."""
+
+import argparse
+import re
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from copy import copy
+from pathlib import Path
+
+from bspforge import BspforgeError, _core
+from bspforge._doom.check.options import CheckOptions
+from bspforge._doom.check.rules import progress
+from bspforge._doom.check.subject import Subject, read_subject
+from bspforge._doom.games.specials import line_meanings
+from bspforge._doom.map.entries import MapEntry, load_maps
+from bspforge._doom.map.exits import find_exits
+from bspforge._doom.progress.course import can_be_followed
+from measure import print_table
+
+POOL = _core.Pool(1)
+
+
+def entries_in(path: Path) -> Iterator[MapEntry]:
+    """A project's file for one map is named for its slot, which decides what its bosses do."""
+    try:
+        entries = load_maps(path, None)
+    except BspforgeError:
+        return
+    slot = re.search(r"(MAP\d\d|[EC]\dM\d)$", path.stem.upper())
+    if slot and len(entries) == 1:
+        entries[0].name = slot[1].replace("C", "E")
+    yield from entries
+
+
+def ports_of(subject: Subject) -> tuple[str, ...]:
+    is_doom = subject.game.name == "doom" and subject.level.has_doom_specials
+    return ("id24",) if is_doom else subject.ports
+
+
+def is_single_player(subject: Subject) -> bool:
+    """Whether it has a start, monsters and an exit."""
+    present = subject.level.thing_types()
+    exits = find_exits(subject.level, subject.game.name, ports_of(subject))
+    monsters = [n for n in present & subject.thing_types.keys() if subject.thing_types[n].monster]
+    return 1 in present and bool(monsters) and bool(exits.linedefs or exits.sectors or exits.things)
+
+
+def is_needed(subject: Subject, colour: str) -> bool:
+    """Whether every way to an exit leads through a shut sector that only this key moves.
+
+    This shares nothing with the rule but the tables. It goes by whole sectors, and takes every
+    two-sided line and every teleporter as passable, so it finds only some of the needed keys.
+    """
+    level, ports = subject.level, ports_of(subject)
+    tagged, beside, locks = defaultdict(set), defaultdict(set), defaultdict(set)
+    for sector, tag in enumerate(level.sectors.column("tag")):
+        tagged[tag].add(sector)
+    sides, tags = subject.sectors.tolist(), level.tags()
+    for (front, back), number, tag in zip(
+        sides, level.linedefs.column("special"), tags, strict=True
+    ):
+        if min(front, back) >= 0:
+            beside[front].add(back)
+            beside[back].add(front)
+        for special in line_meanings(number, ports):
+            named = {back} if special.trigger == "manual" else tagged[tag] if tag else set()
+            if special.action == "teleport" and special.tag == "line":
+                named = {
+                    s for pair, other in zip(sides, tags, strict=True) if other == tag for s in pair
+                }
+            if special.action == "teleport":
+                beside[front] |= named
+            else:
+                for sector in named:
+                    locks[sector].add(special.key.partition(" ")[0])
+    floors, ceilings = map(level.sectors.column, ("floor", "ceiling"))
+    shut = {s for s, keys in locks.items() if keys == {colour} and ceilings[s] <= floors[s]}
+    shut -= tagged[666] | tagged[667]
+    things = zip(*map(level.things.column, ("x", "y", "type")), strict=True)
+    starts = _core.sectors_at(subject.drawn_map, [(x, y) for x, y, kind in things if kind == 1])
+    reached = set(starts)
+    for sector in starts:
+        fresh = beside[sector] - reached - shut
+        reached |= fresh
+        starts += fresh
+    exits = find_exits(level, subject.game.name, ports)
+    ends = {*exits.sectors, *(sector for line in exits.linedefs for sector in sides[line])} - {-1}
+    return not exits.things and reached.isdisjoint(ends)
+
+
+def without_keys(subject: Subject, options: CheckOptions) -> Iterator[tuple[str, Subject]]:
+    """For each colour that has a key and a lock, the map without those keys."""
+    level, types = subject.level, subject.thing_types
+    numbers = level.linedefs.values("special") if level.has_effects else ()
+    locks = {s.key.partition(" ")[0] for n in numbers for s in line_meanings(n, ports_of(subject))}
+    kinds = level.things.column("type")
+    colours = [types[n].key.partition(" ")[0] if n in types else "" for n in kinds]
+    for colour in sorted(locks.intersection(colours) - {""}):
+        entry = copy(subject.entry)
+        kept = (level.things.record(i) for i, each in enumerate(colours) if each != colour)
+        entry.revise({"THINGS": b"".join(kept)})
+        yield colour, read_subject(entry, POOL, options)
+
+
+def distinct_maps(paths: list[Path], options: CheckOptions) -> Iterator[tuple[str, Subject]]:
+    """A map that shares half of its lines with an earlier one is a version of it, and is left out."""
+    owners: dict[bytes, str] = {}
+    for path in paths:
+        for entry in entries_in(path):
+            try:
+                subject = read_subject(entry, POOL, options)
+            except BspforgeError:
+                continue
+            lines = {line.tobytes() for line in subject.ends}
+            shared = Counter(owners[line] for line in lines & owners.keys())
+            if 2 * max(shared.values(), default=0) < len(lines) and is_single_player(subject):
+                label = f"{path} {entry.name}"
+                owners |= dict.fromkeys(lines - owners.keys(), label)
+                yield label, subject
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", type=Path, nargs="+", help="WADs, or folders of them")
+    parser.add_argument("--keys", action="store_true", help="also take each key away")
+    arguments = parser.parse_args()
+    found = (sorted(path.rglob("*.[wW][aA][dD]")) or [path] for path in arguments.paths)
+    options, counts, seconds = CheckOptions(), Counter(), 0.0
+    for label, subject in distinct_maps([path for paths in found for path in paths], options):
+        text = bytes(subject.entry.data("TEXTMAP"))
+        if not can_be_followed(subject.level, progress.rules_of(subject), text):
+            counts["maps that are not followed"] += 1
+            continue
+        started = time.process_time()
+        faults = list(progress.faults(subject))
+        seconds += time.process_time() - started
+        counts["maps"] += 1
+        counts.update(f"maps with `{kind}`" for kind in {fault.kind for fault in faults})
+        for fault in faults:
+            print(f"{label}: {fault.kind}: {fault.finding().message}")
+        if not arguments.keys or any(fault.kind == "unreachable-exit" for fault in faults):
+            continue
+        for colour, robbed in without_keys(subject, options):
+            caught = any(
+                fault.kind == "unreachable-exit" and "secret exit" not in fault.text
+                for fault in progress.faults(robbed)
+            )
+            group = "needed keys" if is_needed(subject, colour) else "other keys"
+            counts.update([group, *[f"{group} caught"] * caught])
+            if group == "needed keys" and not caught:
+                print(f"{label}: missed: the {colour} key")
+    print_table([{"count": name, "": count} for name, count in sorted(counts.items())])
+    print(f"The rule took {seconds:.1f} s.")
+
+
+if __name__ == "__main__":
+    main()

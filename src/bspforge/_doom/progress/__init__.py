@@ -1,0 +1,1 @@
+"""How far a player can get in a map. When in doubt, a player can."""
