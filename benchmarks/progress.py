@@ -2,11 +2,14 @@
 
 import argparse
 import re
+import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from copy import copy
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
 
 from bspforge import BspforgeError, _core
 from bspforge._doom.check.options import CheckOptions
