@@ -6,6 +6,7 @@ import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from copy import copy
 from pathlib import Path
 
@@ -13,27 +14,29 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
 
 from bspforge import BspforgeError, _core
 from bspforge._doom.check.options import CheckOptions
+from bspforge._doom.check.project.files import open_project
 from bspforge._doom.check.rules import progress
 from bspforge._doom.check.subject import Subject, read_subject
 from bspforge._doom.games.specials import line_meanings
-from bspforge._doom.map.entries import MapEntry, load_maps
+from bspforge._doom.map.entries import load_maps
 from bspforge._doom.map.exits import find_exits
+from bspforge._doom.map.model import Map
 from bspforge._doom.progress.course import can_be_followed
 from measure import print_table
 
 POOL = _core.Pool(1)
 
 
-def entries_in(path: Path) -> Iterator[MapEntry]:
+def subjects_in(path: Path, options: CheckOptions) -> Iterator[Subject]:
     """A project's file for one map is named for its slot, which decides what its bosses do."""
-    try:
+    with suppress(BspforgeError), open_project(str(path), options) as project:
         entries = load_maps(path, None)
-    except BspforgeError:
-        return
-    slot = re.search(r"(MAP\d\d|[EC]\dM\d)$", path.stem.upper())
-    if slot and len(entries) == 1:
-        entries[0].name = slot[1].replace("C", "E")
-    yield from entries
+        slot = re.search(r"(MAP\d\d|[EC]\dM\d)$", path.stem.upper())
+        if slot and len(entries) == 1:
+            entries[0].name = slot[1].replace("C", "E")
+        for entry in entries:
+            with suppress(BspforgeError):
+                yield read_subject(entry, POOL, options, project)
 
 
 def ports_of(subject: Subject) -> tuple[str, ...]:
@@ -92,7 +95,7 @@ def is_needed(subject: Subject, colour: str) -> bool:
     return not exits.things and reached.isdisjoint(ends)
 
 
-def without_keys(subject: Subject, options: CheckOptions) -> Iterator[tuple[str, Subject]]:
+def without_keys(subject: Subject) -> Iterator[tuple[str, Subject]]:
     """For each colour that has a key and a lock, the map without those keys."""
     level, types = subject.level, subject.thing_types
     numbers = level.linedefs.values("special") if level.has_effects else ()
@@ -103,22 +106,18 @@ def without_keys(subject: Subject, options: CheckOptions) -> Iterator[tuple[str,
         entry = copy(subject.entry)
         kept = (level.things.record(i) for i, each in enumerate(colours) if each != colour)
         entry.revise({"THINGS": b"".join(kept)})
-        yield colour, read_subject(entry, POOL, options)
+        yield colour, read_subject(entry, POOL, project=subject.project)
 
 
 def distinct_maps(paths: list[Path], options: CheckOptions) -> Iterator[tuple[str, Subject]]:
     """A map that shares half of its lines with an earlier one is a version of it, and is left out."""
     owners: dict[bytes, str] = {}
     for path in paths:
-        for entry in entries_in(path):
-            try:
-                subject = read_subject(entry, POOL, options)
-            except BspforgeError:
-                continue
+        for subject in subjects_in(path, options):
             lines = {line.tobytes() for line in subject.ends}
             shared = Counter(owners[line] for line in lines & owners.keys())
             if 2 * max(shared.values(), default=0) < len(lines) and is_single_player(subject):
-                label = f"{path} {entry.name}"
+                label = f"{path} {subject.entry.name}"
                 owners |= dict.fromkeys(lines - owners.keys(), label)
                 yield label, subject
 
@@ -144,7 +143,7 @@ def main() -> None:
             print(f"{label}: {fault.kind}: {fault.finding().message}")
         if not arguments.keys or any(fault.kind == "unreachable-exit" for fault in faults):
             continue
-        for colour, robbed in without_keys(subject, options):
+        for colour, robbed in without_keys(subject):
             caught = any(
                 fault.kind == "unreachable-exit" and "secret exit" not in fault.text
                 for fault in progress.faults(robbed)

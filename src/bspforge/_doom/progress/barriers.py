@@ -16,9 +16,12 @@ _VERBS = {"walk": "crossed", "use": "reached", "shoot": "shot"}
 
 
 class Barrier(NamedTuple):
+    """It is `movable` if some line would take it away."""
+
     text: str
     linedefs: tuple[int, ...] = ()
     sectors: tuple[int, ...] = ()
+    movable: bool = False
 
 
 class Barriers:
@@ -36,19 +39,22 @@ class Barriers:
                     self._unused[sector].append(trigger)
         self._first = self._first_obstacles()
 
-    def before(self, regions: Iterable[int]) -> Barrier:
-        """The first obstacle on the least obstructed way to any of these."""
-        ways = [self._first[region] for region in regions if region in self._first]
-        return self._described(min(ways)[1]) if ways else Barrier("no way leads there")
+    def before(self, regions: Iterable[int], depth: int = 1) -> Barrier:
+        """The first obstacle on the least obstructed way to any of these.
 
-    def before_line(self, trigger: Trigger) -> Barrier:
+        If a line would move it, what bars the way to that line is added, to this `depth`.
+        """
+        ways = [self._first[region] for region in regions if region in self._first]
+        return self._described(min(ways)[1], depth) if ways else Barrier("no way leads there")
+
+    def before_line(self, trigger: Trigger, depth: int = 1) -> Barrier:
         regions, line = self._regions, trigger.linedef
         sides = [2 * edge for edge in regions.edges_of.get(line, [])]
         sides += [side + 1 for side in sides if trigger.how != "use"]
         for side in sides:
             if regions.region[side] in self._play.player.reached:
-                return self._described(side)
-        return self.before(regions.region[side] for side in sides)
+                return self._described(side, depth)
+        return self.before((regions.region[side] for side in sides), depth)
 
     def _obstacle(self, side: int) -> str:
         player = self._play.player
@@ -91,10 +97,12 @@ class Barriers:
                 heapq.heappush(pending, (cost + more, side, there))
         return found
 
-    def _described(self, side: int) -> Barrier:
+    def _described(self, side: int, depth: int) -> Barrier:
         regions, player = self._regions, self._play.player
         line, obstacle = regions.linedef[side >> 1], self._obstacle(side)
-        if obstacle in ("wall", ""):
+        if not obstacle:
+            return Barrier(f"linedef {line} has no effect", (line,))
+        if obstacle == "wall":
             return Barrier(f"linedef {line} cannot be crossed", (line,))
         sectors = self._sectors_at(side)
         movers = [(sector, each) for sector in sectors for each in self._unused.get(sector, ())]
@@ -114,13 +122,16 @@ class Barriers:
             return Barrier(text, lines, tuple(sectors[:1]))
         sector, trigger = movers[0]
         moved = "it" if text.startswith(f"sector {sector} ") else f"sector {sector}"
-        text += f", and linedef {trigger.linedef}, which moves {moved}, {self._lack(trigger)}"
-        return Barrier(text, tuple(dict.fromkeys([*lines, trigger.linedef])), (sector,))
+        text += f", and linedef {trigger.linedef}, which moves {moved}, "
+        lines = tuple(dict.fromkeys([*lines, trigger.linedef]))
+        if not opens(trigger.key, self._play.keys):
+            return Barrier(text + self._lacking(trigger.key), lines, (sector,), movable=True)
+        text += f"cannot be {_VERBS[trigger.how]}"
+        if depth and (cause := self.before_line(trigger, depth - 1)).sectors != (sector,):
+            text, lines = f"{text}: {cause.text}", tuple(dict.fromkeys(lines + cause.linedefs))
+        return Barrier(text, lines, (sector,), movable=True)
 
-    def _lack(self, trigger: Trigger) -> str:
-        play, lock = self._play, trigger.key
-        if opens(lock, play.keys):
-            return f"cannot be {_VERBS[trigger.how]}"
+    def _lacking(self, lock: str) -> str:
         name = {"any": "a key"}.get(lock, f"{lock} keys" if "all" in lock else f"the {lock} key")
-        is_placed = opens(lock, {thing.type.key for thing in play.things} - {""})
+        is_placed = opens(lock, {thing.type.key for thing in self._play.things} - {""})
         return f"needs {name}, which {'cannot be reached' if is_placed else 'the map lacks'}"

@@ -38,7 +38,7 @@ class Rules(Record):
     """Attributes:
     ports: The tables of specials, of which the first that has a number counts.
     jumps: The port lets the player jump and crouch.
-    modded: The project changes what monsters' deaths do.
+    modded: The project changes what things, or their deaths, do.
     """
 
     game: Game

@@ -38,11 +38,15 @@ def _exits(course: Course) -> list[Goal]:
     ]
 
 
+def _is_key(thing: Thing) -> bool:
+    return bool(thing.type.key) and not thing.type.patched
+
+
 def _goals(course: Course, things: list[Thing]) -> list[Goal]:
     present = {thing.number for thing in things}
     return [
         *(goal for goal in _exits(course) if goal.owner != "thing" or goal.record in present),
-        *(Goal("key", "thing", thing.number) for thing in things if thing.type.key),
+        *(Goal("key", "thing", thing.number) for thing in things if _is_key(thing)),
         *(Goal("secret", "sector", i) for i, special in course.specials.items() if special.secret),
     ]
 
@@ -84,6 +88,8 @@ def _explained(play: Playthrough, goals: list[Goal]) -> Iterator[tuple[Goal, Bar
             barrier = barriers.before([places[goal.record]])
         if "exit" not in goal.kind:
             yield goal, barrier
+        elif course.rules.modded and not barrier.movable:
+            continue  # no way there was meant, so a death may end the map instead
         elif goal.kind not in exits or (barrier.linedefs and not exits[goal.kind][1].linedefs):
             exits[goal.kind] = goal, barrier
     yield from exits.values()

@@ -73,6 +73,11 @@ class Playthrough:
                 self._move([(sector, Move("ceiling", "lowest ceiling", -4))])
             if special.exit_below or "exit" in special.kills:
                 self._agenda.add(partial(self._end_in, sector, special.kills or "exit"))
+        if any(thing.type.patched for thing in course.things):
+            # A changed thing may be a key, or drop one, that the map does not otherwise hold.
+            placed = {thing.type.key.partition(" ")[0] for thing in course.things}
+            known = {kind.key for kind in course.rules.types.values()} - {""}
+            self.keys |= {key for key in known if key.partition(" ")[0] not in placed}
         *dolls, start = (thing for thing in self.things if thing.type.number == PLAYER_STARTS[0])
         self.player.enter(start.region)
         for doll in dolls:

@@ -161,10 +161,13 @@ class Player(Walker):
         passed = {below}
         for region in flown:
             for side in regions.ways[region]:
-                if (other := regions.region[side ^ 1]) in passed or regions.solid[side >> 1]:
+                if (other := regions.region[side ^ 1]) == below or regions.solid[side >> 1]:
                     continue
                 awaited.add(other)
                 if other not in self.reached:
+                    continue
+                top = self.top(other)
+                if top < feet and other in passed:
                     continue
                 x0, y0, x1, y1 = segment = regions.segment[side >> 1]
                 dx = max(min(x0, x1) - east, west - max(x0, x1), 0)
@@ -173,13 +176,13 @@ class Player(Walker):
                 near, far = regions.sector[side], regions.sector[side ^ 1]
                 if near != GAP and min(ceilings[near], ceilings[far]) < least + self.height:
                     continue
-                if (top := self.top(other)) < least:
+                if top >= least:
+                    gap = min(distance(segment, each) for each in targets) - span
+                    if top >= feet + _fall_over(gap):
+                        return set()
+                elif other not in passed:
                     passed.add(other)
                     flown.append(other)
-                elif top >= feet + _fall_over(
-                    min(distance(segment, each) for each in targets) - span
-                ):
-                    return set()
         return awaited
 
     def within(

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from bspforge._base.findings import Fault, warning
+from bspforge._doom.check.actions import place, sector_places
+from bspforge._doom.check.deaths import has_custom_deaths
 from bspforge._doom.check.subject import Subject, rounded
 from bspforge._doom.games.things import EASY, HARD, MEDIUM
 from bspforge._doom.progress.course import ALL_SKILLS, Course, Rules, can_be_followed
 from bspforge._doom.progress.goals import Goal, Missed, missed_goals
 
 _SKILL_NUMBERS = {EASY: (1, 2), MEDIUM: (3,), HARD: (4, 5)}
+
+Places = dict[int, tuple[int, int]]
 
 
 def rules_of(subject: Subject) -> Rules:
@@ -19,6 +21,7 @@ def rules_of(subject: Subject) -> Rules:
         ports=subject.ports,
         types=subject.thing_types,
         jumps=subject.target == "zdoom",
+        modded=has_custom_deaths(subject),
     )
 
 
@@ -29,17 +32,15 @@ def _in_skills(skills: int) -> str:
     return f" in skills {', '.join(map(str, others))} and {last}" if others else f" in skill {last}"
 
 
-def _place(subject: Subject, goal: Goal) -> tuple[int, int] | None:
+def _place(subject: Subject, goal: Goal, of_sectors: Places) -> tuple[int, int] | None:
     if goal.owner == "thing":
-        things = subject.level.things
-        return things.get(goal.record, "x"), things.get(goal.record, "y")
+        return place(subject.level, goal.record)
     if goal.owner == "linedef":
         return rounded(subject.ends[goal.record].mean(0))
-    middles = subject.ends[np.any(subject.sectors == goal.record, axis=1)].mean(1)
-    return min(map(rounded, middles), default=None)
+    return of_sectors.get(goal.record)
 
 
-def _fault(subject: Subject, missed: Missed) -> Fault:
+def _fault(subject: Subject, missed: Missed, at: tuple[int, int] | None) -> Fault:
     goal, barrier = missed.goal, missed.barrier
     name = goal.kind
     if goal.kind == "key":
@@ -48,11 +49,14 @@ def _fault(subject: Subject, missed: Missed) -> Fault:
     records = {"linedefs": barrier.linedefs, "sectors": barrier.sectors, "things": ()}
     records[f"{goal.owner}s"] = tuple(dict.fromkeys([goal.record, *records[f"{goal.owner}s"]]))
     kind = f"unreachable-{goal.kind.split()[-1]}"
-    return warning(kind, f"{text}, {goal.owner} {goal.record},", _place(subject, goal), **records)
+    return warning(kind, f"{text}, {goal.owner} {goal.record},", at, **records)
 
 
 def faults(subject: Subject) -> Iterator[Fault]:
     rules = rules_of(subject)
-    if can_be_followed(subject.level, rules, bytes(subject.entry.data("TEXTMAP"))):
-        for missed in missed_goals(Course(subject.level, rules)):
-            yield _fault(subject, missed)
+    if not can_be_followed(subject.level, rules, bytes(subject.entry.data("TEXTMAP"))):
+        return
+    missed = missed_goals(Course(subject.level, rules))
+    places = sector_places(subject) if missed else {}
+    for each in missed:
+        yield _fault(subject, each, _place(subject, each.goal, places))
