@@ -20,7 +20,6 @@ from bspforge._doom.check.subject import Subject, read_subject
 from bspforge._doom.games.specials import line_meanings
 from bspforge._doom.map.entries import load_maps
 from bspforge._doom.map.exits import find_exits
-from bspforge._doom.map.model import Map
 from bspforge._doom.progress.course import can_be_followed
 from measure import print_table
 
@@ -110,7 +109,7 @@ def without_keys(subject: Subject) -> Iterator[tuple[str, Subject]]:
 
 
 def distinct_maps(paths: list[Path], options: CheckOptions) -> Iterator[tuple[str, Subject]]:
-    """A map that shares half of its lines with an earlier one is a version of it, and is left out."""
+    """A map that shares half of its lines with an earlier one is only a version of it."""
     owners: dict[bytes, str] = {}
     for path in paths:
         for subject in subjects_in(path, options):

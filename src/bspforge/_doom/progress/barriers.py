@@ -81,7 +81,7 @@ class Barriers:
             yield from ((_MOVABLE, side, there) for there in self._play.destinations(trigger))
 
     def _first_obstacles(self) -> dict[int, tuple[int, int]]:
-        """For each region beyond reach, the cost of the way there and the side where it is barred."""
+        """For each region beyond reach, the way's cost and the side where it is barred."""
         reached = self._play.player.reached
         pending = [
             way for region in reached for way in self._steps(region) if way[2] not in reached
@@ -117,7 +117,7 @@ class Barriers:
             text = f"the opening at linedef {line} is only {room} high"
         else:
             text = f"sector {sectors[0]} is shut"
-        lines = () if line == GAP else (line,)
+        lines: tuple[int, ...] = () if line == GAP else (line,)
         if not movers:
             return Barrier(text, lines, tuple(sectors[:1]))
         sector, trigger = movers[0]

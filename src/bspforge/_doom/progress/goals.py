@@ -29,10 +29,12 @@ class Missed(NamedTuple):
 
 def _exits(course: Course) -> list[Goal]:
     exits = find_exits(course.level, course.rules.game.name, course.ports)
+    listed = set(exits.linedefs)
     secret = {each.linedef for each in course.triggers if each.special.secret}
     kills = {i: special.kills for i, special in course.specials.items() if "exit" in special.kills}
+    lines = [each.linedef for each in course.triggers if each.linedef in listed]
     return [
-        *(Goal("secret exit" if i in secret else "exit", "linedef", i) for i in exits.linedefs),
+        *(Goal("secret exit" if i in secret else "exit", "linedef", i) for i in lines),
         *(Goal(kills.get(i, "exit"), "sector", i) for i in exits.sectors),
         *(Goal("exit", "thing", i) for i in exits.things),
     ]

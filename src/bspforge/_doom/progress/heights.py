@@ -84,7 +84,8 @@ class Layout:
     def _stairs(self, special: LineSpecial, firsts: Iterable[int]) -> Iterable[tuple[int, Move]]:
         """Which branch the engines take varies, so every step may get as far as the last."""
         floors, flats = self.drawn["floor"], self._flats
-        any_flat, seen = special.any_flat or bool(special.args), set()
+        any_flat = special.any_flat or bool(special.args)
+        seen: set[int] = set()
         for first in firsts:
             steps = [first]
             for step in steps:

@@ -29,7 +29,8 @@ def cross(a: Floats, b: Floats) -> Floats:
 def firsts(groups: Ints, ranks: Floats) -> Ints:
     """The index of the lowest rank in each group."""
     order = np.lexsort((ranks, groups))
-    return order[np.diff(groups[order], prepend=-1) != 0]
+    found: Ints = order[np.diff(groups[order], prepend=-1) != 0]
+    return found
 
 
 def equal_pairs(wanted: Ints, keys: Ints) -> tuple[Ints, Ints] | None:

@@ -50,6 +50,8 @@ class Playthrough:
         # A doll is taken to be pushed wherever it fits, and a monster to fly.
         self._dolls = Walker(*setting, game.climb, game.height)
         self._monsters = Walker(*setting, FAR, _SHORTEST_MONSTER)
+        self._landings = [thing for thing in things if thing.type.role == "destination"]
+        self._with_monsters = {thing.region for thing in things if thing.type.monster}
         self.keys: set[str] = set()
         self.fired: set[int] = set()
         self.locked: dict[int, Trigger] = {}
@@ -90,7 +92,7 @@ class Playthrough:
         for death in boss_deaths(course.rules.game.name, course.level.name):
             if bosses := [thing for thing in self.things if thing.type.number == death.thing]:
                 later(partial(self._kill, death, bosses))
-        later(self._listen)
+        later(self._start_listening)
 
     def _arm(self, trigger: Trigger) -> None:
         special = trigger.special
@@ -101,7 +103,7 @@ class Playthrough:
         elif trigger.how == "shoot":
             self._agenda.add(partial(self._shoot, trigger))
         else:
-            walkers = [] if special.monsters_only else [self.player]
+            walkers: list[Walker] = [] if special.monsters_only else [self.player]
             walkers += [self._dolls] * bool(
                 walkers and trigger.how == "walk" and self._dolls.reached
             )
@@ -114,7 +116,8 @@ class Playthrough:
         return self._regions.edges_of.get(linedef, [])
 
     def _cross(self, trigger: Trigger, walker: Walker) -> Iterable[int]:
-        region, awaited = self._regions.region, []
+        region = self._regions.region
+        awaited: list[int] = []
         from_front_only = trigger.special.action == "teleport"
         for edge in self._edges(trigger.linedef):
             for side in (2 * edge,) if from_front_only else (2 * edge, 2 * edge + 1):
@@ -128,7 +131,8 @@ class Playthrough:
         return awaited
 
     def _use(self, trigger: Trigger, walker: Walker) -> Iterable[int]:
-        regions, awaited = self._regions, set()
+        regions = self._regions
+        awaited: set[int] = set()
         for edge in self._edges(trigger.linedef):
             # ZDoom lets some lines be used from behind.
             for side in (2 * edge, 2 * edge + 1)[: 1 + bool(trigger.special.args)]:
@@ -179,9 +183,10 @@ class Playthrough:
             return [
                 regions.region[2 * e + b] for n in lines for e in self._edges(n) for b in (0, 1)
             ]
-        landings = [thing for thing in self.things if thing.type.role == "destination"]
-        if teleporter.special.args:
-            return [thing.region for thing in landings if teleporter.tag in (0, thing.id)]
+        landings = self._landings
+        if teleporter.special.args:  # ZDoom takes any thing with the id if no landing has it
+            named = [thing for thing in self.things if thing.id == teleporter.tag]
+            return [thing.region for thing in (named if teleporter.tag else landings)]
         # Which sector holds a landing in the void is up to the tree.
         inside = {region for sector in teleporter.sectors for region in regions.of_sector[sector]}
         found = [thing.region for thing in landings if thing.region in inside]
@@ -245,43 +250,53 @@ class Playthrough:
         )
 
     def _connected(self, sectors: Iterable[int]) -> set[int]:
-        """With all the sectors that openings join them to."""
+        """With all the sectors that openings join them to, but for those already in earshot."""
         found = set(pending := list(sectors))
         for sector in pending:
-            fresh = [other for other in self._open_beside(sector) if other not in found]
-            found.update(fresh)
+            fresh = set(self._open_beside(sector)) - found - self._in_earshot
+            found |= fresh
             pending += fresh
         return found
 
-    def _listen(self) -> Iterable[int]:
-        """Spread the player's noise, which goes by whole sectors, and wake the monsters in it."""
+    def _listen(self, sector: int) -> Iterable[int]:
+        """Wait for the player's noise, which goes by whole sectors, to get to a silent one."""
         regions = self._regions
-        visited = {sector for region in self.player.reached for sector in regions.sectors[region]}
-        heard = self._connected(visited)
-        for sector in heard - self._in_earshot:
-            for region in regions.of_sector[sector]:
-                self._agenda.wake(region)
-        self._in_earshot = heard
+        if sector in self._in_earshot:
+            return ()
+        if not self.visits(sector) and self._in_earshot.isdisjoint(self._open_beside(sector)):
+            near = (sector, *self.course.layout.beside[sector])
+            return [region for each in near for region in regions.of_sector[each]]
+        heard = self._connected([sector])
+        self._in_earshot |= heard
+        for region in {region for each in heard for region in regions.of_sector[each]}:
+            self._agenda.wake(region)
+            if region in self._with_monsters:
+                self._monsters.enter(region)
+        return ()
+
+    def _start_listening(self) -> Iterable[int]:
+        """Most maps are finished without it, so this is a slow task."""
+        regions = self._regions
         for thing in self.things:
-            sectors = regions.sectors[thing.region]
-            is_woken = thing.type.monster and not heard.isdisjoint(sectors)
-            if is_woken or (thing.type.shootable and not self.course.conveyors.isdisjoint(sectors)):
+            is_carried = not self.course.conveyors.isdisjoint(regions.sectors[thing.region])
+            if thing.type.shootable and is_carried:
                 self._monsters.enter(thing.region)
-        silent = [i for i in range(len(regions.of_sector)) if i not in heard]
-        borders = {*silent}.union(*(self.course.layout.beside[i] for i in silent))
-        return [region for sector in borders for region in regions.of_sector[sector]]
+        for sector in range(len(regions.of_sector)):
+            self._agenda.add(partial(self._listen, sector))
+        return ()
 
     def _kill(self, death: BossDeath, bosses: list[Thing]) -> Iterable[int]:
         """A boss may die if it can be shot at, or if anything moves where it is shut in."""
-        regions, awaited, alive = self._regions, set(), 0
+        regions, alive = self._regions, 0
+        awaited: set[int] = set()
         for boss in bosses:
             sectors = regions.sectors[boss.region]
-            if not sectors or sectors[0] in self._in_earshot:
+            if not sectors or not self._in_earshot.isdisjoint(sectors):
                 continue
-            lair = self._connected(sectors)
-            if lair.isdisjoint(self._moved | self.course.conveyors):
+            shut_in = self._connected(sectors)
+            if shut_in.isdisjoint(self._moved | self.course.conveyors):
                 alive += 1
-                awaited.update(region for sector in lair for region in regions.of_sector[sector])
+                awaited.update(region for sector in shut_in for region in regions.of_sector[sector])
         # Only a monster waits for the rest of its kind before it ends the map.
         if alive == len(bosses) or (alive and (death.special or bosses[0].type.monster)):
             return awaited

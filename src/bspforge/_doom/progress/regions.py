@@ -5,6 +5,7 @@ linedefs, and narrow gaps. Edge n has the *sides* 2n, its front, and 2n + 1.
 """
 
 from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 
@@ -25,7 +26,8 @@ def _stopping_sides(level: Map, sectors: Ints, solid: Bools, game: Game) -> Bool
     floors, ceilings = numbers(level.sectors, "floor", "ceiling")[sectors].transpose(2, 0, 1)
     shut = solid | (ceilings.min(1) - floors.max(1) < game.height)
     stops: Bools = shut[:, None] | (floors[:, ::-1] - floors > game.climb)
-    return stops & (sectors != VOID) & (ceilings - floors >= game.height)
+    stops &= (sectors != VOID) & (ceilings - floors >= game.height)
+    return stops
 
 
 def _with_gaps(points: Floats, lines: Ints, gaps: Gaps) -> tuple[Floats, Ints, Ints]:
@@ -84,14 +86,14 @@ def _grouped(keys: Ints, values: Ints, count: int) -> list[list[int]]:
     pairs = np.unique(keys << 32 | values)
     bounds = np.searchsorted(pairs >> 32, np.arange(count + 1)).tolist()
     flat = (pairs & 0xFFFFFFFF).tolist()
-    return [flat[first:stop] for first, stop in zip(bounds, bounds[1:], strict=False)]
+    return [flat[first:stop] for first, stop in pairwise(bounds)]
 
 
 class Regions:
     """The map must have a linedef with a length.
 
     Attributes:
-        region, sector, vertex: For each side. It runs from that vertex with its region on the right.
+        region, sector, vertex: For each side. It runs from that vertex, its region on the right.
         linedef, segment, solid, narrow: For each edge. A narrow one is shorter than a body is wide.
         ways: For each region, its sides that have another region behind them.
         sectors: For each region. It has several around a self-referencing or unclosed sector.
@@ -143,7 +145,7 @@ class Regions:
         self._around = _grouped(tips, np.tile(sectors[free], 2), len(points))
 
         fields = ["special"] if level.has_args else ["special", "tag"]
-        marked = (numbers(level.linedefs, *fields) > 0).any(1)
+        marked = numbers(level.linedefs, *fields).max(axis=1) > 0
         self.edges_of: dict[int, list[int]] = defaultdict(list)
         for edge in np.flatnonzero(~is_gap & marked[drawn[owners]]).tolist():
             self.edges_of[self.linedef[edge]].append(edge)

@@ -66,7 +66,7 @@ class Walker:
         return min(ceilings[near], ceilings[far]) - max(floors[near], floors[far])
 
     def obstacle(self, side: int, feet: float) -> str:
-        """What stops it at a side, with its feet so high: "wall", "opening", "step", "gap" or ""."""
+        """What stops it at a side, its feet so high: "wall", "opening", "step", "gap" or ""."""
         regions = self._regions
         if regions.solid[side >> 1]:
             return "wall"
