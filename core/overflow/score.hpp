@@ -1,7 +1,8 @@
 // A smooth measure of how much a tree's views overflow the renderer's limits.
 #pragma once
 
-#include "render_limits/sweep.hpp"
+#include "base/context.hpp"
+#include "render_limits/sampling.hpp"
 
 namespace bspforge::overflow {
 

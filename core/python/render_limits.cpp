@@ -7,13 +7,21 @@
 namespace bspforge::python {
 namespace {
 
-using ViewRow = std::tuple<int32_t, int32_t, int32_t, int32_t, int32_t, render_limits::Counts>;
+using ViewRow =
+    std::tuple<int32_t, int32_t, int32_t, int32_t, int32_t, int32_t, render_limits::Counts>;
+using AreaRow = std::pair<ViewRow, std::tuple<int32_t, int32_t, int32_t, int32_t>>;
 
 ViewRow row_of(const render_limits::Sample& sample) {
   const render_limits::View& view = sample.view;
-  return {view.at.x >> 16, view.at.y >> 16,
-          view.eye >> 16,  view.angle >> render_limits::kAngleShift,
-          view.doors,      sample.counts};
+  return {
+      view.at.x >> 16, view.at.y >> 16, view.eye >> 16, view.angle >> render_limits::kAngleShift,
+      view.doors,      view.state,      sample.counts};
+}
+
+std::vector<ViewRow> view_rows(const std::vector<render_limits::Sample>& samples) {
+  std::vector<ViewRow> rows;
+  std::ranges::transform(samples, std::back_inserter(rows), row_of);
+  return rows;
 }
 
 }  // namespace
@@ -24,19 +32,18 @@ void bind_render_limits(nb::module_& m) {
   nb::class_<Surfaces>(m, "Surfaces", "What the renderer knows of a map, apart from its tree.");
   m.def(
       "make_surfaces",
-      [](const Map& map, nb::bytes vertices, nb::bytes sidedefs, nb::bytes shut, nb::bytes open,
-         int32_t eye, int32_t height, int32_t stored_drawsegs) {
+      [](const Map& map, nb::bytes vertices, nb::bytes sidedefs,
+         const std::vector<std::pair<nb::bytes, nb::bytes>>& rows, int32_t eye, int32_t height,
+         int32_t stored_drawsegs) {
+        std::vector<State> states;
+        for (const auto& [shut, open] : rows)
+          states.push_back({rows_of<Sector>(shut), rows_of<Sector>(open)});
         return std::shared_ptr<Surfaces>(
-            new Surfaces{map,
-                         rows_of<Position>(vertices),
-                         rows_of<Sidedef>(sidedefs),
-                         {rows_of<Sector>(shut), rows_of<Sector>(open)},
-                         eye,
-                         height,
-                         stored_drawsegs});
+            new Surfaces{map, rows_of<Position>(vertices), rows_of<Sidedef>(sidedefs),
+                         with_marks(std::move(states)), eye, height, stored_drawsegs});
       },
-      "map"_a, "vertices"_a, "sidedefs"_a, "shut"_a, "open"_a, "eye"_a, "height"_a,
-      "stored_drawsegs"_a, "Takes rows of int32; see core/render_limits/surfaces.hpp.");
+      "map"_a, "vertices"_a, "sidedefs"_a, "states"_a, "eye"_a, "height"_a, "stored_drawsegs"_a,
+      "Takes rows of int32; see core/render_limits/surfaces.hpp.");
 
   nb::class_<RenderTree>(m, "RenderTree", "A tree as the renderer walks it.");
   m.def(
@@ -50,7 +57,27 @@ void bind_render_limits(nb::module_& m) {
       [](const Surfaces& surfaces, const RenderTree& tree, int16_t x, int16_t y, uint8_t angle,
          bool open) { return row_of(look(surfaces, tree, x, y, angle, open ? kOpen : kShut)); },
       "surfaces"_a, "tree"_a, "x"_a, "y"_a, "angle"_a, "open"_a,
-      "One view: x, y, eye height, angle in 256ths, whether doors are open, and the four counts.");
+      "One view: x, y, eye height, angle in 256ths, whether doors are open, the state, and the "
+      "four counts.");
+  m.def(
+      "look_later",
+      [](const Surfaces& surfaces, const RenderTree& tree, int16_t x, int16_t y, uint8_t angle) {
+        return view_rows(look_later(surfaces, tree, x, y, angle));
+      },
+      "surfaces"_a, "tree"_a, "x"_a, "y"_a, "angle"_a,
+      "That view in the states after the first, wherever a player can stand there.");
+  m.def(
+      "movers_in_view",
+      [](const Surfaces& surfaces, const RenderTree& tree, const ViewRow& row) {
+        const auto& [x, y, eye, angle, doors, state, counts] = row;
+        Renderer renderer(surfaces);
+        renderer.count(
+            tree,
+            {{x * kOne, y * kOne}, eye * kOne, Angle(angle) << kAngleShift, Doors(doors), state});
+        return renderer.movers();
+      },
+      "surfaces"_a, "tree"_a, "view"_a,
+      "The sectors that move and have a part in its counts; some more than once.");
 
   nb::class_<Sweep>(m, "Sweep", "The counts of views from all over a map.")
       .def_prop_ro(
@@ -68,11 +95,21 @@ void bind_render_limits(nb::module_& m) {
           "worst",
           [](const Sweep& s) {
             std::array<std::vector<ViewRow>, kResources> rows;
-            for (int r = 0; r < kResources; ++r)
-              std::ranges::transform(s.worst[r], std::back_inserter(rows[r]), row_of);
+            std::ranges::transform(s.worst, rows.begin(), view_rows);
             return rows;
           },
-          "For each count, the worst views, in the form that `look` returns.");
+          "For each count, the worst views, in the form that `look` returns.")
+      .def_prop_ro(
+          "areas",
+          [](const Sweep& s) {
+            std::array<std::vector<AreaRow>, kResources> rows;
+            for (int r = 0; r < kResources; ++r) {
+              for (const auto& [worst, box] : s.areas[r])
+                rows[r].push_back({row_of(worst), {box.low.x, box.low.y, box.high.x, box.high.y}});
+            }
+            return rows;
+          },
+          "For each count, the areas that overflow: the worst view, and the box's corners.");
   bind_waitable<Task<Sweep>>(m, "SweepTask", "A sweep in progress.")
       .def("progress", &Task<Sweep>::progress)
       .def("result", &Task<Sweep>::result, nb::rv_policy::reference_internal, WithoutGil());

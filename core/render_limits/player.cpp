@@ -17,16 +17,20 @@ Fixed eye_in(const Surfaces& surfaces, const Sector& sector) {
 
 }  // namespace
 
+bool is_in_void(const Surfaces& surfaces, Position at) {
+  return surfaces.locator.sector_at(to_point(at)) == kNone;
+}
+
 Fixed eye_at(const Surfaces& surfaces, const RenderTree& render_tree, Position at, Doors doors) {
-  return eye_in(surfaces, surfaces.sectors[doors][render_tree.subsector_at(at).sector]);
+  return eye_in(surfaces, surfaces.states[0][doors][render_tree.subsector_at(at).sector]);
 }
 
 std::optional<Fixed> standing_eye_at(const Surfaces& surfaces, const RenderTree& render_tree,
-                                     Position at, Doors doors) {
-  const std::vector<Sector>& sectors = surfaces.sectors[doors];
+                                     Position at, Doors doors, int32_t state) {
+  const std::vector<Sector>& sectors = surfaces.states[state][doors];
   const RenderTree::Subsector& subsector = render_tree.subsector_at(at);
   const Sector& own = sectors[subsector.sector];
-  if (!own.reachable) return std::nullopt;
+  if (!(own.marks & Sector::kReachable)) return std::nullopt;
   const Point centre = to_point(at);
   for (const RenderTree::Seg& seg :
        std::span(render_tree.segs).subspan(subsector.first, subsector.count)) {
@@ -53,7 +57,7 @@ std::optional<Fixed> standing_eye_at(const Surfaces& surfaces, const RenderTree&
   if (blocked || floor > own.floor + kStep || ceiling - floor < surfaces.height)
     return std::nullopt;
   // A subsector's segs need not enclose it, so the point may still be in the void.
-  if (surfaces.locator.sector_at(centre) == kNone) return std::nullopt;
+  if (is_in_void(surfaces, at)) return std::nullopt;
   return eye_in(surfaces, own);
 }
 

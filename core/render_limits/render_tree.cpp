@@ -14,6 +14,7 @@ bool RenderTree::Node::is_behind(Position p) const {
 }
 
 RenderTree::RenderTree(const Surfaces& surfaces, const Tree& tree) {
+  constexpr int32_t kManySegs = 24;
   const auto position = [&](size_t vertex) {
     if (vertex < surfaces.vertices.size()) return surfaces.vertices[vertex];
     const Point added = tree.vertices.at(vertex - surfaces.vertices.size());
@@ -27,6 +28,9 @@ RenderTree::RenderTree(const Surfaces& surfaces, const Tree& tree) {
   subsectors.reserve(tree.subsectors.size());
   for (const auto& [count, first] : tree.subsectors) {
     subsectors.push_back({first, count, surfaces.map.sector_of(tree.segs.at(first).side())});
+    if (count <= kManySegs) continue;
+    subsectors.back().run = int32_t(runs.size());
+    add_run(first, count);
   }
   const auto fixed = [](const Tree::Bounds& b) {
     const auto whole = [](int32_t v) { return int16_t(v) * kOne; };
@@ -39,6 +43,26 @@ RenderTree::RenderTree(const Surfaces& surfaces, const Tree& tree) {
                      {fixed(bounds[0]), fixed(bounds[1])},
                      children});
   }
+}
+
+RenderTree::Bounds RenderTree::add_run(int32_t first, int32_t count) {
+  const size_t index = runs.size();
+  runs.emplace_back();
+  Bounds all{INT32_MIN, INT32_MAX, INT32_MAX, INT32_MIN};
+  const auto add = [&](const Bounds& b) {
+    all = {std::max(all.top, b.top), std::min(all.bottom, b.bottom), std::min(all.left, b.left),
+           std::max(all.right, b.right)};
+  };
+  if (count > Run::kShort) {
+    add(add_run(first, count / 2));
+    add(add_run(first + count / 2, count - count / 2));
+  } else {
+    for (int32_t i = first; i < first + count; ++i) {
+      for (Position p : {segs.at(i).from, segs.at(i).to}) add({p.y, p.y, p.x, p.x});
+    }
+  }
+  runs[index] = {all, first, count, int32_t(runs.size())};
+  return all;
 }
 
 const RenderTree::Subsector& RenderTree::subsector_at(Position p) const {

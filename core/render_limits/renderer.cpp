@@ -14,15 +14,12 @@ struct Renderer::Wall {
 };
 
 Renderer::Renderer(const Surfaces& surfaces)
-    : surfaces_(surfaces), tables_(surfaces.tables), places_(4 * surfaces.sectors[kShut].size()) {
-  for (size_t i = 0; i < surfaces.sectors[kShut].size(); ++i) {
-    is_door_.push_back(surfaces.sectors[kShut][i] != surfaces.sectors[kOpen][i]);
-  }
-}
+    : surfaces_(surfaces), tables_(surfaces.tables), places_(surfaces.planes) {}
 
 void Renderer::begin(const View& view) {
   constexpr int32_t kScreenEdges = 2;
-  sectors_ = surfaces_.sectors[view.doors].data();
+  sectors_ = surfaces_.states[view.state][view.doors].data();
+  movers_.clear();
   frame_.view = view;
   frame_.counts = {0, 0, frame_.solid_segs = kScreenEdges, 0};
   frame_.met_door = false;
@@ -33,7 +30,8 @@ void Renderer::begin(const View& view) {
 }
 
 void Renderer::resume(const Frame& frame) {
-  sectors_ = surfaces_.sectors[frame.view.doors].data();
+  sectors_ = surfaces_.states[frame.view.state][frame.view.doors].data();
+  movers_.clear();
   frame_ = frame;
   for (size_t i = 0; i < frame.planes.size(); ++i) places_[frame.planes[i].kind] = int32_t(i);
 }
@@ -45,6 +43,7 @@ Angle Renderer::angle_to(Position p) const {
 // The columns between two angles that are less than half a turn apart, clipped to the field of view
 // as in R_AddLine.
 Renderer::Span Renderer::project(Angle left, Angle right) const {
+  ++projections_;
   const Angle width = left - right, half = tables_.half_field();
   const Angle from_right_edge = left - frame_.view.angle + half;
   const Angle from_left_edge = half - (right - frame_.view.angle);
@@ -55,8 +54,8 @@ Renderer::Span Renderer::project(Angle left, Angle right) const {
           tables_.column(half - std::min(from_left_edge, 2 * half))};
 }
 
-// Follows R_CheckBBox.
-bool Renderer::may_show(const RenderTree::Bounds& box) const {
+// Follows R_CheckBBox, with the box widened by `margin` on each side.
+bool Renderer::may_show(const RenderTree::Bounds& box, Angle margin) const {
   const Position at = frame_.view.at;
   const bool west = at.x <= box.left, east = !west && at.x >= box.right;
   const bool north = at.y >= box.top, south = !north && at.y <= box.bottom;
@@ -66,9 +65,23 @@ bool Renderer::may_show(const RenderTree::Bounds& box) const {
                                west || (north && !east) ? box.top : box.bottom});
   const Angle right = angle_to({south || (east && !north) ? box.right : box.left,
                                 east || (north && !west) ? box.top : box.bottom});
-  if (left - right >= kHalf) return true;
-  const Span span = project(left, right);
+  if (left - right + 2 * margin >= kHalf) return true;
+  const Span span = project(left + margin, right - margin);
   return frame_.solid.next_gap(span.first) < span.stop;
+}
+
+// Whether the engine would draw no seg that lies in the box, whatever it rounds. Its angles are
+// good to a thousandth of a radian, except to points that are very near, or so far that a number
+// wraps.
+bool Renderer::is_surely_hidden(const RenderTree::Bounds& box) const {
+  constexpr int64_t kNear = 16 * kOne, kSlopeWraps = 8192 * kOne, kOffsetWraps = INT32_MAX;
+  constexpr Angle kMargin = 1 << 21;
+  const int64_t x = frame_.view.at.x, y = frame_.view.at.y;
+  const int64_t across = std::max(x - box.left, box.right - x);
+  const int64_t up = std::max(y - box.bottom, box.top - y);
+  return std::max({box.left - x, x - box.right, box.bottom - y, y - box.top}) >= kNear &&
+         std::min(across, up) < kSlopeWraps && std::max(across, up) < kOffsetWraps &&
+         !may_show(box, kMargin);
 }
 
 // Follows R_FindPlane.
@@ -80,11 +93,17 @@ int32_t Renderer::find_plane(int32_t kind) {
   return place = int32_t(frame_.planes.size() - 1);
 }
 
+const Sector& Renderer::meet(int32_t number) {
+  const Sector& sector = sectors_[number];
+  frame_.met_door |= (sector.marks & Sector::kDoor) != 0;
+  if (sector.marks & Sector::kMoves) movers_.push_back(number);
+  return sector;
+}
+
 // Follows R_Subsector.
 void Renderer::visit(const RenderTree& render_tree, const RenderTree::Subsector& subsector) {
-  const Sector& sector = sectors_[subsector.sector];
+  const Sector& sector = meet(subsector.sector);
   const Fixed eye = frame_.view.eye;
-  frame_.met_door |= is_door_[subsector.sector];
   const int32_t floor = sector.floor * kOne < eye ? find_plane(sector.floor_plane) : kNone;
   const int32_t ceiling =
       sector.ceiling * kOne > eye || sector.sky ? find_plane(sector.ceiling_plane) : kNone;
@@ -92,9 +111,24 @@ void Renderer::visit(const RenderTree& render_tree, const RenderTree::Subsector&
   ceiling_ = ceiling == kNone ? nullptr : &frame_.planes[ceiling].used;
   first_floor_ = floor_;
   first_ceiling_ = ceiling_;
-  for (seg_ = subsector.first; seg_ < subsector.first + subsector.count; ++seg_)
-    add_seg(render_tree.segs[seg_], sector);
+  if (subsector.run == kNone) {
+    add_segs(render_tree, subsector.first, subsector.count, sector);
+  } else {
+    // The engine tries every seg. Leaving out those that it would not draw changes no count.
+    for (int32_t i = subsector.run; i < render_tree.runs[subsector.run].after;) {
+      const RenderTree::Run& run = render_tree.runs[i];
+      const bool is_hidden = is_surely_hidden(run.bounds);
+      if (!is_hidden && run.count <= RenderTree::Run::kShort)
+        add_segs(render_tree, run.first, run.count, sector);
+      i = is_hidden ? run.after : i + 1;
+    }
+  }
   frame_.counts[kSolidSegs] = std::max(frame_.counts[kSolidSegs], frame_.solid_segs);
+}
+
+void Renderer::add_segs(const RenderTree& render_tree, int32_t first, int32_t count,
+                        const Sector& front) {
+  for (seg_ = first; seg_ < first + count; ++seg_) add_seg(render_tree.segs[seg_], front);
 }
 
 // Follows R_AddLine, R_ClipSolidWallSegment and R_ClipPassWallSegment.
@@ -106,9 +140,8 @@ void Renderer::add_seg(const RenderTree::Seg& seg, const Sector& front) {
   int32_t x = solid.next_gap(first);
   if (x >= stop) return;
 
-  const Sector* back = seg.sidedef.behind == kNone ? nullptr : &sectors_[seg.sidedef.behind];
+  const Sector* back = seg.sidedef.behind == kNone ? nullptr : &meet(seg.sidedef.behind);
   if (back) {
-    frame_.met_door |= is_door_[seg.sidedef.behind];
     const bool flush =
         back->floor == front.floor && back->ceiling == front.ceiling && front.floor < front.ceiling;
     const bool alike =

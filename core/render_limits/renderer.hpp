@@ -17,6 +17,7 @@ struct View {
   Fixed eye;
   Angle angle;
   Doors doors;
+  int32_t state = 0;
 };
 
 // The renderer's state part of the way through a view.
@@ -61,6 +62,13 @@ class Renderer {
   void resume(const Frame& frame);
   const Frame& frame() const { return frame_; }
 
+  // The sectors marked kMoves that the view has met, some more than once. No other that moves has a
+  // part in its counts.
+  const std::vector<int32_t>& movers() const { return movers_; }
+
+  // How many boxes and segs it has projected in all its views, which is a measure of their cost.
+  int64_t projections() const { return projections_; }
+
   // Walks the tree as R_RenderBSPNode does. Calls enter(child) before each node and subsector that
   // the engine visits.
   template <typename Enter>
@@ -90,8 +98,11 @@ class Renderer {
 
   Angle angle_to(Position p) const;
   Span project(Angle left, Angle right) const;
-  bool may_show(const RenderTree::Bounds& bounds) const;
+  bool may_show(const RenderTree::Bounds& bounds, Angle margin = 0) const;
+  bool is_surely_hidden(const RenderTree::Bounds& bounds) const;
+  const Sector& meet(int32_t sector);
   void visit(const RenderTree& render_tree, const RenderTree::Subsector& subsector);
+  void add_segs(const RenderTree& render_tree, int32_t first, int32_t count, const Sector& front);
   void add_seg(const RenderTree::Seg& seg, const Sector& front);
   Wall wall_of(const RenderTree::Seg& seg, Angle left, const Sector& front,
                const Sector* back) const;
@@ -109,7 +120,8 @@ class Renderer {
   std::vector<Trace>* traces_ = nullptr;
   Columns spare_floor_, spare_ceiling_;
   std::vector<int32_t> places_;  // for each kind of plane, where it may be among the frame's
-  std::vector<bool> is_door_;
+  std::vector<int32_t> movers_;
+  mutable int64_t projections_ = 0;
   std::vector<std::pair<const RenderTree::Bounds*, int32_t>> pending_;
 };
 

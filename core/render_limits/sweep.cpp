@@ -1,12 +1,12 @@
 #include "render_limits/sweep.hpp"
 
 #include "base/splitmix.hpp"
+#include "render_limits/block.hpp"
 
 namespace bspforge::render_limits {
 namespace {
 
-constexpr int kAnglesPerPlace = 8, kTriesPerSide = 4;
-constexpr size_t kCellsPerTask = 256;
+constexpr size_t kBlocksPerTask = 16;
 
 // How many peaks to take, and how far apart. More are refined by hill climbing than are reported,
 // since the highest sample is often not on the highest peak. Many more are refined when the count
@@ -17,12 +17,6 @@ struct PeakSelection {
 };
 constexpr PeakSelection kReported{5, 192}, kUsual{12, 192}, kThorough{64, 48};
 constexpr int kClimbingViews = 250;
-
-Position position_in(const Grid& grid, size_t cell, int32_t x, int32_t y) {
-  const auto fixed = [](int32_t units) { return std::min(units, 32767) * kOne; };
-  return {fixed(grid.origin.x + int32_t(cell % grid.columns) * grid.step + x),
-          fixed(grid.origin.y + int32_t(cell / grid.columns) * grid.step + y)};
-}
 
 // The best samples of a resource that are far from any better one.
 std::vector<Sample> peaks_of(std::vector<Sample> samples, Resource resource,
@@ -57,58 +51,31 @@ Sample climb(const Surfaces& surfaces, const RenderTree& render_tree, Sample bes
     View view = best.view;
     view.at = {moved(view.at.x, 0), moved(view.at.y, 1)};
     view.angle += Angle(jitter(2, 20)) << kAngleShift;
-    const std::optional<Fixed> eye = standing_eye_at(surfaces, render_tree, view.at, view.doors);
+    const std::optional<Fixed> eye =
+        standing_eye_at(surfaces, render_tree, view.at, view.doors, view.state);
     if (!eye) continue;
     view.eye = *eye;
     const Counts& counts = renderer.count(render_tree, view);
     if (counts[resource] >= best.counts[resource]) best = {view, counts};
   }
-  // The view is reported with doors shut if its count is as high that way.
-  if (const auto eye = standing_eye_at(surfaces, render_tree, best.view.at, kShut)) {
-    const View shut{best.view.at, *eye, best.view.angle, kShut};
-    const Counts& counts = renderer.count(render_tree, shut);
-    if (counts[resource] >= best.counts[resource]) best = {shut, counts};
+  // The view is reported with doors shut, and as the map starts, if its count is as high that way.
+  const View found = best.view;
+  for (const auto& [doors, state] : {std::pair(kShut, found.state), {kOpen, 0}, {kShut, 0}}) {
+    const auto eye = standing_eye_at(surfaces, render_tree, found.at, doors, state);
+    if (!eye || (doors == kOpen && found.state == 0)) continue;
+    const View view{found.at, *eye, found.angle, doors, state};
+    const Counts& counts = renderer.count(render_tree, view);
+    if (counts[resource] >= best.counts[resource]) best = {view, counts};
   }
   return best;
 }
 
+void add_heat(Sweep& sweep, size_t cell, int resource, const Sample& sample) {
+  uint16_t& heat = sweep.heat[cell][resource];
+  heat = std::max(heat, uint16_t(std::clamp(sample.counts[resource], 1, 0xFFFF)));
+}
+
 }  // namespace
-
-Grid::Grid(const Map& map, int32_t cell_size) : step(cell_size) {
-  Box box;
-  for (const Linedef& linedef : map.linedefs) box.add(in_units(box_of(linedef.line)));
-  origin = box.low;
-  columns = (box.high.x - origin.x) / step + 1;
-  rows = (box.high.y - origin.y) / step + 1;
-}
-
-void sample_cell(const Surfaces& surfaces, const RenderTree& render_tree, const Grid& grid,
-                 size_t cell, uint64_t seed, Renderer& renderer, std::vector<Sample>& samples) {
-  const uint64_t bits = splitmix64(splitmix64(seed) + cell);
-  // In a narrow place the first point may be too near a wall.
-  for (int i = 0; i < kTriesPerSide * kTriesPerSide; ++i) {
-    const auto offset = [&](int shift, int part) {
-      const int32_t start = seed ? int32_t((bits >> shift & 0xFFFF) % grid.step) : grid.step / 2;
-      return (start + part * grid.step / kTriesPerSide) % grid.step;
-    };
-    Position at =
-        position_in(grid, cell, offset(16, i % kTriesPerSide), offset(32, i / kTriesPerSide));
-    if (seed) at = {at.x + kOne / 2, at.y + kOne / 4};
-    const std::array eyes{standing_eye_at(surfaces, render_tree, at, kShut),
-                          standing_eye_at(surfaces, render_tree, at, kOpen)};
-    if (!eyes[kShut] && !eyes[kOpen]) continue;
-    for (int k = 0; k < kAnglesPerPlace; ++k) {
-      const Angle angle = Angle(bits + k * 256 / kAnglesPerPlace) << kAngleShift;
-      for (Doors doors : {kShut, kOpen}) {
-        if (!eyes[doors]) continue;
-        const View view{at, *eyes[doors], angle, doors};
-        samples.push_back({view, renderer.count(render_tree, view)});
-        if (!renderer.frame().met_door) break;
-      }
-    }
-    return;
-  }
-}
 
 Sweep sweep(const Surfaces& surfaces, const RenderTree& render_tree, int32_t step,
             const Counts& limits, const Context& context) {
@@ -117,30 +84,29 @@ Sweep sweep(const Surfaces& surfaces, const RenderTree& render_tree, int32_t ste
   result.heat.resize(grid.size());
   struct Part {
     int64_t views = 0, overflowing = 0;
-    std::array<std::vector<Sample>, kResources> peaks;
+    std::array<std::vector<Sample>, kResources> peaks, past_limit;
   };
-  std::vector<Part> parts(grid.size() / kCellsPerTask + 1);
-  context.progress.expect(grid.size());
-  context.pool.for_ranges(grid.size(), kCellsPerTask, [&](size_t begin, size_t end) {
-    Part& part = parts[begin / kCellsPerTask];
-    Renderer renderer(surfaces);
-    std::vector<Sample> samples;
-    for (size_t cell = begin; cell < end; ++cell) {
-      context.pool.throw_if_closed();
-      samples.clear();
-      sample_cell(surfaces, render_tree, grid, cell, 0, renderer, samples);
-      if (samples.empty()) continue;
-      part.views += std::ssize(samples);
-      for (const Sample& sample : samples) part.overflowing += overflows(sample.counts, limits);
-      for (int r = 0; r < kResources; ++r) {
-        const Sample& top =
-            *std::ranges::max_element(samples, {}, [r](const Sample& s) { return s.counts[r]; });
-        result.heat[cell][r] = uint16_t(std::clamp(top.counts[r], 1, 0xFFFF));
-        part.peaks[r].push_back(top);
+  constexpr int32_t kSide = BlockSweeper::kSide;
+  const size_t across = (grid.columns + kSide - 1) / kSide;
+  const size_t blocks = across * ((grid.rows + kSide - 1) / kSide);
+  std::vector<Part> parts(blocks / kBlocksPerTask + 1);
+  context.progress.expect(blocks);
+  context.pool.for_ranges(blocks, kBlocksPerTask, [&](size_t begin, size_t end) {
+    Part& part = parts[begin / kBlocksPerTask];
+    BlockSweeper sweeper(surfaces, render_tree, grid, limits, context.pool);
+    std::vector<CellPeaks> cells;
+    for (size_t block = begin; block < end; ++block)
+      sweeper.sweep(int32_t(block % across) * kSide, int32_t(block / across) * kSide, cells);
+    part.views = sweeper.views;
+    part.overflowing = sweeper.overflowing;
+    for (int r = 0; r < kResources; ++r) {
+      for (const auto& [cell, samples] : cells) {
+        add_heat(result, cell, r, samples[r]);
+        part.peaks[r].push_back(samples[r]);
+        if (samples[r].counts[r] > limits[r]) part.past_limit[r].push_back(samples[r]);
       }
-    }
-    for (int r = 0; r < kResources; ++r)
       part.peaks[r] = peaks_of(std::move(part.peaks[r]), Resource(r), kThorough);
+    }
     context.progress.advance(end - begin);
   });
 
@@ -149,9 +115,11 @@ Sweep sweep(const Surfaces& surfaces, const RenderTree& render_tree, int32_t ste
     result.overflowing += part.overflowing;
   }
   for (int r = 0; r < kResources; ++r) {
-    std::vector<Sample> peaks;
-    for (const Part& part : parts)
+    std::vector<Sample> peaks, past_limit;
+    for (const Part& part : parts) {
       peaks.insert(peaks.end(), part.peaks[r].begin(), part.peaks[r].end());
+      past_limit.insert(past_limit.end(), part.past_limit[r].begin(), part.past_limit[r].end());
+    }
     peaks = peaks_of(std::move(peaks), Resource(r), kThorough);
     const double load = peaks.empty() ? 0 : double(peaks[0].counts[r]) / limits[r];
     if (load > 1 || load < 0.75)
@@ -160,6 +128,16 @@ Sweep sweep(const Surfaces& surfaces, const RenderTree& render_tree, int32_t ste
       context.pool.throw_if_closed();
       peaks[i] = climb(surfaces, render_tree, peaks[i], Resource(r), step);
     });
+    // Climbed peaks go first, so that on a tie an area's worst view is one of `worst`.
+    std::vector<Sample> climbed;
+    for (const Sample& peak : peaks) {
+      add_heat(result, grid.cell_at(peak.view.at), r, peak);
+      if (peak.counts[r] > limits[r]) climbed.push_back(peak);
+    }
+    result.views += std::ssize(climbed);
+    result.overflowing += std::ssize(climbed);
+    past_limit.insert(past_limit.begin(), climbed.begin(), climbed.end());
+    result.areas[r] = areas_of(std::move(past_limit), Resource(r), grid);
     result.worst[r] = peaks_of(std::move(peaks), Resource(r), kReported);
   }
   return result;
@@ -170,6 +148,24 @@ Sample look(const Surfaces& surfaces, const RenderTree& render_tree, int16_t x, 
   const Position at{x * kOne, y * kOne};
   const View view{at, eye_at(surfaces, render_tree, at, doors), Angle(angle) << kAngleShift, doors};
   return {view, Renderer(surfaces).count(render_tree, view)};
+}
+
+std::vector<Sample> look_later(const Surfaces& surfaces, const RenderTree& render_tree, int16_t x,
+                               int16_t y, uint8_t angle) {
+  const Position at{x * kOne, y * kOne};
+  Renderer renderer(surfaces);
+  std::vector<Sample> samples;
+  for (int32_t state = 1; state < std::ssize(surfaces.states); ++state) {
+    const Place place{at,
+                      {standing_eye_at(surfaces, render_tree, at, kShut, state),
+                       standing_eye_at(surfaces, render_tree, at, kOpen, state)},
+                      state,
+                      angle};
+    look_from(place, 0, render_tree, renderer, [&](const Sample& sample) {
+      if (!renderer.movers().empty()) samples.push_back(sample);
+    });
+  }
+  return samples;
 }
 
 }  // namespace bspforge::render_limits

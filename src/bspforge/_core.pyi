@@ -312,7 +312,7 @@ def scan_text(text: bytes | memoryview, schema: Sequence[TextBlock], most_record
 class Surfaces:
     """What the renderer knows of a map, apart from its tree."""
 
-def make_surfaces(map: Map, vertices: bytes, sidedefs: bytes, shut: bytes, open: bytes, eye: int, height: int, stored_drawsegs: int) -> Surfaces:
+def make_surfaces(map: Map, vertices: bytes, sidedefs: bytes, states: Sequence[tuple[bytes, bytes]], eye: int, height: int, stored_drawsegs: int) -> Surfaces:
     """Takes rows of int32; see core/render_limits/surfaces.hpp."""
 
 class RenderTree:
@@ -320,9 +320,19 @@ class RenderTree:
 
 def make_render_tree(surfaces: Surfaces, segs: bytes, subsectors: bytes, nodes: bytes) -> RenderTree: ...
 
-def look(surfaces: Surfaces, tree: RenderTree, x: int, y: int, angle: int, open: bool) -> tuple[int, int, int, int, int, list[int]]:
+def look(surfaces: Surfaces, tree: RenderTree, x: int, y: int, angle: int, open: bool) -> tuple[int, int, int, int, int, int, list[int]]:
     """
-    One view: x, y, eye height, angle in 256ths, whether doors are open, and the four counts.
+    One view: x, y, eye height, angle in 256ths, whether doors are open, the state, and the four counts.
+    """
+
+def look_later(surfaces: Surfaces, tree: RenderTree, x: int, y: int, angle: int) -> list[tuple[int, int, int, int, int, int, list[int]]]:
+    """
+    That view in the states after the first, wherever a player can stand there.
+    """
+
+def movers_in_view(surfaces: Surfaces, tree: RenderTree, view: tuple[int, int, int, int, int, int, Sequence[int]]) -> list[int]:
+    """
+    The sectors that move and have a part in its counts; some more than once.
     """
 
 class Sweep:
@@ -343,8 +353,14 @@ class Sweep:
     def overflowing(self) -> int: ...
 
     @property
-    def worst(self) -> list[list[tuple[int, int, int, int, int, list[int]]]]:
+    def worst(self) -> list[list[tuple[int, int, int, int, int, int, list[int]]]]:
         """For each count, the worst views, in the form that `look` returns."""
+
+    @property
+    def areas(self) -> list[list[tuple[tuple[int, int, int, int, int, int, list[int]], tuple[int, int, int, int]]]]:
+        """
+        For each count, the areas that overflow: the worst view, and the box's corners.
+        """
 
 class SweepTask:
     """A sweep in progress."""

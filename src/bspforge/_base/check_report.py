@@ -25,7 +25,9 @@ class View(Record):
     Attributes:
         eye: Its height above zero.
         angle: Degrees anticlockwise from east.
-        doors: "shut" as the map starts, or all "open".
+        doors: "shut" as the map starts, or all "open". In a later state, that is said of the doors
+            that close again.
+        state: Empty as the map starts; otherwise such as "after linedef 12 moves a floor".
     """
 
     x: int
@@ -37,6 +39,7 @@ class View(Record):
     drawsegs: int
     solid_segs: int
     openings: int
+    state: str = ""
 
 
 class MapCheck(Record):

@@ -1,17 +1,23 @@
 """What the core needs to count the renderer's limits; see core/render_limits/surfaces.hpp."""
 
 from array import array
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 
 from bspforge import _core
 from bspforge._doom.games.engines import VIEW_LIMITS, Game
-from bspforge._doom.map.doors import Heights, open_heights, shut_heights
+from bspforge._doom.map.doors import open_heights, shut_heights
 from bspforge._doom.map.model import IMPASSABLE, TWO_SIDED, Map
 from bspforge._doom.map.reach import reachable_sectors
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from bspforge._doom.map.states.motion import Changes
+    from bspforge._doom.map.states.play import State
 
 _MOST_CELLS = 500_000
 _TEXTURES = ("upper", "lower", "middle")  # in the order of their bits
 _IMPASSABLE_MARK = 8
+_ROW = 8  # numbers for each sector; the last says whether it is in reach
 
 
 def _side_rows(level: Map, game: Game) -> bytes:
@@ -38,49 +44,77 @@ class _Numbering(dict[Hashable, int]):
         return self.setdefault(key, len(self))
 
 
-def _sector_rows(
-    level: Map, game: Game, heights: list[Heights], reachable: Collection[int], planes: _Numbering
-) -> bytes:
+class _SectorRows:
     """Floors and ceilings that the renderer would merge into one visplane get the same number."""
 
-    def plane(height: int, flat: bytes, light: int, special: int) -> int:
-        return planes[(flat, special) if flat == game.sky else (flat, special, height, light)]
+    def __init__(self, level: Map, game: Game) -> None:
+        table = level.sectors
+        self._game, self._lights = game, table.column("light")
+        self._planes, self._looks = _Numbering(), _Numbering()
+        self._changed: dict[Hashable, array[int]] = {}
+        flats = map(table.texts, ("floor_flat", "ceiling_flat"))
+        self._rest = list(zip(*flats, table.column("special"), strict=True))
+        self.shut, self.open = map(self._rows, (shut_heights(level), open_heights(level)))
 
-    table, looks, rows = level.sectors, _Numbering(), array("i")
-    flats = map(table.texts, ("floor_flat", "ceiling_flat"))
-    columns = zip(heights, *flats, table.column("light"), table.column("special"), strict=True)
-    for i, ((floor, ceiling), below, above, light, special) in enumerate(columns):
-        rows.extend(
-            (
-                floor,
-                ceiling,
-                plane(floor, below, light, special * (special in game.floor_specials)),
-                plane(ceiling, above, light, 0),
-                looks[below, light, special * game.specials_show],
-                looks[above, light],
-                above == game.sky,
-                i in reachable,
-            )
+    def _row(self, sector: int, state: tuple[int, int, bytes, bytes, int]) -> "array[int]":
+        (floor, ceiling, below, above, special), game = state, self._game
+        light = self._lights[sector]
+
+        def plane(height: int, flat: bytes, special: int) -> int:
+            key = (flat, special) if flat == game.sky else (flat, special, height, light)
+            return self._planes[key]
+
+        planes = (
+            plane(floor, below, special * (special in game.floor_specials)),
+            plane(ceiling, above, 0),
         )
-    return rows.tobytes()
+        looks = self._looks[below, light, special * game.specials_show], self._looks[above, light]
+        return array("i", (floor, ceiling, *planes, *looks, above == game.sky, False))
+
+    def _rows(self, heights: list[tuple[int, int]]) -> "array[int]":
+        rows = array("i")
+        for i, (pair, rest) in enumerate(zip(heights, self._rest, strict=True)):
+            rows += self._row(i, (*pair, *rest))
+        return rows
+
+    def packed(self, start: "array[int]", changes: "Changes", reached: Collection[int]) -> bytes:
+        rows = start[:]
+        for change in changes.items():
+            if change not in self._changed:
+                self._changed[change] = self._row(*change)
+            rows[_ROW * change[0] : _ROW * (change[0] + 1)] = self._changed[change]
+        rows[_ROW - 1 :: _ROW] = array("i", map(reached.__contains__, range(len(self._rest))))
+        return rows.tobytes()
 
 
 def make_surfaces(
-    level: Map, core_map: _core.Map, game: Game, limits: Mapping[str, int], *, everywhere: bool
+    level: Map,
+    core_map: _core.Map,
+    game: Game,
+    limits: Mapping[str, int],
+    *,
+    everywhere: bool,
+    later: "Iterable[State]" = (),
 ) -> _core.Surfaces:
-    """For a map in a binary format. `everywhere` lets the player stand in any sector."""
+    """For a map in a binary format. `everywhere` lets the player stand in any sector.
+
+    The core numbers the start as state 0, and those that come `later` from 1.
+    """
     reachable = (
         range(len(level.sectors)) if everywhere else reachable_sectors(level, game, core_map)
     )
-    planes = _Numbering()
+    rows = _SectorRows(level, game)
+    states = [(rows.packed(rows.shut, {}, reachable), rows.packed(rows.open, {}, reachable))]
+    for state in later:
+        shut = rows.packed(rows.shut, state.changes, state.reached)
+        states.append((shut, rows.packed(rows.shut, state.changes | state.doors, state.reached)))
     return _core.make_surfaces(
         core_map,
         vertices=array(
             "i", (value << 16 for value in array("h", bytes(level.vertices.data)))
         ).tobytes(),
         sidedefs=_side_rows(level, game),
-        shut=_sector_rows(level, game, shut_heights(level), reachable, planes),
-        open=_sector_rows(level, game, open_heights(level), reachable, planes),
+        states=states,
         eye=game.eye,
         height=game.height,
         stored_drawsegs=max(game.limits["drawsegs"], limits["drawsegs"]),

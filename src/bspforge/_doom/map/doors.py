@@ -8,7 +8,7 @@ from bspforge._doom.map.movers import tagged_or_timed_sectors
 
 Heights = tuple[int, int]  # floor and ceiling
 
-_LIP = 4  # a door stops this far below the lowest ceiling beside it
+LIP = 4  # a door stops this far below the lowest ceiling beside it
 
 
 def shut_heights(level: Map) -> list[Heights]:
@@ -44,8 +44,8 @@ def open_heights(level: Map) -> list[Heights]:
     for door, others in beside.items():
         floor, ceiling = shut[door]
         lowest_floor, lowest_ceiling = map(min, zip(*others, strict=True))
-        rises = lowest_ceiling - _LIP > floor
+        rises = lowest_ceiling - LIP > floor
         heights[door] = (
-            (floor, lowest_ceiling - _LIP) if rises else (min(floor, lowest_floor), ceiling)
+            (floor, lowest_ceiling - LIP) if rises else (min(floor, lowest_floor), ceiling)
         )
     return heights

@@ -42,23 +42,16 @@ def _grid(x: int, y: int, step: int, cells: Ints) -> Json:
 
 def _heat_maps(heat: Heat, check: MapCheck) -> list[Json]:
     limits = {limit.name: limit.limit for limit in check.limits}
-    maps = []
-    for name, peaks in heat.peaks.items():
-        cells, worst = peaks.astype(np.int64), check.worst[name]
-        # The search around a peak may have found more than the cell's own views did.
-        for view in worst:
-            row, column = (view.y - heat.y) // heat.step, (view.x - heat.x) // heat.step
-            if row in range(cells.shape[0]) and column in range(cells.shape[1]):
-                cells[row, column] = max(cells[row, column], getattr(view, name))
-        maps.append(
-            {
-                "name": name,
-                "limit": limits[name],
-                "grid": _grid(heat.x, heat.y, heat.step, cells),
-                "worst": [vars(view) | {"used": getattr(view, name)} for view in worst],
-            }
-        )
-    return maps
+    return [
+        {
+            "name": name,
+            "limit": limits[name],
+            "grid": _grid(heat.x, heat.y, heat.step, peaks.astype(np.int64)),
+            "worst": [vars(view) | {"used": getattr(view, name)} for view in check.worst[name]],
+            "overflows": [[view.x, view.y, view.angle] for view in heat.overflows[name]],
+        }
+        for name, peaks in heat.peaks.items()
+    ]
 
 
 def _splits(tree: TreeArrays, lines: Floats) -> Floats:

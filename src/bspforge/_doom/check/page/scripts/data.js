@@ -5,11 +5,12 @@ import { byId } from "../../../../_web/report/dom.js";
  * @typedef {{name: string, used: number, limit: number, percent: number}} Limit
  * @typedef {{kind: string, severity: string, message: string, position: Point | null}} Finding
  * @typedef {import("../../../../_web/report/pen.js").Point} Point
- * @typedef {{x: number, y: number, angle: number, doors: string, used?: number, visplanes: number,
- *   drawsegs: number, solid_segs: number, openings: number}} View
+ * @typedef {{x: number, y: number, angle: number, doors: string, state: string, used?: number,
+ *   visplanes: number, drawsegs: number, solid_segs: number, openings: number}} View
  * @typedef {{x: number, y: number, step: number, columns: number, rows: number,
  *   cells: Int32Array}} Grid In rows from the south-west corner.
- * @typedef {{name: string, limit: number, grid: Grid, worst: View[]}} Heat
+ * @typedef {{name: string, limit: number, grid: Grid, worst: View[], overflows: number[][]}} Heat
+ *   Each of `overflows` is the x, y and angle of a view that has a finding.
  */
 
 /**

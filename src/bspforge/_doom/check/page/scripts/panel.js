@@ -48,14 +48,15 @@ function choosable(entry, action) {
  * @param {Heat} [heat]
  */
 function viewRow(view, visit, heat) {
-  const { x, y, angle, doors, used = 0 } = view;
+  const { x, y, angle, doors, state, used = 0 } = view;
   const place = `(${x}, ${y}) facing ${Math.round(angle)}°`;
   const counts = /** @type {const} */ (["visplanes", "drawsegs", "solid_segs", "openings"]).map(
     (name) => `${number(view[name])} ${words(name)}`,
   );
-  const row = make("button", "entry view", place, make("span", "dim", `doors ${doors}`));
+  const when = `doors ${doors}${state && `, ${state}`}`;
+  const row = make("button", "entry view", place, make("span", "dim", when));
   if (heat) row.prepend(make("b", used > heat.limit ? "error" : "", number(used)));
-  const text = `From ${place} with doors ${doors}: ${counts.join(", ")}`;
+  const text = `From ${place} with ${when}: ${counts.join(", ")}`;
   return choosable(row, () => visit({ at: [x, y], angle, text, heat }));
 }
 
@@ -69,10 +70,9 @@ function findingRow(level, { kind, severity, message, position }, visit) {
   const row = make(position ? "button" : "p", `entry finding ${severity}`, text);
   row.title = `${severity}: ${kind}`;
   if (!position) return row;
-  // An overflow is one of the worst views, which knows the direction.
   const heat = level.heat.find(({ name }) => kind === `${name.replaceAll("_", "-")}-overflow`);
-  const view = heat?.worst.find(({ x, y }) => x === position[0] && y === position[1]);
-  return choosable(row, () => visit({ at: position, angle: view?.angle, text, heat }));
+  const view = heat?.overflows.find(([x, y]) => x === position[0] && y === position[1]);
+  return choosable(row, () => visit({ at: position, angle: view?.[2], text, heat }));
 }
 
 /**

@@ -1,0 +1,1 @@
+"""The heights and flats that play can give a map's sectors."""

@@ -1,0 +1,141 @@
+"""The states of a map as it is played: each move when it first can be made, and all in turn."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
+
+from bspforge import _core
+from bspforge._base.record import Record, changed
+from bspforge._doom.games.engines import Game
+from bspforge._doom.games.things import PLAYER_STARTS, thing_types
+from bspforge._doom.map.model import Map
+from bspforge._doom.map.states.motion import Changes, Layout, SectorState, stops
+from bspforge._doom.map.states.triggers import Trigger, find_triggers
+from bspforge._doom.map.states.walk import Paths, Walk
+
+_MOST_SECTOR_STATES = 500_000  # a map's sectors times its states
+
+
+class Step(Record):
+    """A trigger that has acted, and the sectors that it changed."""
+
+    trigger: Trigger
+    sectors: frozenset[int]
+
+
+class State(Record):
+    """Attributes:
+    steps: What leads to it, in order.
+    changes: The sectors that differ from the start.
+    doors: Those that the player can open for a while, as they then are.
+    reached: The sectors in which the player can be.
+    """
+
+    steps: tuple[Step, ...]
+    changes: Changes
+    doors: Changes
+    reached: Collection[int]
+
+
+class _Moment(Record):
+    """A state at rest, with what it takes to play on."""
+
+    state: State
+    walk: Walk
+    visited: frozenset[int]
+
+
+class _Player:
+    def __init__(self, paths: Paths, anywhere: bool) -> None:
+        self.paths, self.layout, self.anywhere = paths, paths.layout, anywhere
+
+    def sectors(self, changes: Changes) -> list[SectorState]:
+        now = self.layout.start.copy()
+        for i, state in changes.items():
+            now[i] = state
+        return now
+
+    def moment(
+        self,
+        steps: tuple[Step, ...],
+        changes: Changes,
+        places: Collection[int],
+        visited: frozenset[int],
+    ) -> _Moment:
+        now, used = self.sectors(changes), frozenset(step.trigger.group for step in steps)
+        walk = Walk(self.paths, now, range(len(now)) if self.anywhere else places, used, visited)
+        state = State(steps=steps, changes=changes, doors=walk.doors, reached=walk.reached)
+        return _Moment(state=state, walk=walk, visited=visited.union(walk.reached))
+
+    def ends(self, state: State, trigger: Trigger) -> Iterator[tuple[tuple[Step, ...], Changes]]:
+        for end in stops(trigger.action, self.layout, self.sectors(state.changes)):
+            yield (*state.steps, Step(trigger=trigger, sectors=frozenset(end))), state.changes | end
+
+    def after(self, before: _Moment, group: int) -> _Moment:
+        trigger, place = before.walk.found[group]
+        places = trigger.crossing or (place,)
+        return self.moment(*next(self.ends(before.state, trigger)), places, before.visited)
+
+    def play(self, start: int) -> Iterator[State]:
+        """Makes each lasting move once, and goes back to an earlier moment at a dead end."""
+        history = [self.moment((), {}, (start,), frozenset())]
+        tried: set[int] = set()
+        played: set[int] = set()
+        while history:
+            moment = history[-1]
+            state, found = moment.state, moment.walk.found
+            left = [g for g, (t, _) in found.items() if t.action.lasts and g not in played]
+            chosen = min(left, key=lambda group: _urgency(found[group][0]), default=None)
+            for group in [g for g in found if g not in tried and g != chosen]:
+                tried.add(group)
+                if group in left:
+                    yield self.after(moment, group).state
+                    continue
+                for steps, changes in self.ends(state, found[group][0]):
+                    doors = {i: s for i, s in state.doors.items() if i not in steps[-1].sectors}
+                    yield changed(state, steps=steps, changes=changes, doors=doors)
+            if chosen is None:
+                history.pop()
+                continue
+            tried.add(chosen)
+            played.add(chosen)
+            history.append(self.after(moment, chosen))
+            yield history[-1].state
+
+
+def _urgency(trigger: Trigger) -> tuple[bool, bool]:
+    """What shuts a way comes last. Of the rest, lines that are walked over are hardest to avoid."""
+    return trigger.action.special.way == "close", not trigger.crossing
+
+
+def play_states(
+    level: Map,
+    game: Game,
+    core_map: _core.Map,
+    ports: tuple[str, ...],
+    texture_heights: Mapping[bytes, int],
+    *,
+    everywhere: bool = False,
+) -> list[State]:
+    """For a binary map. With `everywhere`, or without a start, the player can be in any sector."""
+    xs, ys, kinds = map(level.things.column, ("x", "y", "type"))
+    numbers: dict[int, list[int]] = defaultdict(list)
+    for i, kind in enumerate(kinds):
+        numbers[kind].append(i)
+    sectors = _core.sectors_at(core_map, list(zip(xs, ys, strict=True)))
+
+    def things(kind: int) -> list[tuple[int, int]]:
+        return [(i, sectors[i]) for i in numbers[kind] if sectors[i] >= 0]
+
+    triggers = find_triggers(level, game.name, ports, things)
+    if not triggers:
+        return []
+    keys: dict[str, set[int]] = defaultdict(set)
+    for kind, thing in thing_types(game.name, "key").items():
+        for _, sector in things(kind) if thing.key else ():
+            keys[thing.key.split()[0]].add(sector)
+    paths = Paths(level, game, Layout(level, texture_heights), triggers, keys)
+    starts = [sector for _, sector in things(PLAYER_STARTS[0])]  # all but the last are dolls
+    states = _Player(paths, everywhere or not starts).play(starts[-1] if starts else 0)
+    most = _MOST_SECTOR_STATES // len(level.sectors)
+    return [state for state in islice(states, most) if state.changes]
