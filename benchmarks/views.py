@@ -6,12 +6,13 @@ import statistics
 import sys
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
 
 import bspforge
-from mapkit import maps_in, read_wad
+from mapkit import Drawing, maps_in, pack_wad, read_wad, rectangle
 from measure import Run, peer_command, print_table
 
 # Three quarters of vanilla's, for the maps that stay within those.
@@ -36,6 +37,30 @@ def speed(wad: Path) -> None:
                 "seconds": report.seconds,
                 "views a second": round(views / report.seconds),
             }
+        )
+    print_table(rows)
+
+
+def pillars(count: int) -> Drawing:
+    """A hall with pillars in rows, so that some lines of sight cross all of it."""
+    drawing, side = Drawing(), round(count**0.5)
+    hall = drawing.room(rectangle(0, 0, 160 * side + 100, 160 * side + 100))
+    for x, y in product(range(100, 160 * side, 160), repeat=2):
+        drawing.loop(rectangle(x, y, x + 32, y + 32)[::-1], hall)
+    drawing.things.append((50, 50, 0, 1))
+    return drawing
+
+
+def growth(folder: Path) -> None:
+    rows, wad = [], folder / "pillars.wad"
+    for count in 500, 1000, 2000, 4000:
+        wad.write_bytes(pack_wad(pillars(count).lumps()))
+        bspforge.build(wad)
+        started = time.process_time()
+        report = bspforge.check(wad)
+        rows.append(
+            {"pillars": count, "views": report.maps[0].views, "seconds": report.seconds}
+            | {"CPU seconds": time.process_time() - started}
         )
     print_table(rows)
 
@@ -73,8 +98,9 @@ def main() -> None:
     parser.add_argument("--peer", type=shlex.split, help="a command with {in} and {out}")
     arguments = parser.parse_args()
     speed(arguments.wad)
-    if arguments.peer:
-        with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder:
+        growth(Path(folder))
+        if arguments.peer:
             relief(arguments.wad, arguments.peer, Path(folder))
 
 

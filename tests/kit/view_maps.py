@@ -70,6 +70,22 @@ def gatehouse():
     return with_start(drawing)
 
 
+def sinking_tiles(special=23, side=14):
+    """A flat hall. A switch on its west wall, linedef 0, sinks each tile to a depth of its own."""
+    drawing = Drawing()
+    hall = drawing.room(rectangle(0, 0, 512 + 64 * side, 512 + 64 * side), ceiling=256)
+    drawing.lines[0].special, drawing.lines[0].tag = special, 1
+    for n in range(side * side):
+        x, y = 256 + 64 * (n // side), 256 + 64 * (n % side)
+        tile = drawing.sector(ceiling=256, tag=1)
+        drawing.loop(rectangle(x, y, x + 48, y + 48), tile, hall)
+        # A part of the tile, far outside the hall, has the neighbour that gives its depth.
+        drawing.loop(rectangle(x + 4000, y, x + 4048, y + 48), tile)
+        depth = drawing.sector(floor=-1 - n, ceiling=256)
+        drawing.loop(rectangle(x + 4016, y + 16, x + 4032, y + 32), depth, tile)
+    return with_start(drawing)
+
+
 def colonnade():
     """Thin pillars with gaps between them, which keep the solid segs apart."""
     drawing, chance = Drawing(), random.Random(4)

@@ -3,6 +3,7 @@
 import json
 import random
 import struct
+from itertools import product
 
 import pytest
 
@@ -149,6 +150,66 @@ def test_an_overflow_through_a_door_is_found_if_the_door_can_open(wad, works):
     worst = checked.worst["visplanes"][0]
     assert ("visplanes-overflow" in kinds(checked)) == works
     assert worst.doors == ("open" if works else "shut")
+
+
+def overflows(checked, kind="visplanes-overflow"):
+    return [finding for finding in checked.findings if finding.kind == kind]
+
+
+def test_each_overflowing_area_has_one_finding(wad):
+    drawing = Drawing()
+    for i in range(7):
+        for n in range(4 + i):
+            drawing.room(rectangle(512 * i + 32 * n, 0, 512 * i + 32 * n + 32, 256), light=100 + n)
+    checked = check(wad(drawing), limits={"visplanes": 1})
+    found = overflows(checked)
+    assert [f.position[0] // 512 for f in found] == [6, 5, 4, 3, 2, 1, 0]
+    assert found[0].amount == limits(checked)["visplanes"].used
+    assert [f.boxes for f in found[::6]] == [((3072, 0, 3392, 256),), ((0, 0, 128, 256),)]
+
+
+def test_a_peak_between_the_swept_views_counts_as_an_overflowing_view(wad):
+    path = wad(view_maps.courtyard())
+    peak = limits(check(path, step=256))["drawsegs"].used
+    roomy = {"visplanes": 999, "solid_segs": 99, "openings": 65_535}
+    checked = check(path, step=256, limits=roomy | {"drawsegs": peak * 19 // 20})
+    assert 0 < len(overflows(checked, "drawsegs-overflow")) <= checked.overflowing
+
+
+def test_a_view_that_was_asked_for_has_its_own_finding(wad):
+    checked = check(wad(stripes()), step=128, views=[(40, 100, 0)])
+    first = overflows(checked)[0]
+    assert (first.position, first.amount) == ((40, 100), checked.asked[0].visplanes)
+    assert "in the view asked for" in first.message
+
+
+def test_an_overflow_after_floors_move_names_the_line_and_the_sectors(wad):
+    path = wad(view_maps.sinking_tiles())
+    checked = check(path, step=64)
+    worst, finding = checked.worst["visplanes"][0], overflows(checked)[0]
+    assert (worst.doors, worst.state) == ("shut", "after linedef 0 moves a floor")
+    assert finding.amount == worst.visplanes > 250
+    assert worst.state in finding.message
+    assert finding.linedefs == (0,)
+    assert set(range(1, 393, 2)) >= set(finding.sectors) != set()
+    assert check(path, step=64, threads=1) == checked
+
+
+def test_a_special_that_vanilla_lacks_moves_nothing(wad):
+    checked = check(wad(view_maps.sinking_tiles(special=221)), step=128, target="vanilla")
+    assert limits(checked)["visplanes"].used < 5
+
+
+def test_a_vast_open_hall_gets_fewer_views_for_its_area(wad):
+    def views_per_pillar(side):
+        drawing = Drawing()
+        drawing.room(rectangle(0, 0, 160 * side, 160 * side))
+        for x, y in product(range(64, 160 * side, 160), repeat=2):
+            drawing.loop(rectangle(x, y, x + 32, y + 32)[::-1], 0)
+        return check(wad(with_start(drawing)), step=160).views / side**2
+
+    assert views_per_pillar(8) == 8
+    assert 1 <= views_per_pillar(48) < 6
 
 
 def test_a_place_out_of_reach_is_swept_only_on_request(wad):

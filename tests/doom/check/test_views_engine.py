@@ -60,9 +60,13 @@ def edges(path, resource, suits=lambda shut, opened: shut):
 
 def play(folder, lumps, view):
     """The player starts facing east and turns in the first tic, before anything is drawn."""
-    folder.mkdir()
-    save(folder / "view.wad", lumps | {"THINGS": struct.pack("<5h", view.x, view.y, 0, 1, 7)})
     tics = [(0, 0, round(view.angle * 256 / 360), 0)] + [(0, 0, 0, 0)] * 3
+    return play_tics(folder, lumps, view.x, view.y, tics)
+
+
+def play_tics(folder, lumps, x, y, tics):
+    folder.mkdir()
+    save(folder / "view.wad", lumps | {"THINGS": struct.pack("<5h", x, y, 0, 1, 7)})
     (folder / "view.lmp").write_bytes(demo(1, 1, tics))
     (folder / "full.cfg").write_text("screenblocks 11\n")
     (folder / "small.cfg").write_text("fullscreen 0\nwindow_width 320\nwindow_height 240\n")
@@ -134,6 +138,20 @@ def test_an_open_door_shows_it(tmp_path):
     beside = [drawing.sectors[drawing.sides[line.front].sector] for line in doorways]
     drawing.sectors[-1].ceiling = min(sector.ceiling for sector in beside) - 4
     assert_engine_agrees(tmp_path, lumps | {"SECTORS": dict(drawing.lumps())["SECTORS"]}, views)
+
+
+@pytest.mark.parametrize(("side", "pressed"), [(14, True), (14, False), (6, True)])
+def test_floors_that_a_switch_sinks(tmp_path, side, pressed):
+    """The player faces the switch on the west wall, waits for the floors, and turns round."""
+    path, lumps = built(tmp_path, view_maps.sinking_tiles(side=side))
+    x, y, wait = 32, 256 + 32 * side, [(0, 0, 0, 0)] * (side * side + 4)
+    checked = check(path, step=1024, views=[(x, y, 0)])
+    found = [f for f in checked.findings if (f.kind, f.position) == ("visplanes-overflow", (x, y))]
+    assert [f.linedefs for f in found] == [(0,)] * (side == 14)
+    assert checked.asked[0].visplanes == 2
+    tics = [(0, 0, 128, 0), (0, 0, 0, 0), (0, 0, 0, 2 * pressed), *wait, (0, 0, 128, 0), *wait[:3]]
+    log = play_tics(tmp_path / "play", lumps, x, y, tics)
+    assert ("no more visplanes" if found and pressed else f"timed {len(tics)} gametics") in log
 
 
 def stilled(lumps):

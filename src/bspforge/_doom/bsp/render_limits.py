@@ -9,10 +9,9 @@ from bspforge._doom.map.doors import open_heights, shut_heights
 from bspforge._doom.map.model import IMPASSABLE, TWO_SIDED, Map
 from bspforge._doom.map.reach import reachable_sectors
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from bspforge._doom.map.states.motion import Changes
-    from bspforge._doom.map.states.play import State
+# A sector's floor, ceiling, floor flat, ceiling flat and special.
+_Sector = tuple[int, int, bytes, bytes, int]
+_Changes = Mapping[int, _Sector]
 
 _MOST_CELLS = 500_000
 _TEXTURES = ("upper", "lower", "middle")  # in the order of their bits
@@ -56,7 +55,7 @@ class _SectorRows:
         self._rest = list(zip(*flats, table.column("special"), strict=True))
         self.shut, self.open = map(self._rows, (shut_heights(level), open_heights(level)))
 
-    def _row(self, sector: int, state: tuple[int, int, bytes, bytes, int]) -> "array[int]":
+    def _row(self, sector: int, state: _Sector) -> "array[int]":
         (floor, ceiling, below, above, special), game = state, self._game
         light = self._lights[sector]
 
@@ -73,11 +72,13 @@ class _SectorRows:
 
     def _rows(self, heights: list[tuple[int, int]]) -> "array[int]":
         rows = array("i")
-        for i, (pair, rest) in enumerate(zip(heights, self._rest, strict=True)):
-            rows += self._row(i, (*pair, *rest))
+        for i, ((floor, ceiling), (below, above, special)) in enumerate(
+            zip(heights, self._rest, strict=True)
+        ):
+            rows += self._row(i, (floor, ceiling, below, above, special))
         return rows
 
-    def packed(self, start: "array[int]", changes: "Changes", reached: Collection[int]) -> bytes:
+    def packed(self, start: "array[int]", changes: _Changes, reached: Collection[int]) -> bytes:
         rows = start[:]
         for change in changes.items():
             if change not in self._changed:
@@ -94,20 +95,22 @@ def make_surfaces(
     limits: Mapping[str, int],
     *,
     everywhere: bool,
-    later: "Iterable[State]" = (),
+    later: Iterable[tuple[_Changes, _Changes, Collection[int]]] = (),
 ) -> _core.Surfaces:
     """For a map in a binary format. `everywhere` lets the player stand in any sector.
 
-    The core numbers the start as state 0, and those that come `later` from 1.
+    The core numbers the start as state 0, and those that come `later` from 1. Each of them has
+    the sectors that differ with doors shut, and with doors open, and those that are in reach.
     """
     reachable = (
         range(len(level.sectors)) if everywhere else reachable_sectors(level, game, core_map)
     )
     rows = _SectorRows(level, game)
     states = [(rows.packed(rows.shut, {}, reachable), rows.packed(rows.open, {}, reachable))]
-    for state in later:
-        shut = rows.packed(rows.shut, state.changes, state.reached)
-        states.append((shut, rows.packed(rows.shut, state.changes | state.doors, state.reached)))
+    for shut, opened, reached in later:
+        states.append(
+            (rows.packed(rows.shut, shut, reached), rows.packed(rows.shut, opened, reached))
+        )
     return _core.make_surfaces(
         core_map,
         vertices=array(

@@ -4,8 +4,8 @@ from bspforge import _core
 from bspforge._base.check_report import View
 from bspforge._base.findings import Fault, error
 from bspforge._base.record import Record, changed
+from bspforge._doom.check.states.play import State, Step
 from bspforge._doom.games.engines import VIEW_LIMITS
-from bspforge._doom.map.states.play import State, Step
 
 Row = tuple[int, int, int, int, int, int, list[int]]  # as `_core.look` returns it
 
@@ -31,7 +31,7 @@ def _in_words(steps: list[Step]) -> str:
     if not steps:
         return ""
     trigger, others = steps[-1].trigger, len(steps) - 1
-    deed = _DEEDS.get(trigger.action.special.action, "moves a sector")
+    deed = _DEEDS.get(trigger.move.special.action, "moves a sector")
     earlier = f" and {others:,} earlier move{'s' * (others > 1)} in view" * bool(others)
     return f"after {trigger.name} {deed}{earlier}"
 

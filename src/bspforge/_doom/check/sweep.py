@@ -14,10 +14,10 @@ from bspforge._doom.bsp.node_formats import VANILLA
 from bspforge._doom.bsp.render_limits import in_order, make_surfaces, step_for
 from bspforge._doom.check.options import CheckOptions
 from bspforge._doom.check.overflows import Row, Views, overflow
+from bspforge._doom.check.states.play import play_states
 from bspforge._doom.check.subject import Subject
 from bspforge._doom.games.engines import VIEW_LIMITS
 from bspforge._doom.map.prepared import PreparedMap
-from bspforge._doom.map.states.play import play_states
 
 
 class Heat(Record):
@@ -69,9 +69,11 @@ def start_sweep(subject: Subject, options: CheckOptions) -> RunningSweep | None:
         return None
     limits, step = {**game.limits, **(options.limits or {})}, step_for(level, options.step)
     core_map = PreparedMap(level).core_map()
-    everywhere = options.everywhere
-    states = play_states(level, game, core_map, subject.ports, {}, everywhere=everywhere)
-    surfaces = make_surfaces(level, core_map, game, limits, everywhere=everywhere, later=states)
+    states = play_states(subject, core_map, everywhere=options.everywhere)
+    later = ((state.changes, state.changes | state.doors, state.reached) for state in states)
+    surfaces = make_surfaces(
+        level, core_map, game, limits, everywhere=options.everywhere, later=later
+    )
     nodes = _core.make_render_tree(surfaces, *tree.stored.core_rows())
     task = _core.start_sweep(subject.pool, surfaces, nodes, step, in_order(limits))
     views = Views(surfaces=surfaces, nodes=nodes, states=states)

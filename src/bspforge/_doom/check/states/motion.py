@@ -27,7 +27,7 @@ class SectorState(NamedTuple):
 Changes = dict[int, SectorState]  # by sector
 
 
-class Action(Record):
+class Move(Record):
     """A special as one line has it.
 
     Attributes:
@@ -87,12 +87,12 @@ class Layout:
         return min(self._texture_heights[name] for name in names)
 
 
-class _Move:
-    """One action on the sectors as they are `now`."""
+class _Mover:
+    """One move on the sectors as they are `now`."""
 
-    def __init__(self, action: Action, layout: Layout, now: Sequence[SectorState]) -> None:
-        self.action, self.layout, self.now = action, layout, now
-        self.special, self.args = action.special, action.args
+    def __init__(self, move: Move, layout: Layout, now: Sequence[SectorState]) -> None:
+        self.move, self.layout, self.now = move, layout, now
+        self.special, self.args = move.special, move.args
         self.sign = -1 if self.special.way == "down" else 1
         self.offset = self.special.plus + self.sign * self.special.unit * self.args.get(
             "distance", 0
@@ -105,7 +105,7 @@ class _Move:
         if of == "texture":
             shortest = self.layout.shortest_texture(sector, which)
             return shortest and int(getattr(own, plane)) + self.sign * shortest
-        here: int = getattr(self.now[self.action.front] if which == "front" else own, of)
+        here: int = getattr(self.now[self.move.front] if which == "front" else own, of)
         others: list[int] = [getattr(self.now[i], of) for i in self.layout.beside[sector]]
         if which == "lowest":
             return min([*others, here]) if of == "floor" else min(others, default=None)
@@ -120,7 +120,7 @@ class _Move:
         copies = self.special.copies
         if not copies:
             return state
-        model = self.now[self.action.front]
+        model = self.now[self.move.front]
         if self.special.from_neighbour:
             others = (self.now[i] for i in self.layout.beside[sector])
             model = next((s for s in others if getattr(s, plane) == getattr(state, plane)), state)
@@ -196,7 +196,7 @@ class _Move:
 
     def donut(self) -> Iterator[tuple[int, SectorState]]:
         """The pillar and its ring go to the floor behind the ring's first line that has another."""
-        for pillar in self.action.targets:
+        for pillar in self.move.targets:
             for ring in self.layout.beside[pillar][:1]:
                 behind = (back for _, back in self.layout.lines[ring] if back != pillar)
                 model = self.now[next(behind, ring)]
@@ -210,7 +210,7 @@ class _Move:
         Vanilla counts a step for a sector that is moving already, and looks for the next tagged
         sector from the number of the last step on. Boom does neither.
         """
-        targets, is_boom = self.action.targets, self.special.port == "boom"
+        targets, is_boom = self.move.targets, self.special.port == "boom"
         steps: Changes = {}
         at = 0
         while at < len(targets):
@@ -234,8 +234,8 @@ class _Move:
 
     def hexen_stairs(self) -> Changes:
         steps: Changes = {}
-        pending = deque((i, 0, self.now[i].floor) for i in self.action.targets)
-        queued, flat = set(self.action.targets), self.now[self.action.targets[-1]].floor_flat
+        pending = deque((i, 0, self.now[i].floor) for i in self.move.targets)
+        queued, flat = set(self.move.targets), self.now[self.move.targets[-1]].floor_flat
         while pending:
             step, turn, height = pending.popleft()
             steps[step] = self.now[step]._replace(floor=height + self.offset)
@@ -250,31 +250,31 @@ class _Move:
 
 
 _ONE_SECTOR = {
-    "floor": _Move.floor,
-    "ceiling": _Move.ceiling,
-    "door": _Move.door,
-    "lift": _Move.lift,
-    "crusher": _Move.crusher,
-    "elevator": _Move.elevator,
-    "pillar": _Move.pillar,
-    "toggle": _Move.toggle,
-    "change": _Move.change,
+    "floor": _Mover.floor,
+    "ceiling": _Mover.ceiling,
+    "door": _Mover.door,
+    "lift": _Mover.lift,
+    "crusher": _Mover.crusher,
+    "elevator": _Mover.elevator,
+    "pillar": _Mover.pillar,
+    "toggle": _Mover.toggle,
+    "change": _Mover.change,
 }
 MOVING_ACTIONS = frozenset({*_ONE_SECTOR, "stairs", "donut"})
 
 
-def stops(action: Action, layout: Layout, now: Sequence[SectorState]) -> list[Changes]:
+def stops(move: Move, layout: Layout, now: Sequence[SectorState]) -> list[Changes]:
     """The sectors that differ at the end of the move, or at each far end of one that returns."""
-    move, kind = _Move(action, layout, now), action.special.action
+    mover, kind = _Mover(move, layout, now), move.special.action
     ends: list[Mapping[int, SectorState | None]]
     if kind == "stairs":
-        ends = [move.hexen_stairs() if action.args else move.stairs()]
+        ends = [mover.hexen_stairs() if move.args else mover.stairs()]
     elif kind == "donut":
-        ends = [dict(move.donut())]
+        ends = [dict(mover.donut())]
     else:
-        ends = [{i: _ONE_SECTOR[kind](move, i) for i in action.targets}]
-    if action.special.endless:
-        ends.append({i: move.lift_at_top(i) for i in action.targets})
+        ends = [{i: _ONE_SECTOR[kind](mover, i) for i in move.targets}]
+    if move.special.endless:
+        ends.append({i: mover.lift_at_top(i) for i in move.targets})
     return [
         {
             i: state

@@ -1,19 +1,18 @@
 """The states of a map as it is played: each move when it first can be made, and all in turn."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from itertools import islice
 
 from bspforge import _core
 from bspforge._base.record import Record, changed
-from bspforge._doom.games.engines import Game
+from bspforge._doom.check.states.motion import Changes, Layout, SectorState, stops
+from bspforge._doom.check.states.triggers import Trigger, find_triggers
+from bspforge._doom.check.states.walk import Paths, Walk
+from bspforge._doom.check.subject import Subject
 from bspforge._doom.games.things import PLAYER_STARTS, thing_types
-from bspforge._doom.map.model import Map
-from bspforge._doom.map.states.motion import Changes, Layout, SectorState, stops
-from bspforge._doom.map.states.triggers import Trigger, find_triggers
-from bspforge._doom.map.states.walk import Paths, Walk
 
-_MOST_SECTOR_STATES = 500_000  # a map's sectors times its states
+_MOST_SECTOR_STATES = 500_000  # a map's states times its sectors and triggers
 
 
 class Step(Record):
@@ -68,7 +67,7 @@ class _Player:
         return _Moment(state=state, walk=walk, visited=visited.union(walk.reached))
 
     def ends(self, state: State, trigger: Trigger) -> Iterator[tuple[tuple[Step, ...], Changes]]:
-        for end in stops(trigger.action, self.layout, self.sectors(state.changes)):
+        for end in stops(trigger.move, self.layout, self.sectors(state.changes)):
             yield (*state.steps, Step(trigger=trigger, sectors=frozenset(end))), state.changes | end
 
     def after(self, before: _Moment, group: int) -> _Moment:
@@ -84,7 +83,7 @@ class _Player:
         while history:
             moment = history[-1]
             state, found = moment.state, moment.walk.found
-            left = [g for g, (t, _) in found.items() if t.action.lasts and g not in played]
+            left = [g for g, (t, _) in found.items() if t.move.lasts and g not in played]
             chosen = min(left, key=lambda group: _urgency(found[group][0]), default=None)
             for group in [g for g in found if g not in tried and g != chosen]:
                 tried.add(group)
@@ -105,19 +104,21 @@ class _Player:
 
 def _urgency(trigger: Trigger) -> tuple[bool, bool]:
     """What shuts a way comes last. Of the rest, lines that are walked over are hardest to avoid."""
-    return trigger.action.special.way == "close", not trigger.crossing
+    return trigger.move.special.way == "close", not trigger.crossing
 
 
-def play_states(
-    level: Map,
-    game: Game,
-    core_map: _core.Map,
-    ports: tuple[str, ...],
-    texture_heights: Mapping[bytes, int],
-    *,
-    everywhere: bool = False,
-) -> list[State]:
+def _texture_heights(subject: Subject) -> dict[bytes, int]:
+    """Vanilla takes a missing texture for the first one."""
+    art = subject.project.art
+    if not art or not art.textures:
+        return {}
+    textures = art.textures | {"-": art.textures[art.blank]}
+    return {name.encode("latin-1"): texture.height for name, texture in textures.items()}
+
+
+def play_states(subject: Subject, core_map: _core.Map, *, everywhere: bool = False) -> list[State]:
     """For a binary map. With `everywhere`, or without a start, the player can be in any sector."""
+    level, game = subject.level, subject.game
     xs, ys, kinds = map(level.things.column, ("x", "y", "type"))
     numbers: dict[int, list[int]] = defaultdict(list)
     for i, kind in enumerate(kinds):
@@ -127,15 +128,15 @@ def play_states(
     def things(kind: int) -> list[tuple[int, int]]:
         return [(i, sectors[i]) for i in numbers[kind] if sectors[i] >= 0]
 
-    triggers = find_triggers(level, game.name, ports, things)
+    triggers = find_triggers(subject, things)
     if not triggers:
         return []
     keys: dict[str, set[int]] = defaultdict(set)
     for kind, thing in thing_types(game.name, "key").items():
         for _, sector in things(kind) if thing.key else ():
             keys[thing.key.split()[0]].add(sector)
-    paths = Paths(level, game, Layout(level, texture_heights), triggers, keys)
+    paths = Paths(level, game, Layout(level, _texture_heights(subject)), triggers, keys)
     starts = [sector for _, sector in things(PLAYER_STARTS[0])]  # all but the last are dolls
     states = _Player(paths, everywhere or not starts).play(starts[-1] if starts else 0)
-    most = _MOST_SECTOR_STATES // len(level.sectors)
+    most = _MOST_SECTOR_STATES // (len(level.sectors) + len(triggers))
     return [state for state in islice(states, most) if state.changes]

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
+from bspforge._doom.check.states.motion import Changes, Layout, SectorState, stops
+from bspforge._doom.check.states.triggers import Trigger
 from bspforge._doom.games.engines import Game
 from bspforge._doom.map.model import IMPASSABLE, Map
-from bspforge._doom.map.states.motion import Changes, Layout, SectorState, stops
-from bspforge._doom.map.states.triggers import Trigger
 
 
 class Paths:
@@ -35,7 +35,7 @@ class Paths:
         gates = {
             t.linedef: t.group
             for t in triggers
-            if t.crossing and t.action.lasts and t.action.special.action != "teleport"
+            if t.crossing and t.move.lasts and t.move.special.action != "teleport"
         }
         self.exits: list[dict[int, int | None]] = [{} for _ in layout.start]
         sides = level.sectors_on("front"), level.sectors_on("back"), level.flagged(IMPASSABLE)
@@ -47,7 +47,7 @@ class Paths:
 
     def is_locked(self, trigger: Trigger, visited: Collection[int]) -> bool:
         """A key that the map lacks may come from another map."""
-        if not (key := trigger.action.special.key):
+        if not (key := trigger.move.special.key):
             return False
         colour = key.split()[0]
         held = [
@@ -117,32 +117,32 @@ class Walk:
 
     def _work(self, trigger: Trigger, place: int) -> bool:
         """False if that cannot be done from there yet."""
-        action = trigger.action
+        move = trigger.move
         if trigger.group in self._done:
             return True
         if trigger.crossing and not self._can_step(place, sum(trigger.crossing) - place):
             return False
-        is_remote = trigger.linedef is not None and not trigger.crossing and place != action.front
-        if is_remote and self._top[action.front] <= self._low[action.front]:
+        is_remote = trigger.linedef is not None and not trigger.crossing and place != move.front
+        if is_remote and self._top[move.front] <= self._low[move.front]:
             return False
         if self._paths.is_locked(trigger, self._keyed):
             return False
         self._done.add(trigger.group)
-        if action.special.action == "teleport":
-            landings = [sector for sector in action.targets if sector not in self.reached]
+        if move.special.action == "teleport":
+            landings = [sector for sector in move.targets if sector not in self.reached]
             self.reached |= {sector: self._low[sector] for sector in landings}
             self._pending += landings
-        elif action.special.way == "open and close":
+        elif move.special.way == "open and close":
             self.doors |= self._widen(trigger)
         else:
             self.found[trigger.group] = trigger, place
-            if not action.lasts:
+            if not move.lasts:
                 self._widen(trigger)
         return True
 
     def _widen(self, trigger: Trigger) -> Changes:
         """Lets the player use the far ends of a move that returns."""
-        ends = stops(trigger.action, self._paths.layout, self._now)
+        ends = stops(trigger.move, self._paths.layout, self._now)
         for i, state in (pair for end in ends for pair in end.items()):
             self._low[i] = min(self._low[i], state.floor)
             self._high[i] = max(self._high[i], state.floor)
