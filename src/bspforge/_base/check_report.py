@@ -46,7 +46,8 @@ class MapCheck(Record):
     """One map, or an OZONE world.
 
     Attributes:
-        passed: It has no error. An overflow is one.
+        file: The path that it was read from.
+        passed: No finding fails it: by default, it has no error that a baseline does not accept.
         limits: The renderer's, with the peak over all views, and then the static ones.
         views, overflowing: How many views were swept, and how many of those pass a limit.
         worst: For each of the renderer's limits, the worst views in different places, worst first.
@@ -62,6 +63,7 @@ class MapCheck(Record):
     worst: Mapping[str, tuple[View, ...]]
     asked: tuple[View, ...]
     findings: tuple[Finding, ...]
+    file: str = ""
 
 
 class CheckReport(Record):
