@@ -67,7 +67,7 @@ class MapCheck(Record):
 
 
 class CheckReport(Record):
-    """A whole check. Its `notices` are about the Compatibility files."""
+    """A whole check. `source` is its first file, and `notices` are about no one map."""
 
     source: str
     passed: bool

@@ -2,7 +2,7 @@
 
 For an OZONE world: find low ceilings, missing files, and what the engine drops in silence.
 
-The exit status is 1 if there is an error.
+The exit status is 1 if there is an error that no baseline accepts.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from bspforge._cli.arguments import add_game, add_json, add_maps, typed_options
 from bspforge._cli.check_text import show_check
 from bspforge._cli.display import choose_display, print_json
 from bspforge._cli.plain import Style
-from bspforge._doom.check.options import TARGETS
+from bspforge._doom.check.options import SEVERITIES, TARGETS
 
 
 def view(text: str) -> tuple[int, int, float]:
@@ -24,10 +24,14 @@ def view(text: str) -> tuple[int, int, float]:
         raise argparse.ArgumentTypeError("it takes a whole X and Y, and degrees") from None
 
 
+def kinds(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser._negative_number_matcher = re.compile(r"-\d")  # so that -64,0,90 is not taken for a flag
     add = parser.add_argument
-    add("source", metavar="FILE", help="a WAD, a PK3 or an OZONE world")
+    add("sources", metavar="FILE", nargs="+", help="WADs, PK3s or OZONE worlds")
     add_maps(parser)
     add_json(parser)
     add("--html", metavar="FILE", help="write a page with the map, heat maps and findings")
@@ -58,6 +62,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="X,Y,DEGREES",
         help="also count this view",
     )
+    add(
+        "--ignore",
+        metavar="KIND",
+        type=kinds,
+        action="extend",
+        help="leave out such findings; may be repeated",
+    )
+    add(
+        "--fail-on",
+        choices=SEVERITIES,
+        type=str.lower,
+        help="the least severity that fails (default: error)",
+    )
+    add("--baseline", metavar="FILE", help="fail only for findings that are new or worse since")
+    add("--write-baseline", metavar="FILE", help="accept every finding, and write them there")
     add("--threads", type=int, metavar="N", help="default: every core")
     add("--color", choices=("auto", "always", "never"), default="auto")
 
@@ -65,11 +84,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     options = typed_options(bspforge.CheckOptions, arguments)
     if arguments.json:
-        print_json(report := bspforge.check(arguments.source, options))
+        print_json(report := bspforge.check(arguments.sources, options))
         return int(not report.passed)
     colours = {"auto": "auto", "always": "standard"}.get(arguments.color)
     display = choose_display(Style(colours=colours, task="Checking"))
     with display.progress() as progress:
-        report = bspforge.check(arguments.source, options, progress=progress)
+        report = bspforge.check(arguments.sources, options, progress=progress)
     show_check(report, display)
     return int(not report.passed)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 
 from bspforge._base.check_report import CheckReport, Limit, MapCheck, View
 from bspforge._base.errors import printable
@@ -30,20 +31,24 @@ def _limit_row(limit: Limit, checked: MapCheck) -> str:
 
 def _show_findings(findings: Sequence[Finding], display: Display) -> None:
     kinds = defaultdict(list)
-    for finding in sorted(findings, key=lambda f: f.severity):
-        kinds[finding.kind].append(finding)
-    for kind, alike in kinds.items():
+    for finding in findings:
+        if not finding.accepted:
+            kinds[finding.severity, finding.kind].append(finding)
+    for (_, kind), alike in kinds.items():
         for finding in alike[:_MOST_SHOWN]:
             place = "".join(f"{part}:" for part in (finding.file, finding.line) if part)
             display.line(
                 (f"  {printable(place)}{' ' * bool(place)}", ""),
                 (f"{finding.severity}: ", _SEVERITIES[finding.severity]),
                 (finding.message, ""),
+                (f" [{kind}]", "dim"),
             )
             if finding.remedy:
                 display.line((f"    {finding.remedy}", "dim"))
         if rest := len(alike[_MOST_SHOWN:]):
             display.line((f"  and {rest:,} more of the kind {kind}; see --json or --html", "dim"))
+    if accepted := sum(finding.accepted for finding in findings):
+        display.line((f"  {_count(accepted, 'finding')} in the baseline", "dim"))
 
 
 def _show_map(checked: MapCheck, display: Display) -> None:
@@ -68,12 +73,22 @@ def _show_map(checked: MapCheck, display: Display) -> None:
 
 
 def show_check(report: CheckReport, display: Display) -> None:
-    for checked in report.maps:
-        _show_map(checked, display)
+    has_several_files = len({checked.file for checked in report.maps}) > 1
+    for file, maps in groupby(report.maps, lambda checked: checked.file):
+        if has_several_files:
+            display.line((f"{printable(file)}:", "bold"))
+        for checked in maps:
+            _show_map(checked, display)
     for notice in report.notices:
-        (print if notice.kind == "suggested" else display.warning)(notice.message)
-    failed = [checked.name for checked in report.maps if not checked.passed]
+        (print if notice.kind in ("suggested", "baseline-written") else display.warning)(
+            notice.message
+        )
+    failed = [
+        f"{printable(checked.file)}: " * has_several_files + checked.name
+        for checked in report.maps
+        if not checked.passed
+    ]
     verdict = f"failed: {', '.join(failed)}" if failed else "passed"
-    what = "world" if any(checked.game == "ozone" for checked in report.maps) else "map"
+    what = "world" if all(checked.game == "ozone" for checked in report.maps) else "map"
     done = f"Checked {_count(len(report.maps), what)} in {duration(report.seconds)}; "
     display.line((done, ""), (verdict, "bold red" if failed else "green"))

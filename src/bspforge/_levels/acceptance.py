@@ -66,7 +66,9 @@ def _pair_by_place(old: Sequence[Known], new: dict[int, Known]) -> set[int]:
         return finding.kind, finding.at is None, x // _NEAR + dx, y // _NEAR + dy
 
     def distance(first: Known, second: Known) -> int:
-        return max((abs(a - b) for a, b in zip(first.at or (), second.at or (), strict=True)), default=0)
+        return max(
+            (abs(a - b) for a, b in zip(first.at or (), second.at or (), strict=True)), default=0
+        )
 
     for known in old:
         cells[cell_of(known)].append(known)

@@ -20,7 +20,9 @@ FORMAT, VERSION = "bspforge-baseline", 1
 BASELINE = Kind("baseline", lambda head: FORMAT.encode() in head)
 MAX_BYTES = 20_000_000
 
-_HEADING = "# Findings that `bspforge check --baseline` accepts. Delete a line to stop accepting it."
+_HEADING = (
+    "# Findings that `bspforge check --baseline` accepts. Delete a line to stop accepting it."
+)
 _NUMBER = re.compile(r"(?<![\w-])-?\d(?:[\d,.]*\d)?(?![\w-])")
 
 
@@ -141,4 +143,6 @@ def read_baseline(path: str) -> list[KnownMap]:
             raise BspforgeError(printable(str(error))) from None
         if (version := _field(document, "version", int)) != VERSION:
             raise BspforgeError(f"it has version {version}, but this release reads only {VERSION}")
-        return [_known_map(table, n) for n, table in enumerate(_field(document, "map", list, []), 1)]
+        return [
+            _known_map(table, n) for n, table in enumerate(_field(document, "map", list, []), 1)
+        ]

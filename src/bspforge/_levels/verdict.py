@@ -33,14 +33,18 @@ class Judge:
                 name=checked.name,
                 drawing=drawing,
                 tree=tree,
-                peaks={each.name: each.used for each in checked.limits if each.name in checked.worst},
+                peaks={
+                    each.name: each.used for each in checked.limits if each.name in checked.worst
+                },
                 findings=list(map(known_from, findings)),
             )
             self._seen.append(now)
             old = acceptance.find_known(self._baseline, now.file, now.name)
             known = acceptance.accepted(old, now) if old else set()
             is_written = options.write_baseline is not None
-            findings = [changed(f, accepted=is_written or i in known) for i, f in enumerate(findings)]
+            findings = [
+                changed(f, accepted=is_written or i in known) for i, f in enumerate(findings)
+            ]
         findings.sort(key=lambda finding: finding.severity != "error")
         failing = ("error", options.fail_on)
         passed = not any(f.severity in failing and not f.accepted for f in findings)
@@ -68,4 +72,7 @@ def write_baseline(path: str, judge: Judge, outputs: Outputs) -> list[Notice]:
         earlier = read_baseline(path) if os.path.exists(path) and os.path.getsize(path) else []
     maps = judge.new_baseline(earlier)
     text = f"Wrote {printable(path)}; accepted findings: {sum(len(m.findings) for m in maps):,}"
-    return [*outputs.write({path: [encode_baseline(maps)]}), Notice(kind="baseline-written", message=text)]
+    return [
+        *outputs.write({path: [encode_baseline(maps)]}),
+        Notice(kind="baseline-written", message=text),
+    ]

@@ -10,7 +10,7 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:12]
 
 
-def drawing_hash(subject: Subject, checked: MapCheck) -> str:
+def _drawing_hash(subject: Subject, checked: MapCheck) -> str:
     """Of all but the tree that decides the renderer's counts. The records' order does not matter."""
     level, table = subject.level, subject.level.sectors
     numbers = map(table.column, ("floor", "ceiling", "light", "special", "tag"))
@@ -18,16 +18,21 @@ def drawing_hash(subject: Subject, checked: MapCheck) -> str:
     textures = map(level.sidedefs.texts, ("upper", "lower", "middle"))
     sides = {
         i: (sectors[sector : sector + 1], [name == b"-" for name in names])
-        for i, (sector, *names) in enumerate(zip(level.sidedefs.column("sector"), *textures, strict=True))
+        for i, (sector, *names) in enumerate(
+            zip(level.sidedefs.column("sector"), *textures, strict=True)
+        )
     }
     fields = map(level.linedefs.column, ("front", "back", "flags", "special"))
     lines = [
         repr((ends, sides.get(front), sides.get(back), *action))
-        for ends, front, back, *action in zip(subject.ends.tolist(), *fields, level.tags(), strict=True)
+        for ends, front, back, *action in zip(
+            subject.ends.tolist(), *fields, level.tags(), strict=True
+        )
     ]
     limits = [limit.limit for limit in checked.limits if limit.name in checked.worst]
     return _digest(repr((sorted(lines), limits)).encode())
 
 
-def tree_hash(subject: Subject) -> str:
-    return _digest(bytes(subject.entry.data("NODES")))
+def fingerprints(subject: Subject, checked: MapCheck) -> tuple[str, str]:
+    """The hash of the drawing, and that of the nodes."""
+    return _drawing_hash(subject, checked), _digest(bytes(subject.entry.data("NODES")))

@@ -1,73 +1,106 @@
-"""A check of Doom's maps: read the file, examine each map, write the page."""
+"""A check of Doom's maps: read the files, examine each map, write the page."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
+from functools import partial
 
 from bspforge import _core
 from bspforge._base.check_report import MapCheck
-from bspforge._base.errors import located, printable
+from bspforge._base.errors import BspforgeError, located, printable
 from bspforge._base.findings import Notice
 from bspforge._base.machine import start_pool
 from bspforge._base.outputs import Kind, Outputs
+from bspforge._base.record import changed
 from bspforge._doom.build.in_memory import patch_in_memory
 from bspforge._doom.build.options import BuildOptions
 from bspforge._doom.check.examination import Examination, examine
+from bspforge._doom.check.fingerprint import fingerprints
 from bspforge._doom.check.options import CheckOptions
 from bspforge._doom.check.project.files import Project, open_project
 from bspforge._doom.check.subject import read_subject
-from bspforge._doom.map.entries import MapEntry, load_maps
+from bspforge._doom.map.entries import MapEntry, load_maps, open_maps
 
 _SUGGESTION_HEADING = "// Suggested by bspforge"
 
 
-def _examine_all(
-    entries: list[MapEntry],
+# From a map's file, its result and a function for its fingerprints, to the result with its verdict.
+Verdict = Callable[[str, MapCheck, Callable[[], tuple[str, str]]], MapCheck]
+
+
+def _chosen_maps(paths: Sequence[str], names: Sequence[str] | None) -> list[list[MapEntry]]:
+    """For each file. Of several files, only one need have a map that is named."""
+    if len(paths) == 1 or names is None:
+        return [load_maps(path, names) for path in paths]
+    wanted = {name.upper() for name in names}
+    found = [[e for e in open_maps(path, names).maps if e.name.upper() in wanted] for path in paths]
+    if missing := wanted.difference(entry.name.upper() for maps in found for entry in maps):
+        raise BspforgeError(f"none of the files has a map {printable(', '.join(sorted(missing)))}")
+    return found
+
+
+def _examine(
+    entry: MapEntry,
     options: CheckOptions,
     project: Project,
     pool: _core.Pool,
+    verdict: Verdict,
+    progress: Callable[[float], object],
+) -> Examination:
+    with entry.located():
+        subject = read_subject(entry, pool, options, project)
+        found = examine(subject, options, progress)
+    return changed(
+        found,
+        result=verdict(entry.path, found.result, partial(fingerprints, subject, found.result)),
+    )
+
+
+def check_maps(
+    paths: Sequence[str],
+    options: CheckOptions,
+    outputs: Outputs,
+    verdict: Verdict,
     progress: Callable[[float], object] | None,
-) -> list[Examination]:
+) -> tuple[list[MapCheck], list[Notice]]:
+    """The caller has claimed the page's file in `outputs`. `--suggest` takes one path."""
+    if options.suggest is not None:
+        kind = Kind("earlier suggestion", _SUGGESTION_HEADING.encode())
+        outputs.claim(os.fspath(options.suggest), kind)
+    files = _chosen_maps(paths, options.maps)
+    entries = [entry for maps in files for entry in maps]
+    notices: list[Notice] = []
+    if options.compat is not None:
+        rebuild = BuildOptions(threads=options.threads)
+        notices = patch_in_memory(options.compat, entries, rebuild, complete=options.maps is None)
     examined: list[Examination] = []
 
     def report(share: float) -> None:
         if progress:
             progress((len(examined) + share) / len(entries))
 
-    for entry in entries:
-        with entry.located():
-            subject = read_subject(entry, pool, options, project)
-            examined.append(examine(subject, options, report))
-    return examined
-
-
-def check_maps(
-    path: str, options: CheckOptions, outputs: Outputs, progress: Callable[[float], object] | None
-) -> tuple[tuple[MapCheck, ...], list[Notice]]:
-    """The caller has claimed the page's file in `outputs`."""
-    if options.suggest is not None:
-        kind = Kind("earlier suggestion", _SUGGESTION_HEADING.encode())
-        outputs.claim(os.fspath(options.suggest), kind)
-    entries = load_maps(path, options.maps)
-    notices: list[Notice] = []
-    if options.compat is not None:
-        rebuild = BuildOptions(threads=options.threads)
-        notices = patch_in_memory(options.compat, entries, rebuild, complete=options.maps is None)
     contents: dict[str, Iterable[bytes]] = {}
-    with open_project(path, options) as project, closing(start_pool(options.threads)[0]) as pool:
-        examined = _examine_all(entries, options, project, pool, progress)
-        notices += project.notices
-        if options.suggest is not None:
-            from bspforge._doom.check.suggest import suggestion  # noqa: PLC0415 - lark: 40 ms
-
-            with located(printable(path)):
-                subjects = [examination.subject for examination in examined]
-                text, count = suggestion(_SUGGESTION_HEADING, path, subjects)
-            contents[target := os.fspath(options.suggest)] = [text.encode()]
-            message = f"Wrote {printable(target)}; edits: {count:,}"
-            notices.append(Notice(kind="suggested", message=message))
+    with closing(start_pool(options.threads)[0]) as pool:
+        for path, maps in zip(paths, files, strict=True):
+            with open_project(path, options) as project:
+                for entry in maps:
+                    examined.append(_examine(entry, options, project, pool, verdict, report))
+                notices += [notice for notice in project.notices if notice not in notices]
+                if options.suggest is not None:
+                    target = os.fspath(options.suggest)
+                    contents[target], notice = _suggestion(path, target, examined)
+                    notices.append(notice)
         if options.html is not None:
             from bspforge._doom.check.page.packing import render  # noqa: PLC0415 - jinja2: 30 ms
 
-            contents[os.fspath(options.html)] = render(path, examined)
-    return tuple(examination.result for examination in examined), notices + outputs.write(contents)
+            contents[os.fspath(options.html)] = render(paths, examined)
+    return [examination.result for examination in examined], notices + outputs.write(contents)
+
+
+def _suggestion(path: str, target: str, examined: list[Examination]) -> tuple[list[bytes], Notice]:
+    from bspforge._doom.check.suggest import suggestion  # noqa: PLC0415 - lark: 40 ms
+
+    with located(printable(path)):
+        text, count = suggestion(_SUGGESTION_HEADING, path, [each.subject for each in examined])
+    message = f"Wrote {printable(target)}; edits: {count:,}"
+    return [text.encode()], Notice(kind="suggested", message=message)

@@ -1,6 +1,6 @@
 """A whole check of a world."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from bspforge._base.check_report import MapCheck, limit
 from bspforge._base.errors import located, printable
@@ -35,7 +35,9 @@ _CHECKS = (
 )
 
 
-def check_world(path: str, *, with_page: bool) -> tuple[MapCheck, Iterable[bytes]]:
+def check_world(
+    path: str, verdict: Callable[[str, MapCheck], MapCheck], *, with_page: bool
+) -> tuple[MapCheck, Iterable[bytes]]:
     """The result, and the HTML page, which is empty unless it is asked for."""
     world = load_world(path)
     with located(printable(path)):
@@ -54,6 +56,7 @@ def check_world(path: str, *, with_page: bool) -> tuple[MapCheck, Iterable[bytes
         asked=(),
         findings=tuple(findings),
     )
+    checked = verdict(path, checked)
     if not with_page:
         return checked, ()
     from bspforge._web.pages import render_report  # noqa: PLC0415 - jinja2: 60 ms

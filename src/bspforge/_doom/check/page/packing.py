@@ -2,6 +2,7 @@
 
 import base64
 import math
+import os
 import zlib
 from collections.abc import Iterator, Sequence
 
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bspforge._base.check_report import MapCheck
-from bspforge._base.errors import BspforgeError
+from bspforge._base.errors import BspforgeError, printable
 from bspforge._base.files import Buffer
 from bspforge._doom.bsp.blockmap import BLOCK, read_blockmap
 from bspforge._doom.bsp.blockmap_lists import line_counts
@@ -109,11 +110,14 @@ def _map(examination: Examination) -> Json:
     }
 
 
-def render(path: str, examined: Sequence[Examination]) -> Iterator[bytes]:
+def render(paths: Sequence[str], examined: Sequence[Examination]) -> Iterator[bytes]:
+    entries, others = [examination.subject.entry for examination in examined], len(paths) - 1
     return render_report(
         "_doom/check/page",
-        path,
+        paths[0] + f" and {others} more" * bool(others),
         checks=[examination.result for examination in examined],
-        places=[examination.subject.entry.place for examination in examined],
+        places=[
+            f"{printable(os.path.basename(e.path))}: " * bool(others) + e.place for e in entries
+        ],
         maps=list(map(_map, examined)),
     )

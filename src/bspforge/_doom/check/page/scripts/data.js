@@ -3,7 +3,8 @@ import { byId } from "../../../../_web/report/dom.js";
 
 /**
  * @typedef {{name: string, used: number, limit: number, percent: number}} Limit
- * @typedef {{kind: string, severity: string, message: string, position: Point | null}} Finding
+ * @typedef {{kind: string, severity: string, message: string, position: Point | null,
+ *   accepted: boolean}} Finding
  * @typedef {import("../../../../_web/report/pen.js").Point} Point
  * @typedef {{x: number, y: number, angle: number, doors: string, state: string, used?: number,
  *   visplanes: number, drawsegs: number, solid_segs: number, openings: number}} View

@@ -65,8 +65,9 @@ function viewRow(view, visit, heat) {
  * @param {Finding} finding
  * @param {Visit} visit
  */
-function findingRow(level, { kind, severity, message, position }, visit) {
-  const text = message.replace(/^./, (first) => first.toUpperCase());
+function findingRow(level, { kind, severity, message, position, accepted }, visit) {
+  const sentence = message.replace(/^./, (first) => first.toUpperCase());
+  const text = accepted ? `In the baseline: ${sentence}` : sentence;
   const row = make(position ? "button" : "p", `entry finding ${severity}`, text);
   row.title = `${severity}: ${kind}`;
   if (!position) return row;
@@ -76,14 +77,12 @@ function findingRow(level, { kind, severity, message, position }, visit) {
 }
 
 /**
- * Errors first.
+ * Those that no baseline accepts come first.
  * @param {Level} level
  * @param {Visit} visit
  */
 function findingList(level, visit) {
-  const rest = level.findings.toSorted(
-    (a, b) => Number(b.severity === "error") - Number(a.severity === "error"),
-  );
+  const rest = level.findings.toSorted((a, b) => Number(a.accepted) - Number(b.accepted));
   const row = (/** @type {Finding} */ finding) => findingRow(level, finding, visit);
   return rest.length ? longList(rest, row) : make("p", "dim", "None.");
 }
