@@ -66,7 +66,8 @@ def check(
         ValueError: The list of files is empty.
     """
     started, options = time.perf_counter(), options or CheckOptions()
-    given = map(os.fspath, [source] if isinstance(source, str | os.PathLike) else source)
+    sources = [source] if isinstance(source, str | os.PathLike) else source
+    given = [os.fspath(path) for path in sources]
     if not (paths := list({identity(path): path for path in given}.values())):
         raise ValueError("there is no file to check")
     maps: list[MapCheck] = []

@@ -11,7 +11,7 @@ def _digest(data: bytes) -> str:
 
 
 def _drawing_hash(subject: Subject, checked: MapCheck) -> str:
-    """Of all but the tree that decides the renderer's counts. The records' order does not matter."""
+    """Of what decides the renderer's counts, but for the tree and the records' order."""
     level, table = subject.level, subject.level.sectors
     numbers = map(table.column, ("floor", "ceiling", "light", "special", "tag"))
     sectors = list(zip(*numbers, *map(table.texts, ("floor_flat", "ceiling_flat")), strict=True))

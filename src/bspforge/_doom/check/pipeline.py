@@ -83,8 +83,9 @@ def check_maps(
     with closing(start_pool(options.threads)[0]) as pool:
         for path, maps in zip(paths, files, strict=True):
             with open_project(path, options) as project:
-                for entry in maps:
-                    examined.append(_examine(entry, options, project, pool, verdict, report))
+                for entry in maps:  # `report` reads the list as it grows
+                    examination = _examine(entry, options, project, pool, verdict, report)
+                    examined.append(examination)
                 notices += [notice for notice in project.notices if notice not in notices]
                 if options.suggest is not None:
                     target = os.fspath(options.suggest)

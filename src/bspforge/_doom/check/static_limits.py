@@ -7,6 +7,7 @@ from itertools import product
 from bspforge._base.check_report import Limit, limit
 from bspforge._base.errors import BspforgeError
 from bspforge._base.findings import Fault, error, warning
+from bspforge._base.record import changed
 from bspforge._doom.bsp.blockmap import read_blockmap
 from bspforge._doom.check.subject import Subject
 from bspforge._doom.games.limits import UNSIGNED_RECORDS, VANILLA_BLOCKMAP_BYTES, VANILLA_RECORDS
@@ -93,6 +94,5 @@ def passed_limits(limits: Iterable[Limit]) -> Iterator[Fault]:
         words = "bytes of blockmap" if passed.name == "blockmap" else passed.name.replace("_", " ")
         consequence = _CONSEQUENCES.get(passed.name, "the game may crash")
         text = f"{consequence}: {passed.used:,} of {passed.limit:,} {words}"
-        yield (warning if passed.name == "deathmatch_starts" else error)(
-            f"{passed.name.replace('_', '-')}-overflow", text
-        )
+        make = warning if passed.name == "deathmatch_starts" else error
+        yield changed(make(f"{passed.name.replace('_', '-')}-overflow", text), amount=passed.used)
