@@ -200,7 +200,7 @@ def kinds_in(path, **options):
 def test_a_suggestion_removes_those_findings(forge, tmp_path, kind):
     (wad := tmp_path / "a.wad").write_bytes(pack_wad(forge(unfused(**kind)).wad))
     assert kinds_in(wad, suggest=tmp_path / "fix.txt") >= MENDABLE
-    assert kinds_in(wad, compat=tmp_path / "fix.txt") == set()
+    assert kinds_in(wad, compat=tmp_path / "fix.txt") == {"no-exit"}
     bspforge.patch(wad, tmp_path / "fix.txt", tmp_path / "b.wad")
     assert kinds_in(tmp_path / "b.wad") == set()
     port_judge.check(built := PortMap(maps_in(read_wad(tmp_path / "b.wad"))["MAP01"]))

@@ -210,14 +210,14 @@ def test_files_in_a_game(tmp_path):
     (folder := tmp_path / "GameData/Worlds/A").mkdir(parents=True)
     found = findings(folder, text, game | own)
     assert [(f.file.rpartition("A")[2][1:], f.line, f.kind) for f in found] == [
-        ("World.ozone", 3, "automatic-slot"),
         ("World.ozone", 4, "asset-case"),
-        ("World.ozone", 6, "unknown-world"),
-        ("World.ozone", 7, "overridden"),
         ("Level.cfg", 3, "missing-asset"),
         ("a.ozls", 2, "missing-asset"),
         ("a.ozls", 3, "bad-value"),
         ("b.ozls", None, "bad-script"),
+        ("World.ozone", 3, "automatic-slot"),
+        ("World.ozone", 6, "unknown-world"),
+        ("World.ozone", 7, "overridden"),
     ]
     assert found[1].remedy == "Write `GameData/Tex/a.png`."
 
@@ -240,7 +240,9 @@ def test_the_command(cli, tmp_path):
     assert "Traps.ozone:17: warning: panU does nothing" in bad.stdout
     assert "\n    Write flags=262144.\n" in bad.stdout
     report = json.loads(cli("check", SAMPLE / "Traps.ozone", "--json").stdout)
-    assert report["maps"][0]["findings"][0]["line"] == 5
+    order = [(each["severity"], each["line"]) for each in report["maps"][0]["findings"]]
+    assert order == sorted(order)
+    assert ("warning", 5) in order
     assert (
         "--suggest is only for Doom"
         in cli("check", SAMPLE / "World.ozone", "--suggest", "a").stderr
