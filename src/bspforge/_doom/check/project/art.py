@@ -67,12 +67,23 @@ class Art:
         return frozenset(name[:4] for name, _ in self.resources.namespace("sprites"))
 
     @cached_property
+    def has_own_textures(self) -> bool:
+        """Whether some file replaces an earlier one's list."""
+        lists = (list(self.resources.find_all(name)) for name in ("TEXTURE1", "TEXTURE2"))
+        return any(len(lumps) > 1 for lumps in lists)
+
+    @cached_property
+    def lump_places(self) -> dict[str, int]:
+        """The number of the last lump of each name, over all the WADs."""
+        return {name: i for i, name in enumerate(self.resources.lump_names())}
+
+    @cached_property
     def outside_flats(self) -> frozenset[str]:
         """The names whose last lump lies outside the last F_START and F_END.
 
         Vanilla finds a flat among all lumps, but has tables only for those inside.
         """
-        places = {name: i for i, name in enumerate(self.resources.lump_names())}
+        places = self.lump_places
         if "F_START" not in places or "F_END" not in places:
             return frozenset()
         inside = range(places["F_START"] + 1, places["F_END"])

@@ -1,7 +1,7 @@
 """Reading what a DEHACKED patch does to things, and whether it changes their code."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from bspforge._base.errors import BspforgeError, printable
 from bspforge._base.record import Record
@@ -28,10 +28,12 @@ class Patch(Record):
     things: For each slot that it changes, counted from 1, the new values of "bits" and of
         _NUMBERS. A slot of which only other fields change has none.
     changes_code: It moves code pointers or links frames anew, or includes a file that may.
+    replaces_text: It has a Text section, which may rename what the engine looks up.
     """
 
     things: Mapping[int, Mapping[str, int]]
     changes_code: bool
+    replaces_text: bool
 
 
 def _lines(data: bytes) -> Iterator[tuple[int, str]]:
@@ -66,13 +68,14 @@ def _flags(value: str) -> int:
 
 def read_patch(data: bytes) -> Patch:
     things: dict[int, dict[str, int]] = {}
-    slot, changes_code = None, False
+    slot, changes_code, replaces_text = None, False, False
     for number, line in _lines(data):
         key, equals, value = (part.strip() for part in line.partition("="))
         if heading := _THING.match(line):
             slot = int(heading[1])
         elif not equals:
             slot, changes_code = None, changes_code or bool(_CODE.match(line))
+            replaces_text |= bool(_TEXT.match(line))
         elif slot is None:
             changes_code |= key == "next frame"
         else:
@@ -85,15 +88,17 @@ def read_patch(data: bytes) -> Patch:
                         f"line {number}: {key} takes a number, not '{printable(value[:40])}'"
                     )
                 fields[key] = amount
-    return Patch(things=things, changes_code=changes_code)
+    return Patch(things=things, changes_code=changes_code, replaces_text=replaces_text)
 
 
-def joined(patches: Iterable[Patch]) -> Patch:
+def joined(patches: Sequence[Patch]) -> Patch:
     """One patch that does what these do in turn."""
     things: dict[int, dict[str, int]] = {}
-    changes_code = False
     for patch in patches:
-        changes_code |= patch.changes_code
         for slot, fields in patch.things.items():
             things.setdefault(slot, {}).update(fields)
-    return Patch(things=things, changes_code=changes_code)
+    return Patch(
+        things=things,
+        changes_code=any(patch.changes_code for patch in patches),
+        replaces_text=any(patch.replaces_text for patch in patches),
+    )

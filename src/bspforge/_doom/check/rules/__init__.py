@@ -27,12 +27,14 @@ from bspforge._doom.check.rules import (
     spawning,
     tags,
     teleporters,
+    texture_lists,
     things,
     triggers,
     unknown_art,
     unknown_specials,
     unknown_things,
     unreached_subsectors,
+    wall_textures,
 )
 from bspforge._doom.check.subject import Subject
 
@@ -41,6 +43,7 @@ RULES: tuple[Callable[[Subject], Iterable[Fault]], ...] = (
     things.faults,
     unknown_things.faults,
     unknown_art.faults,
+    texture_lists.faults,
     unknown_specials.faults,
     tags.faults,
     teleporters.faults,
@@ -52,6 +55,7 @@ RULES: tuple[Callable[[Subject], Iterable[Fault]], ...] = (
     movers.faults,
     crowded_lines.faults,
     progress.faults,
+    wall_textures.faults,
     nodes.faults,
     unreached_subsectors.faults,
     missing_segs.faults,

@@ -8,13 +8,19 @@ from bspforge._doom.bsp.tree_lumps import find_tree
 from bspforge._doom.check.subject import Subject
 
 
+def _map_format(subject: Subject) -> Iterator[Fault]:
+    level, game, target = subject.level, subject.game.name, subject.target
+    if level.format.is_text:
+        name, is_read = "UDMF", target not in ("vanilla", "limit-removing")
+    else:
+        name = f"{level.format.name.title()}'s format"
+        is_read = target != "vanilla" or level.has_args == (game == "hexen")
+    if not is_read:
+        yield warning("map-format", f"it is in {name}, which {target} {game.title()} cannot read")
+
+
 def faults(subject: Subject) -> Iterator[Fault]:
-    level, game = subject.level, subject.game.name
-    if subject.target == "vanilla" and (
-        level.format.is_text or level.has_args != (game == "hexen")
-    ):
-        name = "UDMF" if level.format.is_text else f"{level.format.name.title()}'s format"
-        yield warning("map-format", f"it is in {name}, which vanilla {game.title()} cannot read")
+    yield from _map_format(subject)
     found = find_tree(subject.entry.contents())
     if found and found[0] is not VANILLA and subject.for_vanilla:
         text = f"its nodes are in {found[0].title} format, which vanilla cannot read"

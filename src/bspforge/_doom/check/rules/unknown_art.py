@@ -1,4 +1,4 @@
-"""Flats, textures and patches that the target does not find."""
+"""Flats and textures that a map names, and that the target does not find."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,13 +7,13 @@ from bspforge._base.errors import printable
 from bspforge._base.findings import Fault, error, warning
 from bspforge._doom.check.project.art import Art
 from bspforge._doom.check.subject import Subject
-from bspforge._doom.check.walls import PARTS, first_middle, named
+from bspforge._doom.check.walls import PARTS
+from bspforge._doom.check.wording import first_middle, named
 from bspforge._doom.games.specials import line_meanings
 from bspforge._doom.map.arrays import names
 
 # With these, a sidedef's names may be those of colour maps, colours or translucency tables.
 _NAMING_ACTIONS = "transfer", "translucency", "sector property"
-_DIES_OF_PATCHES = "vanilla", "boom", "mbf21"
 
 
 def _outcome(subject: Subject) -> str:
@@ -97,34 +97,7 @@ def _textures(subject: Subject, art: Art) -> Iterator[Fault]:
         yield make("unknown-texture", text, at, linedefs=lines, sidedefs=sides)
 
 
-def _definitions(subject: Subject, art: Art) -> Iterator[Fault]:
-    """The game reads every definition as it starts, whether a map uses it or not."""
-    target = subject.target
-    if art.damage:
-        yield warning("broken-texture", f"{art.damage}, so textures were not checked")
-    is_fatal = target in _DIES_OF_PATCHES
-    lacking = art.missing_patches if target != "zdoom" else {}
-    if lacking and not is_fatal:
-        used = {name for part in PARTS for name in names(subject.level.sidedefs, part)}
-        lacking = {name: patch for name, patch in lacking.items() if name in used}
-    if lacking:
-        name, patch = next(iter(lacking.items()))
-        text = f'the texture "{printable(name)}"' + f", like {len(lacking) - 1:,} more," * (
-            len(lacking) > 1
-        )
-        text += f' needs the patch "{printable(patch)}"' if patch else " needs a patch past PNAMES"
-        text += ", which no file has, so " + (
-            "the game does not start" if is_fatal else "it is drawn wrongly"
-        )
-        yield (error if is_fatal else warning)("missing-patch", text)
-    if target == "vanilla":
-        for name in art.oversized_textures:
-            text = f'the texture "{printable(name)}" has over 64 KiB where patches overlap, so '
-            yield error("oversized-texture", text + "the game does not start")
-
-
 def faults(subject: Subject) -> Iterator[Fault]:
     if art := subject.project.art:
         yield from _flats(subject, art)
         yield from _textures(subject, art)
-        yield from _definitions(subject, art)

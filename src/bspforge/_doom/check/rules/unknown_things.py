@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bspforge._base.findings import Fault, error, warning
+from bspforge._doom.check.actions import place
 from bspforge._doom.check.project.art import Art
 from bspforge._doom.check.subject import Subject
 from bspforge._doom.games.things import SINGLE, SKILLS, modes_of, thing_types
@@ -10,7 +11,7 @@ from bspforge._doom.games.things import SINGLE, SKILLS, modes_of, thing_types
 _KIND = "unknown-thing"
 _ANY_SKILL = sum(SKILLS) | 0x3_0000  # UDMF has flags for the first and the last skill too
 _NUMBERS = range(1, 32768)  # engines pass over the others
-_BRAIN_PARTS = 88, 89
+_BRAIN_PARTS = frozenset({88, 89})
 
 
 def _spawned(subject: Subject) -> Iterator[tuple[int, int, bool]]:
@@ -25,25 +26,34 @@ def _spawned(subject: Subject) -> Iterator[tuple[int, int, bool]]:
             yield i, kind, bool(modes & SINGLE)
 
 
-def _place(subject: Subject, thing: int) -> tuple[int, int]:
-    return subject.level.things.get(thing, "x"), subject.level.things.get(thing, "y")
-
-
-def _end_of_loading(subject: Subject) -> Iterator[Fault]:
+def _unread_types(subject: Subject) -> set[int]:
     """In a game of episodes, vanilla reads no further than the first of Doom II's monsters."""
+    if (subject.game.name, subject.target) != (
+        "doom",
+        "vanilla",
+    ) or not subject.project.has_episodes:
+        return set()
+    return {
+        n for n, each in thing_types("doom", "monster").items() if each.sequel_sprite
+    } | _BRAIN_PARTS
+
+
+def _end_of_loading(subject: Subject, sequels: set[int]) -> Iterator[Fault]:
     kinds = subject.level.things.column("type")
     types = thing_types("doom")
-    sequels = {n for n, t in types.items() if t.sequel_sprite and (t.monster or n in _BRAIN_PARTS)}
     if (first := next((i for i, kind in enumerate(kinds) if kind in sequels), None)) is not None:
         later = len(kinds) - first - 1
         text = f"thing {first} ({types[kinds[first]].name}) is Doom II's, so vanilla leaves it out"
         text += f", and the {later:,} after it," * bool(later)
-        yield (error if later else warning)(_KIND, text, _place(subject, first), things=[first])
+        yield (error if later else warning)(
+            _KIND, text, place(subject.level, first), things=[first]
+        )
 
 
 def _lacks_sprite(subject: Subject, art: Art, kind: int) -> bool:
+    """A project that changes any thing may have given this one other frames or sprites."""
     thing = subject.thing_types[kind]
-    is_shown = thing.sequel_sprite and not (thing.patched or subject.project.patch.things)
+    is_shown = thing.sequel_sprite and not (subject.has_custom_code or subject.project.patch.things)
     return bool(is_shown and art.sprites and thing.sequel_sprite not in art.sprites)
 
 
@@ -51,18 +61,15 @@ def faults(subject: Subject) -> Iterator[Fault]:
     if not (art := subject.project.art):
         return
     is_vanilla, types = subject.target == "vanilla", subject.thing_types
-    if is_vanilla and subject.game.name == "doom" and subject.project.has_episodes:
-        yield from _end_of_loading(subject)
+    make, unread = error if is_vanilla else warning, _unread_types(subject)
+    yield from _end_of_loading(subject, unread)
     for i, kind, is_single in _spawned(subject):
         if kind not in types:
-            text = f"thing {i} has the unknown type {kind}, so "
-            if is_vanilla:
-                text += "the game exits" + " in multiplayer" * (not is_single)
-            else:
-                text += "it does not appear"
-            yield (error if is_vanilla else warning)(
-                _KIND, text + ",", _place(subject, i), things=[i]
-            )
-        elif _lacks_sprite(subject, art, kind):
-            text = f"thing {i} ({types[kind].name}) is Doom II's, and no file has its sprite,"
-            yield warning(_KIND, text, _place(subject, i), things=[i])
+            cause = f"has the unknown type {kind}"
+        elif kind not in unread and _lacks_sprite(subject, art, kind):
+            cause = f"({types[kind].name}) is Doom II's, and no file has its sprite"
+        else:
+            continue
+        fatal = "the game exits" + " in multiplayer" * (not is_single)
+        text = f"thing {i} {cause}, so {fatal if is_vanilla else 'it does not appear'},"
+        yield make(_KIND, text, place(subject.level, i), things=[i])
