@@ -62,13 +62,13 @@ def limits(text: str) -> dict[str, int]:
     return {name.strip(): int(value) for name, value in pairs}
 
 
-def add_game(parser: argparse._ActionsContainer) -> None:
+def add_game(parser: argparse._ActionsContainer, default: str) -> None:
     add = parser.add_argument
     add(
         "--game",
         choices=GAMES,
         type=str.lower,
-        help="whose limits apply (default: hexen for its format, else doom)",
+        help=f"whose limits apply (default: {default})",
     )
     add(
         "--limits",

@@ -103,7 +103,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             flag = f"--{field.rstrip('_').replace('_', '-')}"
             group.add_argument(flag, dest=field, help=text, **_value_keywords(field))  # type: ignore[arg-type]
             if field == "goal":
-                add_game(group)
+                add_game(group, "hexen for its format, else doom")
             if field == "effects":
                 group.add_argument(
                     "--no-effects",

@@ -42,9 +42,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--data",
         metavar="FILE",
         action="append",
-        help="a WAD or PK3 with the project's art; may be repeated",
+        help="a WAD, PK3 or DEHACKED file of the project; may be repeated",
     )
-    add_game(parser)
+    add_game(parser, "told from the IWAD, or else from the map")
     add(
         "--target",
         choices=TARGETS,
