@@ -5,7 +5,6 @@ from collections.abc import Container, Iterable
 
 import numpy as np
 
-from bspforge import _core
 from bspforge._doom.check.states.triggers import Trigger
 from bspforge._doom.check.subject import Subject
 from bspforge._doom.games.things import DEATHMATCH_START, PLAYER_STARTS
@@ -20,18 +19,6 @@ _LOWEST_OPENING, _NARROWEST_OPENING = 8, 24
 
 # For each sector, those that it has an opening to, and whether that is open as the map starts.
 _Openings = dict[int, dict[int, bool]]
-# For each type, the number and the sector of each thing that is not in the void.
-_Things = dict[int, list[tuple[int, int]]]
-
-
-def things_by_type(subject: Subject) -> _Things:
-    xs, ys, kinds = map(subject.level.things.column, ("x", "y", "type"))
-    sectors = _core.sectors_at(subject.drawn_map, list(zip(xs, ys, strict=True)))
-    found = defaultdict(list)
-    for i, (kind, sector) in enumerate(zip(kinds, sectors, strict=True)):
-        if sector >= 0:
-            found[kind].append((i, sector))
-    return found
 
 
 def _doors(level: Map) -> set[int]:
@@ -77,11 +64,11 @@ def _barriers(beside: _Openings, landings: _Openings, starts: Iterable[int], cou
     return np.array(barriers, np.int64)
 
 
-def _arrivals(subject: Subject, things: _Things, landings: Container[int]) -> list[tuple[int, int]]:
+def _arrivals(subject: Subject, landings: Container[int]) -> list[tuple[int, int]]:
     """The starts, and the teleport destinations that lie in these sectors."""
     kinds = (n for n, each in subject.thing_types.items() if each.role == "destination")
-    starts = [pair for n in (*PLAYER_STARTS, DEATHMATCH_START) for pair in things[n]]
-    return starts + [(i, at) for n in kinds for i, at in things[n] if at in landings]
+    starts = subject.things_of(*PLAYER_STARTS, DEATHMATCH_START)
+    return starts + [(i, at) for i, at in subject.things_of(*kinds) if at in landings]
 
 
 def _cut_off(subject: Subject, arrivals: list[tuple[int, int]]) -> Bools:
@@ -125,19 +112,17 @@ def _sides(subject: Subject) -> Ints:
     return np.column_stack([line, sidedefs, sectors[line, side], behind])
 
 
-def seen_sides(
-    subject: Subject, things: _Things, triggers: list[Trigger], movers: set[int]
-) -> tuple[Ints, Ints]:
+def seen_sides(subject: Subject, triggers: list[Trigger], movers: set[int]) -> tuple[Ints, Ints]:
     """Those of `_sides` that sight gets to from the starts, and each sector's `_barriers`."""
     level, everywhere = subject.level, range(len(subject.level.sectors))
     landings: _Openings = defaultdict(dict)
     for move in (each.move for each in triggers if each.move.special.action == "teleport"):
         landings[move.front] |= dict.fromkeys(move.targets, True)
     if level.has_effects:
-        starts = _arrivals(subject, things, ())
-        arrivals = _arrivals(subject, things, set[int]().union(*landings.values()))
+        starts = _arrivals(subject, ())
+        arrivals = _arrivals(subject, set[int]().union(*landings.values()))
     else:  # what a script or UDMF's lines do is not followed, so any door and teleporter may work
-        starts = arrivals = _arrivals(subject, things, everywhere)
+        starts = arrivals = _arrivals(subject, everywhere)
         movers = movers | _doors(level)
     lines, sides = ~_cut_off(subject, arrivals), _sides(subject)
     beside = _openings(subject, lines, numbers(level.sectors, "floor", "ceiling"), movers)

@@ -1,5 +1,6 @@
 """The map that the rules examine, with what several of them derive from it."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -121,10 +122,24 @@ class Subject(Record):
         prepared.traits[:] = self._seg_traits.tobytes()
         return prepared.core_map()
 
+    @cached_property
+    def _things_by_type(self) -> Mapping[int, list[tuple[int, int]]]:
+        xs, ys, kinds = map(self.level.things.column, ("x", "y", "type"))
+        sectors = _core.sectors_at(self.drawn_map, list(zip(xs, ys, strict=True)))
+        found = defaultdict(list)
+        for i, (kind, sector) in enumerate(zip(kinds, sectors, strict=True)):
+            if sector >= 0:
+                found[kind].append((i, sector))
+        return found
+
+    def things_of(self, *kinds: int) -> list[tuple[int, int]]:
+        """The number and the sector of each thing of these types that is not in the void."""
+        return [pair for kind in kinds for pair in self._things_by_type.get(kind, ())]
+
 
 def _default_target(level: Map, game: str, options: CheckOptions) -> str:
-    """Vanilla, unless the game's own engine cannot read the map's format."""
-    is_foreign = level.format.is_text or (level.has_args and game != "hexen")
+    """Vanilla, unless its engine cannot read the map's format and no game was asked for."""
+    is_foreign = level.format.is_text or (level.has_args and game != "hexen" and not options.game)
     return "zdoom" if options.no_limits or is_foreign else "vanilla"
 
 

@@ -69,7 +69,7 @@ def start_sweep(subject: Subject, options: CheckOptions) -> RunningSweep | None:
         return None
     limits, step = {**game.limits, **(options.limits or {})}, step_for(level, options.step)
     core_map = PreparedMap(level).core_map()
-    states = play_states(subject, core_map, everywhere=options.everywhere)
+    states = play_states(subject, everywhere=options.everywhere)
     later = ((state.changes, state.changes | state.doors, state.reached) for state in states)
     surfaces = make_surfaces(
         level, core_map, game, limits, everywhere=options.everywhere, later=later

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bspforge._doom.check.seen_sides import seen_sides, things_by_type
+from bspforge._doom.check.seen_sides import seen_sides
 from bspforge._doom.check.states.motion import Changes, Layout, stops
 from bspforge._doom.check.states.triggers import Trigger, find_triggers
 from bspforge._doom.check.subject import Subject
@@ -83,13 +83,13 @@ def _moved_rows(sides: Ints, heights: Ints, moves: list[_Stop], movers: set[int]
 
 
 def seen_walls(subject: Subject) -> Walls:
-    level, things = subject.level, things_by_type(subject)
+    level = subject.level
     heights, triggers = numbers(level.sectors, "floor", "ceiling"), []
     if not level.format.is_text:
-        triggers = find_triggers(subject, things.__getitem__)
+        triggers = find_triggers(subject)
     moves = list(_stops(subject, triggers))
     movers = {sector for move in moves for sector in move.changes}
-    sides, barriers = seen_sides(subject, things, triggers, movers)
+    sides, barriers = seen_sides(subject, triggers, movers)
     front, back = sides[:, 2], sides[:, 3]
     # What opens for good, as a closet does, has opened by the time that it is seen from behind.
     returning = {sector for move in moves if not move.trigger.move.lasts for sector in move.changes}

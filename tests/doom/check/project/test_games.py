@@ -62,6 +62,7 @@ def test_the_sky_tells_it(tmp_path, sky, hexen, game):
 def test_doom_in_hexens_format_is_for_zdoom(tmp_path):
     report = check_project(tmp_path, hall((200, 200, 9001), hexen=True))
     assert (report.maps[0].game, report.maps[0].views, report.passed) == ("doom", 0, True)
+    assert check_project(tmp_path, hall(hexen=True), game="doom").maps[0].views > 0
     assert found(check_project(tmp_path, hall(hexen=True), target="vanilla"), "map-format")
 
 

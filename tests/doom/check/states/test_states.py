@@ -10,7 +10,6 @@ from bspforge._base.machine import start_pool
 from bspforge._doom.check.states.play import play_states
 from bspforge._doom.check.subject import read_subject
 from bspforge._doom.map.entries import load_maps
-from bspforge._doom.map.prepared import PreparedMap
 from mapkit import corridor, doorway, pack_wad
 
 LOWER, LIFT, RAISE_24, OPEN, BLUE_DOOR = 23, 62, 15, 103, 26
@@ -30,7 +29,7 @@ def states(tmp_path):
         (entry,) = load_maps(str(path), None)
         with closing(start_pool(1)[0]) as pool:
             subject = read_subject(entry, pool, bspforge.CheckOptions(**options))
-            return play_states(subject, PreparedMap(subject.level).core_map())
+            return play_states(subject)
 
     return play
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from bspforge import _core
 from bspforge._base.record import Record, changed
 from bspforge._doom.check.states.motion import Changes, Layout, SectorState, stops
 from bspforge._doom.check.states.triggers import Trigger, find_triggers
@@ -116,27 +115,19 @@ def _texture_heights(subject: Subject) -> dict[bytes, int]:
     return {name.encode("latin-1"): texture.height for name, texture in textures.items()}
 
 
-def play_states(subject: Subject, core_map: _core.Map, *, everywhere: bool = False) -> list[State]:
+def play_states(subject: Subject, *, everywhere: bool = False) -> list[State]:
     """For a binary map. With `everywhere`, or without a start, the player can be in any sector."""
     level, game = subject.level, subject.game
-    xs, ys, kinds = map(level.things.column, ("x", "y", "type"))
-    numbers: dict[int, list[int]] = defaultdict(list)
-    for i, kind in enumerate(kinds):
-        numbers[kind].append(i)
-    sectors = _core.sectors_at(core_map, list(zip(xs, ys, strict=True)))
-
-    def things(kind: int) -> list[tuple[int, int]]:
-        return [(i, sectors[i]) for i in numbers[kind] if sectors[i] >= 0]
-
-    triggers = find_triggers(subject, things)
+    triggers = find_triggers(subject)
     if not triggers:
         return []
     keys: dict[str, set[int]] = defaultdict(set)
     for kind, thing in thing_types(game.name, "key").items():
-        for _, sector in things(kind) if thing.key else ():
+        for _, sector in subject.things_of(kind) if thing.key else ():
             keys[thing.key.split()[0]].add(sector)
     paths = Paths(level, game, Layout(level, _texture_heights(subject)), triggers, keys)
-    starts = [sector for _, sector in things(PLAYER_STARTS[0])]  # all but the last are dolls
+    # All starts but the last are voodoo dolls.
+    starts = [sector for _, sector in subject.things_of(PLAYER_STARTS[0])]
     states = _Player(paths, everywhere or not starts).play(starts[-1] if starts else 0)
     most = _MOST_SECTOR_STATES // (len(level.sectors) + len(triggers))
     return [state for state in islice(states, most) if state.changes]

@@ -1,7 +1,7 @@
 """What sets a map's floors and ceilings moving, and from which sectors."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -14,8 +14,6 @@ from bspforge._doom.games.sector_specials import sector_special
 from bspforge._doom.games.specials import LineSpecial, line_meanings
 from bspforge._doom.games.things import thing_types
 from bspforge._doom.map.model import IMPASSABLE
-
-Things = Callable[[int], Iterable[tuple[int, int]]]  # the number and sector of each of a type
 
 _USE_RANGE = 48  # from the edge of the body
 
@@ -39,8 +37,8 @@ class Trigger(Record):
 
 
 class _Finder:
-    def __init__(self, subject: Subject, things: Things) -> None:
-        self.subject, self.things = subject, things
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
         self.level = level = subject.level
         self.impassable = level.flagged(IMPASSABLE)
         self.groups: dict[object, int] = {}
@@ -62,9 +60,7 @@ class _Finder:
 
     def targets(self, special: LineSpecial, tag: int, back: int) -> list[int]:
         if special.action == "teleport":
-            landings = (
-                pair for kind in thing_types("doom", "destination") for pair in self.things(kind)
-            )
+            landings = self.subject.things_of(*thing_types("doom", "destination"))
             if special.tag == "thing":
                 return [at for i, at in landings if self.level.things.get(i, "id") == tag]
             return sorted({at for _, at in landings}.intersection(self.tagged[tag]))[:1]
@@ -120,7 +116,7 @@ class _Finder:
 
     def of_bosses(self, game: str) -> Iterator[Trigger]:
         for death in boss_deaths(game, self.level.name):
-            homes = dict.fromkeys(at for _, at in self.things(death.thing))
+            homes = dict.fromkeys(at for _, at in self.subject.things_of(death.thing))
             if death.special and homes and (targets := self.tagged[death.tag]):
                 name = f"the death of the last {thing_types(game)[death.thing].name}"
                 places = dict.fromkeys(i for home in homes for i in self.around(home))
@@ -135,9 +131,9 @@ class _Finder:
                 yield self.without_line(f"the timer of sector {i}", special, [i], places)
 
 
-def find_triggers(subject: Subject, things: Things) -> list[Trigger]:
+def find_triggers(subject: Subject) -> list[Trigger]:
     """For a binary map."""
-    finder = _Finder(subject, things)
+    finder = _Finder(subject)
     return [
         *finder.of_lines(),
         *finder.of_bosses(subject.game.name),
