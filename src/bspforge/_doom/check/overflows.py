@@ -32,7 +32,7 @@ def _in_words(steps: list[Step]) -> str:
         return ""
     trigger, others = steps[-1].trigger, len(steps) - 1
     deed = _DEEDS.get(trigger.move.special.action, "moves a sector")
-    earlier = f" and {others:,} earlier move{'s' * (others > 1)} in view" * bool(others)
+    earlier = f" (and {others:,} earlier move{'s' * (others > 1)})" * bool(others)
     return f"after {trigger.name} {deed}{earlier}"
 
 

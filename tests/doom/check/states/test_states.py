@@ -153,6 +153,12 @@ def test_a_line_that_must_be_crossed_has_acted_in_all_states_behind_it(states):
     assert [sorted(state.changes) for state in states(drawing)] == [[5], [4, 5]]
 
 
+def test_so_has_a_line_inside_a_sector(states):
+    drawing = act(hall(0, 0, 0), 0, RAISE_24, 1)
+    drawing.line((16, 0), (16, 64), 0, 0, special=58, tag=2)
+    assert [sorted(state.changes) for state in states(drawing)] == [[2], [1, 2]]
+
+
 def test_the_player_is_not_behind_a_floor_that_bars_the_way(states):
     (state,) = states(act(hall(0, 0, 0), 0, 101, 1))
     assert set(state.reached) == {0}

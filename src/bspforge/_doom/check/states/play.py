@@ -84,7 +84,10 @@ class _Player:
             state, found = moment.state, moment.walk.found
             left = [g for g, (t, _) in found.items() if t.move.lasts and g not in played]
             chosen = min(left, key=lambda group: _urgency(found[group][0]), default=None)
-            for group in [g for g in found if g not in tried and g != chosen]:
+            untried = [group for group in found if group not in tried and group != chosen]
+            # A line across the middle of a sector may lie on the way to any of the others.
+            sides = found[chosen][0].crossing if chosen is not None else None
+            for group in () if sides and sides[0] == sides[1] else untried:
                 tried.add(group)
                 if group in left:
                     yield self.after(moment, group).state

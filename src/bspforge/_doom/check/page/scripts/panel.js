@@ -54,7 +54,8 @@ function viewRow(view, visit, heat) {
     (name) => `${number(view[name])} ${words(name)}`,
   );
   const when = `doors ${doors}${state && `, ${state}`}`;
-  const row = make("button", "entry view", place, make("span", "dim", when));
+  const row = make("button", "entry view", place, make("span", "dim", `doors ${doors}`));
+  if (state) row.append(make("span", "dim state", state));
   if (heat) row.prepend(make("b", used > heat.limit ? "error" : "", number(used)));
   const text = `From ${place} with ${when}: ${counts.join(", ")}`;
   return choosable(row, () => visit({ at: [x, y], angle, text, heat }));
