@@ -80,12 +80,13 @@ void BlockSweeper::find_places() {
 
 // In each round every cell looks in one more direction, another than its neighbours'. In a vast
 // open place a view costs more the larger the map is, though it draws no more. There the rounds end
-// early unless a limit is near, so that the time stays in proportion to the area.
+// early, unless a limit is near or a sector in view moves, so that the time stays in proportion to
+// the area.
 void BlockSweeper::sweep_start() {
   int64_t allowed = renderer_.projections() + kProjectionsPerBlock;
   bool is_near = false;
   for (int round = 0; round < kAnglesPerPlace; ++round) {
-    if (!is_near && renderer_.projections() > allowed) return;
+    if (!is_near && movers_.empty() && renderer_.projections() > allowed) return;
     for (int i = 0; i < std::ssize(cells_); ++i) {
       if (!cells_[i].place) continue;
       pool_.throw_if_closed();
