@@ -134,10 +134,12 @@ Sweep sweep(const Surfaces& surfaces, const RenderTree& render_tree, int32_t ste
       add_heat(result, grid.cell_at(peak.view.at), r, peak);
       if (peak.counts[r] > limits[r]) climbed.push_back(peak);
     }
-    result.views += std::ssize(climbed);
-    result.overflowing += std::ssize(climbed);
+    const int64_t grid_areas = std::ssize(areas_of(past_limit, Resource(r), grid));
     past_limit.insert(past_limit.begin(), climbed.begin(), climbed.end());
     result.areas[r] = areas_of(std::move(past_limit), Resource(r), grid);
+    const int64_t new_areas = std::max<int64_t>(std::ssize(result.areas[r]) - grid_areas, 0);
+    result.views += new_areas;
+    result.overflowing += new_areas;
     result.worst[r] = peaks_of(std::move(peaks), Resource(r), kReported);
   }
   return result;

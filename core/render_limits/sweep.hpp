@@ -10,7 +10,7 @@ namespace bspforge::render_limits {
 struct Sweep {
   Grid grid;
   std::vector<std::array<uint16_t, kResources>> heat;  // for each cell, its highest counts
-  // Of the finer search, only the peaks that overflow are counted.
+  // The finer search counts as one view for each overflowing area that it adds.
   int64_t views = 0, overflowing = 0;
   std::array<std::vector<Sample>, kResources> worst{};  // far apart, worst first
   std::array<std::vector<Area>, kResources> areas{};
