@@ -2,7 +2,9 @@
 
 import json
 import random
+import re
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -78,6 +80,33 @@ def test_ignoring_and_failing_on_warnings(save):
     assert check(path, ignore=errors | new_kinds(strict), fail_on="warning").passed
 
 
+def test_failing_on_one_kind_of_warning(save):
+    path = save(hall(200))
+    errors = [f.kind for f in check(path).maps[0].findings if f.severity == "error"]
+    assert check(path, ignore=errors, fail_on="medusa").passed
+    assert not check(path, ignore=errors, fail_on=["medusa", "Thing_In_Void"]).passed
+
+
+@pytest.mark.parametrize("flag", ["--ignore", "--fail-on"])
+def test_a_misspelt_kind_is_refused(cli, save, flag):
+    result = cli("check", save(hall()), flag, "medusa,drawseg-overflow")
+    assert (result.returncode, flag in result.stderr) == (2, True)
+    assert "did you mean drawsegs-overflow?" in result.stderr
+
+
+def test_every_kind_that_the_manual_lists_can_be_named():
+    docs = Path(__file__).parents[2] / "docs"
+    rows = re.findall(r"^\| (`.*?) \| (?:error|warning) \|", (docs / "check.md").read_text(), re.M)
+    kinds = {kind for row in rows for kind in re.findall(r"`([a-z-]+)`", row)} - {"build"}
+    assert len(kinds) > 60
+    assert set(bspforge.CheckOptions(ignore=sorted(kinds)).ignore) == kinds
+
+
+def test_a_view_in_the_void_is_reported(save):
+    findings = check(save(hall()), views=[(-500, -500, 0), (50, 50, 0)]).maps[0].findings
+    assert [f.position for f in findings if f.kind == "view-in-void"] == [(-500, -500)]
+
+
 def test_a_baseline_survives_new_numbers_another_tree_and_another_name(save, baseline):
     assert check(save(hall(200, pillars=10)), write_baseline=baseline, **LIMITS).passed
     assert "drawsegs-overflow" in baseline.read_text()
@@ -127,6 +156,35 @@ def test_writing_for_one_file_keeps_the_others(save, baseline):
         (str(first), True),
         (str(second), True),
     ]
+
+
+def test_files_of_one_name_are_told_apart_and_kept(save, baseline, tmp_path):
+    (tmp_path / "a").mkdir(), (tmp_path / "b").mkdir()
+    paths = save(hall(200), "a/map.wad"), save(hall(600), "b/map.wad")
+    for path in paths:
+        check(path, write_baseline=baseline)
+    assert check(paths, baseline=baseline).passed
+    paths[0].rename(tmp_path / "new.wad")
+    check(tmp_path / "new.wad", write_baseline=baseline)
+    files = [each["file"] for each in tomllib.loads(baseline.read_text())["map"]]
+    assert files == ["b/map.wad", "new.wad"]
+
+
+def test_mended_findings_are_counted(save, baseline):
+    def outdated(drawing):
+        notices = check(save(drawing), baseline=baseline).notices
+        return [notice.message for notice in notices if notice.kind == "baseline-outdated"]
+
+    before = check(save(hall(200, 600)), write_baseline=baseline).maps[0].findings
+    after = check(save(hall(200))).maps[0].findings
+    assert not outdated(hall(200, 600))
+    assert f"no longer occur: {len(before) - len(after)};" in outdated(hall(200))[0]
+
+
+def test_another_step_finds_nothing_new(save, baseline):
+    path = save(hall(pillars=10))
+    check(path, write_baseline=baseline, step=512, **LIMITS)
+    assert check(path, baseline=baseline, step=16, **LIMITS).passed
 
 
 HEAD = 'format = "bspforge-baseline"\nversion = 1\n'

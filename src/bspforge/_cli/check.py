@@ -13,7 +13,7 @@ from bspforge._cli.arguments import add_game, add_json, add_maps, typed_options
 from bspforge._cli.check_text import show_check
 from bspforge._cli.display import choose_display, print_json
 from bspforge._cli.plain import Style
-from bspforge._doom.check.options import SEVERITIES, TARGETS
+from bspforge._doom.check.options import TARGETS
 
 
 def view(text: str) -> tuple[int, int, float]:
@@ -71,9 +71,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--fail-on",
-        choices=SEVERITIES,
-        type=str.lower,
-        help="the least severity that fails (default: error)",
+        metavar="warning|KIND",
+        type=kinds,
+        action="extend",
+        help="what fails besides errors: every warning, or those of this kind; may be repeated",
     )
     add("--baseline", metavar="FILE", help="fail only for findings that are new or worse since")
     add("--write-baseline", metavar="FILE", help="accept every finding, and write them there")

@@ -12,6 +12,7 @@ from bspforge._cli.rows import duration
 from bspforge._doom.games.engines import VIEW_LIMITS
 
 _MOST_SHOWN = 5  # findings of each kind in a map
+_NEWS = "suggested", "baseline-written", "baseline-outdated"  # notices that are no warnings
 _SEVERITIES = {"error": "bold red", "warning": "yellow"}
 
 
@@ -20,7 +21,8 @@ def _count(number: int, thing: str) -> str:
 
 
 def _place(view: View, doors: str = "doors ") -> str:
-    return f"({view.x}, {view.y}) facing {view.angle:.1f}, {doors}{view.doors}"
+    later = ", after a move" * bool(view.state)
+    return f"({view.x}, {view.y}) facing {view.angle:.1f}, {doors}{view.doors}{later}"
 
 
 def _limit_row(limit: Limit, checked: MapCheck) -> str:
@@ -48,7 +50,7 @@ def _show_findings(findings: Sequence[Finding], display: Display) -> None:
         if rest := len(alike[_MOST_SHOWN:]):
             display.line((f"  and {rest:,} more of the kind {kind}; see --json or --html", "dim"))
     if accepted := sum(finding.accepted for finding in findings):
-        display.line((f"  {_count(accepted, 'finding')} in the baseline", "dim"))
+        display.line((f"  {_count(accepted, 'finding')} accepted by the baseline", "dim"))
 
 
 def _show_map(checked: MapCheck, display: Display) -> None:
@@ -80,9 +82,7 @@ def show_check(report: CheckReport, display: Display) -> None:
         for checked in maps:
             _show_map(checked, display)
     for notice in report.notices:
-        (print if notice.kind in ("suggested", "baseline-written") else display.warning)(
-            notice.message
-        )
+        (print if notice.kind in _NEWS else display.warning)(notice.message)
     failed = [
         f"{printable(checked.file)}: " * has_several_files + checked.name
         for checked in report.maps

@@ -1,9 +1,11 @@
 """Which of a map's findings a baseline accepts: those that are neither new nor worse."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
+from posixpath import basename
 
+from bspforge._base.record import changed
 from bspforge._levels.baseline import Known, KnownMap
 
 # Where and how often these occur depends on the builder, so one in the baseline accepts them all.
@@ -22,10 +24,11 @@ _TREE_SLACK, _SAME_DRAWING_SLACK = 1.1, 1.25
 
 
 def find_known(baseline: Sequence[KnownMap], file: str, name: str) -> KnownMap | None:
-    """A file may have been renamed, so the map's name is enough if only one map has it."""
+    """A file may have been moved or renamed, so less than its path is enough if one map fits."""
     named = [known for known in baseline if known.name.upper() == name.upper()]
     own = [known for known in named if known.file.casefold() == file.casefold()]
-    return own[0] if own else named[0] if len(named) == 1 else None
+    moved = [k for k in named if basename(k.file).casefold() == basename(file).casefold()]
+    return next((each[0] for each in (own[:1], moved, named) if len(each) == 1), None)
 
 
 def _is_no_worse(new: Known, old: Known, slack: float = 1) -> bool:
@@ -34,26 +37,26 @@ def _is_no_worse(new: Known, old: Known, slack: float = 1) -> bool:
     return new.amount is None or old.amount is None or new.amount <= old.amount * slack
 
 
-def _overlap(first: tuple[int, ...], second: tuple[int, ...]) -> bool:
-    gaps = (max(first[i], second[i]) - min(first[i + 2], second[i + 2]) for i in (0, 1))
-    return max(gaps) <= _AREA_MARGIN
-
-
 def _limit_of(finding: Known) -> str:
     return finding.kind.removesuffix("-overflow").replace("-", "_")
 
 
-def _accepts_view(old: KnownMap, alike: list[Known], now: KnownMap, new: Known) -> bool:
+def _touch(first: Known, second: Known) -> bool:
+    one, other = (each.area or 2 * (each.at or (0, 0)) for each in (first, second))
+    gaps = (max(one[i], other[i]) - min(one[i + 2], other[i + 2]) for i in (0, 1))
+    return max(gaps) <= _AREA_MARGIN
+
+
+def _accepts_view(old: KnownMap, alike: list[Known], now: KnownMap, new: Known, limit: int) -> bool:
     """Areas merge and part from one tree to the next, so one old area may accept several."""
-    if now.drawing == old.drawing and new.amount is not None:
-        peak = old.peaks.get(_limit_of(new), 0)
-        if now.tree != old.tree and new.amount <= peak * _SAME_DRAWING_SLACK:
-            return True
-    slack = 1 if now.tree == old.tree else _TREE_SLACK
-    area = new.area or 2 * (new.at or (0, 0))
-    return any(
-        _is_no_worse(new, known, slack) and _overlap(area, known.area or 2 * (known.at or (0, 0)))
-        for known in alike
+    if now.tree == old.tree:
+        return any(_is_no_worse(new, known) and _touch(new, known) for known in alike)
+    amount, peak = new.amount or 0, old.peaks.get(_limit_of(new), 0)
+    return (
+        (now.drawing == old.drawing and amount <= peak * _SAME_DRAWING_SLACK)
+        # A place that was just within the limit has no line of its own.
+        or (bool(alike) and amount <= limit * _TREE_SLACK)
+        or any(_is_no_worse(new, known, _TREE_SLACK) and _touch(new, known) for known in alike)
     )
 
 
@@ -88,18 +91,36 @@ def _pair_by_place(old: Sequence[Known], new: dict[int, Known]) -> set[int]:
     return paired
 
 
-def accepted(old: KnownMap, now: KnownMap) -> set[int]:
-    """The places in `now.findings` of those that `old` accepts."""
-    by_kind: dict[str, list[Known]] = defaultdict(list)
-    for known in old.findings:
-        by_kind[known.kind].append(known)
+def _by_kind(known: KnownMap) -> dict[str, list[Known]]:
+    found = defaultdict(list)
+    for finding in known.findings:
+        found[finding.kind].append(finding)
+    return found
+
+
+def accepted(old: KnownMap, now: KnownMap, limits: Mapping[str, int]) -> set[int]:
+    """The places in `now.findings` of those that `old` accepts. `limits` are the renderer's."""
+    by_kind = _by_kind(old)
     found, placed = set(), {}
     for i, new in enumerate(now.findings):
         alike = by_kind[new.kind]
-        if _limit_of(new) in now.peaks:
-            found |= {i} if _accepts_view(old, alike, now, new) else set()
+        if (limit := limits.get(_limit_of(new))) is not None:
+            found |= {i} if _accepts_view(old, alike, now, new, limit) else set()
         elif new.kind in _BUILDERS_KINDS:
             found |= {i} if alike and _is_no_worse(new, alike[0]) else set()
         else:
             placed[i] = new
     return found | _pair_by_place(old.findings, placed)
+
+
+def mended(old: KnownMap, now: KnownMap) -> list[Known]:
+    """The findings of `old` that are gone. What moves with the tree counts once its kind is."""
+    by_kind = _by_kind(now)
+    moving = {k.kind for k in old.findings if k.kind in _BUILDERS_KINDS or k.area}
+    placed = {
+        i: changed(known, severity="warning", amount=None)
+        for i, known in enumerate(old.findings)
+        if known.kind not in moving
+    }
+    gone = placed.keys() - _pair_by_place(now.findings, placed)
+    return [k for i, k in enumerate(old.findings) if i in gone or not by_kind[k.kind]]

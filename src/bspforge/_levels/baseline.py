@@ -4,6 +4,7 @@ Nothing in it names a record's number, and matching ignores the wording, so that
 other editors and later releases.
 """
 
+import codecs
 import json
 import re
 import tomllib
@@ -20,6 +21,7 @@ FORMAT, VERSION = "bspforge-baseline", 1
 BASELINE = Kind("baseline", lambda head: FORMAT.encode() in head)
 MAX_BYTES = 20_000_000
 
+_UTF_16_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 _HEADING = (
     "# Findings that `bspforge check --baseline` accepts. Delete a line to stop accepting it."
 )
@@ -39,9 +41,9 @@ class Known(Record):
 
 class KnownMap(Record):
     """Attributes:
-    file: The name of its file, without a folder.
+    file: The path of its file from the baseline's folder, with forward slashes.
     drawing, tree: Hashes of what the renderer's counts depend on: the map and the limits, and
-        the nodes.
+        the nodes and the sweep.
     peaks: The most that any view used of each of the renderer's limits.
     """
 
@@ -61,7 +63,7 @@ def known_from(finding: Finding) -> Known:
         at=finding.position,
         area=flat_boxes[0] if flat_boxes else None,
         amount=finding.amount,
-        about=_NUMBER.sub("#", finding.message.removesuffix(f" at {finding.position}")),
+        about=_NUMBER.sub("#", finding.message.removesuffix(f" at {finding.position}").rstrip(",")),
     )
 
 
@@ -134,9 +136,10 @@ def _known_map(table: object, number: int) -> KnownMap:
 
 def read_baseline(path: str) -> list[KnownMap]:
     with located(printable(path)):
-        text = decode_text(read_file(path, MAX_BYTES)[0], MAX_BYTES)
-        if FORMAT not in text:
+        data = read_file(path, MAX_BYTES)[0]
+        if FORMAT.encode() not in data and not data.startswith(_UTF_16_MARKS):
             raise BspforgeError("this is no baseline; `check --write-baseline` makes one")
+        text = decode_text(data, MAX_BYTES)
         try:
             document = tomllib.loads(text)
         except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:

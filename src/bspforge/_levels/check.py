@@ -86,6 +86,7 @@ def check(
             notices += more
         if options.write_baseline is not None:
             notices += write_baseline(os.fspath(options.write_baseline), judge, outputs)
+    notices += judge.notices
     if progress:
         progress(1.0)
     return CheckReport(

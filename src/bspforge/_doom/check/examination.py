@@ -40,7 +40,7 @@ def examine(
     limits = tuple(static_limits(subject)) if subject.has_limits else ()
     found = list(_abridged(fault for rule in RULES for fault in rule(subject)))
     swept = finish_sweep(sweep, progress) if sweep else SweptViews(worst={})
-    faults = *swept.faults, *passed_limits(limits), *found
+    faults = *_abridged(swept.faults), *passed_limits(limits), *found
     result = MapCheck(
         name=subject.entry.name,
         game=subject.game.name,

@@ -34,5 +34,6 @@ def _drawing_hash(subject: Subject, checked: MapCheck) -> str:
 
 
 def fingerprints(subject: Subject, checked: MapCheck) -> tuple[str, str]:
-    """The hash of the drawing, and that of the nodes."""
-    return _drawing_hash(subject, checked), _digest(bytes(subject.entry.data("NODES")))
+    """The hash of the drawing, and that of the nodes and of how many views were swept."""
+    swept = bytes(subject.entry.data("NODES")) + b"%d" % checked.views
+    return _drawing_hash(subject, checked), _digest(swept)

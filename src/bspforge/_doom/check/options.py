@@ -3,8 +3,9 @@
 import os
 from collections.abc import Mapping, Sequence
 
+from bspforge._base.finding_kinds import checked_kinds
 from bspforge._base.machine import MAX_THREADS
-from bspforge._base.record import Literal, Record
+from bspforge._base.record import Record
 from bspforge._doom.build.options import checked_maps
 from bspforge._doom.games.engines import check_game
 
@@ -30,7 +31,7 @@ class CheckOptions(Record):
     everywhere: bool = False
     views: Sequence[tuple[int, int, float]] = ()
     ignore: Sequence[str] = ()
-    fail_on: "Literal['error', 'warning']" = "error"
+    fail_on: str | Sequence[str] = "error"
     baseline: str | os.PathLike[str] | None = None
     write_baseline: str | os.PathLike[str] | None = None
     html: str | os.PathLike[str] | None = None
@@ -49,10 +50,10 @@ class CheckOptions(Record):
             raise ValueError(f"target must be one of {TARGETS}, not {self.target!r}")
         if isinstance(self.data, str | os.PathLike):
             vars(self)["data"] = [self.data]
-        kinds = [self.ignore] if isinstance(self.ignore, str) else self.ignore
-        vars(self)["ignore"] = tuple(kind.lower().replace("_", "-") for kind in kinds)
-        if self.fail_on not in SEVERITIES:
-            raise ValueError(f"fail_on must be one of {SEVERITIES}, not {self.fail_on!r}")
+        for option, others in ("ignore", ()), ("fail_on", SEVERITIES):
+            words = vars(self)[option]
+            listed = [words] if isinstance(words, str) else words
+            vars(self)[option] = checked_kinds(option, listed, others)
         if self.step not in STEPS:
             raise ValueError(f"step must be from {STEPS[0]} to {STEPS[-1]}, not {self.step!r}")
         if self.threads not in (None, *range(1, MAX_THREADS + 1)):

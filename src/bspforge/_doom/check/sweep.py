@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bspforge import _core
 from bspforge._base.check_report import Limit, View, limit
-from bspforge._base.findings import Fault
+from bspforge._base.findings import Fault, warning
 from bspforge._base.record import Record
 from bspforge._base.tasks import wait_for
 from bspforge._doom.bsp.node_formats import VANILLA
@@ -39,7 +39,8 @@ class Heat(Record):
 class RunningSweep(Record):
     """`limits` are those in force, which the user may have changed from the engine's.
 
-    Each of `asked` has a view with doors shut and open, and then in later states.
+    Each of `asked` has a view with doors shut and open, and then in later states. `in_void` are
+    those of their places that are in no sector.
     """
 
     task: _core.SweepTask
@@ -48,6 +49,7 @@ class RunningSweep(Record):
     engine_limits: Mapping[str, int]
     views: Views
     asked: tuple[tuple[Row, ...], ...]
+    in_void: tuple[tuple[int, int], ...]
 
 
 class SweptViews(Record):
@@ -77,6 +79,8 @@ def start_sweep(subject: Subject, options: CheckOptions) -> RunningSweep | None:
     nodes = _core.make_render_tree(surfaces, *tree.stored.core_rows())
     task = _core.start_sweep(subject.pool, surfaces, nodes, step, in_order(limits))
     views = Views(surfaces=surfaces, nodes=nodes, states=states)
+    places = [(x, y) for x, y, _ in options.views]
+    sectors = zip(places, _core.sectors_at(subject.drawn_map, places), strict=True)
     return RunningSweep(
         task=task,
         step=step,
@@ -84,6 +88,7 @@ def start_sweep(subject: Subject, options: CheckOptions) -> RunningSweep | None:
         engine_limits=game.limits,
         views=views,
         asked=tuple(views.look(*asked) for asked in options.views),
+        in_void=tuple(dict.fromkeys(place for place, sector in sectors if sector < 0)),
     )
 
 
@@ -100,7 +105,9 @@ def finish_sweep(sweep: RunningSweep, progress: Callable[[float], object]) -> Sw
         n: tuple(map(views.view, rows)) for n, rows in zip(VIEW_LIMITS, found.worst, strict=True)
     }
     limits: list[Limit] = []
-    faults: list[Fault] = []
+    faults = [
+        warning("view-in-void", "the view asked for is in the void", p) for p in sweep.in_void
+    ]
     overflows: dict[str, tuple[View, ...]] = {}
     asked_past: set[tuple[int, ...]] = set()
     for i, (name, areas) in enumerate(zip(VIEW_LIMITS, found.areas, strict=True)):

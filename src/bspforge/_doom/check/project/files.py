@@ -18,6 +18,7 @@ from bspforge._doom.games.things import ThingType
 from bspforge._doom.map.resources import Resource, Resources
 
 _PATCH_EXTENSIONS = ".deh", ".bex", ".hhe", ".seh"
+_ARCHIVES = ".wad", ".pk3", ".zip"
 _NO_IWAD = Notice(
     kind="no-iwad",
     message="Without --iwad, unknown flats, textures and things were not looked for, "
@@ -83,12 +84,18 @@ class Project:
 
 
 def _is_patch(path: str) -> bool:
-    return path.lower().endswith(_PATCH_EXTENSIONS)
+    """A lump that was saved as a file may have any extension."""
+    stem, extension = os.path.splitext(os.path.basename(path).lower())
+    return extension in _PATCH_EXTENSIONS or (stem == "dehacked" and extension not in _ARCHIVES)
 
 
 def _read_loose(path: str) -> Patch:
     with located(printable(path)):
-        return read_patch(read_file(path, MAX_TEXT_BYTES)[0])
+        data = read_file(path, MAX_TEXT_BYTES)[0]
+        patch = read_patch(data)
+        if b"\0" in data.rstrip(b"\0") and not patch.replaces_text:
+            raise BspforgeError("it is not a DEHACKED patch in text form")
+        return patch
 
 
 def _game(resources: Resources, iwad: str | None, checked: str) -> str | None:
@@ -97,7 +104,9 @@ def _game(resources: Resources, iwad: str | None, checked: str) -> str | None:
     if iwad is None:
         return game_of_iwad(names) if is_marked and {"PLAYPAL", "PNAMES"} <= names else None
     if not is_marked and "PLAYPAL" not in names:
-        raise BspforgeError(f"{printable(iwad)}: it is not an IWAD; give it with --data")
+        raise BspforgeError(
+            f"{printable(iwad)}: it is not an IWAD; a project's own art goes with --data"
+        )
     return game_of_iwad(names)
 
 
