@@ -10,6 +10,8 @@ from contextlib import suppress
 from copy import copy
 from pathlib import Path
 
+import numpy as np
+
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
 
 from bspforge import BspforgeError, _core
@@ -17,9 +19,11 @@ from bspforge._doom.check.options import CheckOptions
 from bspforge._doom.check.project.files import open_project
 from bspforge._doom.check.rules import progress
 from bspforge._doom.check.subject import Subject, read_subject
-from bspforge._doom.games.specials import line_meanings
+from bspforge._doom.games.specials import SECTOR_ACTIONS, line_meanings
 from bspforge._doom.map.entries import load_maps
 from bspforge._doom.map.exits import find_exits
+from bspforge._doom.map.model import IMPASSABLE
+from bspforge._doom.map.movers import movable_sectors
 from bspforge._doom.progress.course import can_be_followed
 from measure import print_table
 
@@ -51,46 +55,51 @@ def is_single_player(subject: Subject) -> bool:
     return 1 in present and bool(monsters) and bool(exits.linedefs or exits.sectors or exits.things)
 
 
-def is_needed(subject: Subject, colour: str) -> bool:
-    """Whether every way to an exit leads through a shut sector that only this key moves.
-
-    This shares nothing with the rule but the tables. It goes by whole sectors, and takes every
-    two-sided line and every teleporter as passable, so it finds only some of the needed keys.
-    """
+def ways_without(subject: Subject, colour: str) -> dict[int, set[int]]:
+    """For each sector, those that it may lead to: all but by walls and by openings that stay low."""
     level, ports = subject.level, ports_of(subject)
-    tagged, beside, locks = defaultdict(set), defaultdict(set), defaultdict(set)
+    tagged, ways, locks = defaultdict(set), defaultdict(set), defaultdict(set)
     for sector, tag in enumerate(level.sectors.column("tag")):
         tagged[tag].add(sector)
     sides, tags = subject.sectors.tolist(), level.tags()
-    for (front, back), number, tag in zip(
-        sides, level.linedefs.column("special"), tags, strict=True
-    ):
-        if min(front, back) >= 0:
-            beside[front].add(back)
-            beside[back].add(front)
-        for special in line_meanings(number, ports):
-            named = {back} if special.trigger == "manual" else tagged[tag] if tag else set()
+    for (front, back), kind, tag in zip(sides, level.linedefs.column("special"), tags, strict=True):
+        for special in line_meanings(kind, ports):
+            named = {back} if special.trigger == "manual" else tagged[tag]
             if special.action == "teleport" and special.tag == "line":
-                named = {
-                    s for pair, other in zip(sides, tags, strict=True) if other == tag for s in pair
-                }
+                named = set(subject.sectors[np.equal(tags, tag)].flat)
             if special.action == "teleport":
-                beside[front] |= named
-            else:
+                ways[front] |= named
+            elif special.action in SECTOR_ACTIONS:
                 for sector in named:
                     locks[sector].add(special.key.partition(" ")[0])
+    locked = {sector for sector, keys in locks.items() if keys == {colour}}
+    moving = movable_sectors(level) - locked | tagged[666] | tagged[667]
     floors, ceilings = map(level.sectors.column, ("floor", "ceiling"))
-    shut = {s for s, keys in locks.items() if keys == {colour} and ceilings[s] <= floors[s]}
-    shut -= tagged[666] | tagged[667]
+    for (a, b), impassable in zip(sides, level.flagged(IMPASSABLE), strict=True):
+        if impassable or min(a, b) < 0:
+            continue
+        fixed = [sector for sector in (a, b) if sector not in moving]
+        if not fixed or min(ceilings[s] for s in fixed) - max(floors[s] for s in fixed) >= 56:
+            ways[a].add(b)
+            ways[b].add(a)
+    return ways
+
+
+def is_needed(subject: Subject, colour: str) -> bool:
+    """Whether no chain of sectors leads to an exit while all that this key moves stays still.
+
+    This shares no code with the rule's search. It takes every step as low enough and every switch
+    as pressed, so it finds only some of the needed keys.
+    """
+    level, ways = subject.level, ways_without(subject, colour)
     things = zip(*map(level.things.column, ("x", "y", "type")), strict=True)
-    starts = _core.sectors_at(subject.drawn_map, [(x, y) for x, y, kind in things if kind == 1])
-    reached = set(starts)
-    for sector in starts:
-        fresh = beside[sector] - reached - shut
-        reached |= fresh
-        starts += fresh
-    exits = find_exits(level, subject.game.name, ports)
-    ends = {*exits.sectors, *(sector for line in exits.linedefs for sector in sides[line])} - {-1}
+    pending = _core.sectors_at(subject.drawn_map, [(x, y) for x, y, kind in things if kind == 1])
+    reached = set(pending)
+    for sector in pending:
+        pending += ways[sector] - reached
+        reached |= ways[sector]
+    exits = find_exits(level, subject.game.name, ports_of(subject))
+    ends = {*exits.sectors, *subject.sectors[list(exits.linedefs)].flat} - {-1}
     return not exits.things and reached.isdisjoint(ends)
 
 

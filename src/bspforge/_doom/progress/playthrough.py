@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import chain
 
 from bspforge._doom.games.bosses import BossDeath, boss_deaths
 from bspforge._doom.games.specials import SECTOR_ACTIONS
@@ -264,8 +265,8 @@ class Playthrough:
         if sector in self._in_earshot:
             return ()
         if not self.visits(sector) and self._in_earshot.isdisjoint(self._open_beside(sector)):
-            near = (sector, *self.course.layout.beside[sector])
-            return [region for each in near for region in regions.of_sector[each]]
+            near = (regions.of_sector[each][:1] for each in self.course.layout.beside[sector])
+            return chain(regions.of_sector[sector], *near)
         heard = self._connected([sector])
         self._in_earshot |= heard
         for region in {region for each in heard for region in regions.of_sector[each]}:

@@ -19,6 +19,9 @@ VOID = -1  # in place of a sector
 GAP = -2  # in place of an edge's linedef and sectors
 
 Segment = list[float]  # x and y of the start, and of the end
+Box = tuple[float, float, float, float]  # west, south, east, north
+
+_FEW_WAYS = 48
 
 
 def _stopping_sides(level: Map, sectors: Ints, solid: Bools, game: Game) -> Bools:
@@ -129,6 +132,7 @@ class Regions:
         pairs = regions.reshape(-1, 2)
         is_way = (pairs[:, 0] != pairs[:, 1]) & (sectors.reshape(-1, 2) != VOID).all(1)
         ways, real = np.flatnonzero(is_way.repeat(2)), np.flatnonzero(sectors >= 0)
+        self._boxes: dict[int, tuple[Ints, Floats]] = {}
         self.ways = _grouped(regions[ways], ways, count)
         undivided = planar.components(count, *pairs[is_gap].T)
         held = _grouped(undivided[regions[real]], sectors[real], count)
@@ -154,6 +158,19 @@ class Regions:
         """The region of each point. One in the void has no sectors."""
         sides = _sides_facing(points + np.array([1e-2, 1e-3]), self._segments)
         found: list[int] = self._regions[sides].tolist()
+        return found
+
+    def ways_near(self, region: int, box: Box) -> list[int]:
+        """At least those of a region's ways that meet a box."""
+        if len(ways := self.ways[region]) <= _FEW_WAYS:
+            return ways
+        if region not in self._boxes:
+            sides = np.array(ways)
+            ends = self._segments[sides >> 1]
+            self._boxes[region] = sides, np.concatenate([ends.min(1), ends.max(1)], 1).T.copy()
+        sides, (west, south, east, north) = self._boxes[region]
+        meets = (west <= box[2]) & (east >= box[0]) & (south <= box[3]) & (north >= box[1])
+        found: list[int] = sides[meets].tolist()
         return found
 
     def open_ends(self, side: int) -> list[list[int]]:

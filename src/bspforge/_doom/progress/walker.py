@@ -12,6 +12,7 @@ from bspforge._doom.progress.regions import GAP, Regions, Segment
 
 _FASTEST_RUN = 24  # units a tic, running and strafing at once; a fall gains 1 each tic
 _OVERHANG = BODY * math.sqrt(2) + _FASTEST_RUN  # a body stands on either edge, and falls a tic late
+_LONGEST = 1280  # of leaps; it takes a drop of as much
 
 
 def _to_segment(x: float, y: float, segment: Segment) -> float:
@@ -90,10 +91,8 @@ class Walker:
         """The regions whose heights may take an obstacle away."""
         regions = self._regions
         found = [regions.region[side], regions.region[side ^ 1]]
-        if obstacle == "gap":
-            found += (
-                r for end in regions.open_ends(side) for i in end for r in regions.of_sector[i]
-            )
+        if obstacle == "gap":  # a sector that moves wakes all its regions, so one will do
+            found += (regions.of_sector[i][0] for end in regions.open_ends(side) for i in end)
         return found
 
     def _spread(self, region: int, sides: list[int]) -> set[int]:
@@ -159,8 +158,9 @@ class Player(Walker):
         west, east, south, north = min(xs), max(xs), min(ys), max(ys)
         awaited, flown = {below}, [below]
         passed = {below}
+        box = west - _LONGEST, south - _LONGEST, east + _LONGEST, north + _LONGEST
         for region in flown:
-            for side in regions.ways[region]:
+            for side in regions.ways_near(region, box):
                 if (other := regions.region[side ^ 1]) == below or regions.solid[side >> 1]:
                     continue
                 awaited.add(other)
@@ -194,7 +194,7 @@ class Player(Walker):
         south, north = min(target[1::2]) - span, max(target[1::2]) + span
         awaited, joined = {region}, [region]
         for here in joined:
-            for side in regions.ways[here]:
+            for side in regions.ways_near(here, (west, south, east, north)):
                 x0, y0, x1, y1 = segment = regions.segment[side >> 1]
                 if (x0 < west > x1) or (x0 > east < x1) or (y0 < south > y1) or (y0 > north < y1):
                     continue
