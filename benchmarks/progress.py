@@ -132,7 +132,7 @@ def distinct_maps(paths: list[Path], options: CheckOptions) -> Iterator[tuple[st
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("paths", type=Path, nargs="+", help="WADs, or folders of them")
+    parser.add_argument("paths", type=Path, nargs="+", help="WADs, PK3s, or folders of WADs")
     parser.add_argument("--keys", action="store_true", help="also take each key away")
     arguments = parser.parse_args()
     found = (sorted(path.rglob("*.[wW][aA][dD]")) or [path] for path in arguments.paths)

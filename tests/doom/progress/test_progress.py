@@ -290,6 +290,10 @@ def test_a_project_that_changes_deaths_moves_idle_tags(barred):
 def test_a_patched_thing_may_hold_a_key(barred):
     drawing = put(act(behind_door(), doorway(0), 26), 64, IMP)
     assert not barred(drawing, more=[("DEHACKED", b"Thing 12\nDropped item = 48\n")])
+    put(drawing, 320, BLUE_CARD)
+    assert barred(drawing, more=[("DEHACKED", b"Thing 12\nHit points = 5\n")])
+    code = b"Thing 12\nDeath frame = 5\n\n[CODEPTR]\nFrame 5 = Spawn\n"
+    assert not barred(drawing, more=[("DEHACKED", code)])
 
 
 def test_heretics_wings(barred):

@@ -34,9 +34,11 @@ class Barriers:
             if special.action == "teleport" and edges and not special.monsters_only:
                 self._teleporters[self._regions.region[2 * edges[0]]].append(trigger)
             elif special.action in SECTOR_ACTIONS and trigger.linedef not in play.fired:
+                is_meant = bool(trigger.tag) or len(trigger.sectors) == 1  # not all untagged ones
                 opening = special.action != "crusher" and not special.way.startswith("close")
-                for sector, _ in play.course.layout.moves(special, trigger.sectors) * opening:
-                    self._unused[sector].append(trigger)
+                if opening and is_meant:
+                    for sector, _ in play.course.layout.moves(special, trigger.sectors):
+                        self._unused[sector].append(trigger)
         self._first = self._first_obstacles()
 
     def before(self, regions: Iterable[int], depth: int = 1) -> Barrier:

@@ -39,6 +39,7 @@ class Rules(Record):
     ports: The tables of specials, of which the first that has a number counts.
     jumps: The port lets the player jump and crouch.
     modded: The project changes what things, or their deaths, do.
+    custom_code: It does so with code pointers or actors.
     """
 
     game: Game
@@ -46,6 +47,7 @@ class Rules(Record):
     types: Mapping[int, ThingType]
     jumps: bool = False
     modded: bool = False
+    custom_code: bool = False
 
 
 class Trigger(NamedTuple):

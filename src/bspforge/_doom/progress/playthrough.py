@@ -77,10 +77,12 @@ class Playthrough:
             if special.exit_below or "exit" in special.kills:
                 self._agenda.add(partial(self._end_in, sector, special.kills or "exit"))
         if any(thing.type.patched for thing in course.things):
-            # A changed thing may be a key, or drop one, that the map does not otherwise hold.
+            # A changed thing may stand for a key that the map lacks. With code, it may drop any.
             placed = {thing.type.key.partition(" ")[0] for thing in course.things}
-            known = {kind.key for kind in course.rules.types.values()} - {""}
-            self.keys |= {key for key in known if key.partition(" ")[0] not in placed}
+            for kind in course.rules.types.values():
+                is_lacked = kind.key.partition(" ")[0] not in placed
+                if kind.key and (is_lacked or course.rules.custom_code):
+                    self.keys.add(kind.key)
         *dolls, start = (thing for thing in self.things if thing.type.number == PLAYER_STARTS[0])
         self.player.enter(start.region)
         for doll in dolls:

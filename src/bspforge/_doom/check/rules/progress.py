@@ -22,6 +22,7 @@ def rules_of(subject: Subject) -> Rules:
         types=subject.thing_types,
         jumps=subject.target == "zdoom",
         modded=has_custom_deaths(subject),
+        custom_code=subject.has_custom_code,
     )
 
 
