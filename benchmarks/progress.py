@@ -56,7 +56,7 @@ def is_single_player(subject: Subject) -> bool:
 
 
 def ways_without(subject: Subject, colour: str) -> dict[int, set[int]]:
-    """For each sector, those that it may lead to: all but by walls and by openings that stay low."""
+    """For each sector, those that it leads to. Only walls and openings that stay low bar it."""
     level, ports = subject.level, ports_of(subject)
     tagged, ways, locks = defaultdict(set), defaultdict(set), defaultdict(set)
     for sector, tag in enumerate(level.sectors.column("tag")):
@@ -85,22 +85,32 @@ def ways_without(subject: Subject, colour: str) -> dict[int, set[int]]:
     return ways
 
 
-def is_needed(subject: Subject, colour: str) -> bool:
-    """Whether no chain of sectors leads to an exit while all that this key moves stays still.
-
-    This shares no code with the rule's search. It takes every step as low enough and every switch
-    as pressed, so it finds only some of the needed keys.
-    """
-    level, ways = subject.level, ways_without(subject, colour)
-    things = zip(*map(level.things.column, ("x", "y", "type")), strict=True)
+def reached_without(subject: Subject, colour: str) -> set[int]:
+    ways = ways_without(subject, colour)
+    things = zip(*map(subject.level.things.column, ("x", "y", "type")), strict=True)
     pending = _core.sectors_at(subject.drawn_map, [(x, y) for x, y, kind in things if kind == 1])
     reached = set(pending)
     for sector in pending:
         pending += ways[sector] - reached
         reached |= ways[sector]
-    exits = find_exits(level, subject.game.name, ports_of(subject))
-    ends = {*exits.sectors, *subject.sectors[list(exits.linedefs)].flat} - {-1}
-    return not exits.things and reached.isdisjoint(ends)
+    return reached
+
+
+def is_needed(subject: Subject, colour: str) -> bool:
+    """Whether a chain of sectors leads to an exit, but none while all that this key moves is still.
+
+    This shares no code with the rule's search. It takes every step as low enough and every switch
+    as pressed, so it finds only some of the needed keys.
+    """
+    exits = find_exits(subject.level, subject.game.name, ports_of(subject))
+    with_key, without = (reached_without(subject, each) for each in ("no colour", colour))
+    ends = set(exits.sectors)
+    for line in exits.linedefs:
+        own = set(subject.sectors[line].tolist()) - {-1}
+        if own.isdisjoint(with_key):  # a switch in a niche is pressed from outside it
+            own = set(subject.sectors[np.isin(subject.sectors, list(own)).any(1)].flat) - {-1}
+        ends |= own
+    return not exits.things and without.isdisjoint(ends) and not with_key.isdisjoint(ends)
 
 
 def without_keys(subject: Subject) -> Iterator[tuple[str, Subject]]:

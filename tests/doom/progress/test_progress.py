@@ -154,6 +154,14 @@ def test_switches_that_move_sectors(barred, special, pit, ledge, works):
     assert (not barred(act(rooms({}, pit, ledge, ledge), north(0), special, 1))) == works
 
 
+def test_a_door_rises_only_to_the_ceilings_behind_two_sided_lines(barred):
+    drawing = act(behind_door(), doorway(0), 1)
+    drawing.room(rectangle(128, 128, 256, 256), **SHUT)
+    assert reasons(barred(drawing)) == ["sector 1 is shut"]
+    drawing.lines[north(1)].flags = 0
+    assert not barred(drawing)
+
+
 def test_stairs_spread_over_one_flat(barred):
     drawing = act(rooms({}, {"tag": 1}, {}, {}, {"floor": 72, "floor_flat": "X"}), north(0), 127, 1)
     assert not barred(drawing)
@@ -288,7 +296,7 @@ def test_a_project_that_changes_deaths_moves_idle_tags(barred):
 
 
 def test_a_patched_thing_may_hold_a_key(barred):
-    drawing = put(act(behind_door(), doorway(0), 26), 64, IMP)
+    drawing = put(act(behind_door(tag=0), doorway(0), 26), 64, IMP)
     assert not barred(drawing, more=[("DEHACKED", b"Thing 12\nDropped item = 48\n")])
     put(drawing, 320, BLUE_CARD)
     assert barred(drawing, more=[("DEHACKED", b"Thing 12\nHit points = 5\n")])

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bspforge._doom.games.specials import LineSpecial
-from bspforge._doom.map.model import Map
+from bspforge._doom.map.model import TWO_SIDED, Map
 
 FAR = 1 << 16  # beyond any height
 
@@ -60,18 +60,26 @@ def _plain_moves(special: LineSpecial) -> Iterable[Move]:
 
 
 class Layout:
-    """What the moves need to know of a map's sectors."""
+    """What the moves need to know of a map's sectors.
+
+    Attributes:
+        beside, flagged_beside: Each one's neighbours. Vanilla finds heights only among the second,
+            whose lines have the two-sided flag.
+    """
 
     def __init__(self, level: Map) -> None:
         self.drawn = {plane: list(level.sectors.column(plane)) for plane in ("floor", "ceiling")}
         self._flats = level.sectors.texts("floor_flat")
         self.beside: dict[int, set[int]] = defaultdict(set)
         self._behind: dict[int, set[int]] = defaultdict(set)
-        for front, back in set(zip(*map(level.sectors_on, ("front", "back")), strict=True)):
+        self.flagged_beside: dict[int, set[int]] = defaultdict(set)
+        sides = level.sectors_on("front"), level.sectors_on("back"), level.flagged(TWO_SIDED)
+        for front, back, flagged in set(zip(*sides, strict=True)):
             if front is not None and back is not None and front != back:
                 self._behind[front].add(back)
-                self.beside[front].add(back)
-                self.beside[back].add(front)
+                for beside in (self.beside, self.flagged_beside)[: 1 + flagged]:
+                    beside[front].add(back)
+                    beside[back].add(front)
 
     def moves(self, special: LineSpecial, sectors: Iterable[int]) -> list[tuple[int, Move]]:
         """Each sector that moves when a special is applied to these, and how."""
@@ -149,8 +157,9 @@ class Heights:
             if move.to == f"own {plane}":
                 distance = move.plus * (FAR if move.again else 1)
                 down, up = down + min(distance, 0), up + max(distance, 0)
-            else:
-                least, most = self._goal(sector, move, alone=len(moves) == 1)
+                continue
+            for beside in (self._layout.beside, self._layout.flagged_beside):
+                least, most = self._goal(sector, move, list(beside[sector]), len(moves) == 1)
                 low, high = min(low, least + move.plus), max(high, most + move.plus)
         low, high = max(low + down, -FAR), min(high + up, FAR)
         if plane == "floor":
@@ -165,12 +174,11 @@ class Heights:
             highs[sector] = FAR if unbounded else high
         return sinks or rises
 
-    def _goal(self, sector: int, move: Move, *, alone: bool) -> tuple[int, int]:
-        """The least and the most that a move's goal can be."""
+    def _goal(self, sector: int, move: Move, others: list[int], alone: bool) -> tuple[int, int]:
+        """The least and the most that a move's goal can be, if it is `alone` or one of several."""
         if move.to in ("anywhere", "height"):
             return (-FAR, FAR) if move.to == "anywhere" else (0, 0)
         which, _, plane = move.to.rpartition(" ")
-        others = list(self._layout.beside[sector])
         if which == "own" or not others:
             others = [sector]
         elif which == "lowest" and move.plane == "floor":
