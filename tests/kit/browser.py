@@ -15,6 +15,19 @@ PHONE = {
 }
 
 
+def cut_off(page, selector):
+    """The texts of those elements that reach past the screen's sides, or past their parent's."""
+    return page.eval_on_selector_all(
+        selector,
+        """(all) => all.filter((each) => {
+            const { left, right } = each.getBoundingClientRect();
+            const parent = each.parentElement;
+            const overflows = parent.clientWidth && parent.scrollWidth > parent.clientWidth + 1;
+            return left < 0 || right > screen.width || overflows;
+        }).map((each) => each.textContent)""",
+    )
+
+
 # Not for the session: while Playwright runs, it holds the thread's event loop.
 @pytest.fixture(scope="module")
 def chromium():

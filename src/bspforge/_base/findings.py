@@ -30,9 +30,10 @@ class Finding(Record):
         severity: "error" if the game will crash or misbehave, else "warning".
         message: A sentence for people, which includes the position.
         position: Map coordinates, where the matter has a place.
-        file, line, remedy: In an OZONE world: where it is written, and what to do about it.
-        boxes: Just where it holds, each as its lowest and highest corner: in an OZONE world, and
-            for an area whose views overflow.
+        file, line: In an OZONE world: where it is written.
+        remedy: What to do about it.
+        boxes: Just where it holds, each as its lowest and highest corner: in an OZONE world, for
+            an area whose views overflow, and for the segs that a node's box misses.
         linedefs, sidedefs, sectors, things: The numbers of the records that it is about.
         amount: How much is used, where a limit is passed.
         accepted: A baseline has it, so it does not fail the check.

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from bspforge._base.check_report import CheckReport, Limit, MapCheck, View
 from bspforge._base.errors import printable
@@ -37,7 +37,8 @@ def _show_findings(findings: Sequence[Finding], display: Display) -> None:
         if not finding.accepted:
             kinds[finding.severity, finding.kind].append(finding)
     for (_, kind), alike in kinds.items():
-        for finding in alike[:_MOST_SHOWN]:
+        shown = alike[:_MOST_SHOWN]
+        for finding, following in zip_longest(shown, shown[1:]):
             place = "".join(f"{part}:" for part in (finding.file, finding.line) if part)
             display.line(
                 (f"  {printable(place)}{' ' * bool(place)}", ""),
@@ -45,7 +46,7 @@ def _show_findings(findings: Sequence[Finding], display: Display) -> None:
                 (finding.message, ""),
                 (f" [{kind}]", "dim"),
             )
-            if finding.remedy:
+            if finding.remedy and not (following and following.remedy == finding.remedy):
                 display.line((f"    {finding.remedy}", "dim"))
         if rest := len(alike[_MOST_SHOWN:]):
             display.line((f"  and {rest:,} more of the kind {kind}; see --json or --html", "dim"))

@@ -4,6 +4,7 @@ import pytest
 
 import make_sample
 from kit import judge
+from kit.browser import PHONE, cut_off
 from kit.judge import drawn, listed
 from kit.programs import iwad
 from mapkit import Drawing, corridor, doorway, maps_in, read_wad, rectangle
@@ -62,6 +63,16 @@ def test_the_zero(zennode, zero, stored):
 def test_id_compatible_overrides_the_rest(zennode):
     built = zennode(corridor(5), "-bz=0sri")
     judge.check_blockmap(built)
+
+
+@pytest.mark.process
+def test_the_page_answers_a_tap(sample, browse, tmp_path):
+    (path := tmp_path / "blocks.html").write_text(sample("-bh").out, "utf-8")
+    page = browse(path.as_uri(), PHONE)
+    block = page.locator("rect").first
+    block.tap()
+    assert page.locator("#block").inner_text() == block.text_content()
+    assert cut_off(page, "table, svg, .key span") == []
 
 
 def test_the_page(sample):

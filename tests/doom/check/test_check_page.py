@@ -1,15 +1,17 @@
 """The page of `bspforge check --html`, in a real browser."""
 
+import io
 import re
 import struct
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 import bspforge
 from bspforge._doom.bsp.blockmap import read_blockmap
 from bspforge._doom.bsp.blockmap_lists import line_counts
-from kit.browser import DESKTOP, PHONE
+from kit.browser import DESKTOP, PHONE, cut_off
 from mapkit import Drawing, maps_in, pack_wad, read_wad, rectangle
 
 in_browser = pytest.mark.process
@@ -26,6 +28,7 @@ def rooms(**more):
     for x, y in (40, 40), (130, 60), (70, 150):
         drawing.loop([(x, y), (x + 50, y + 13), (x + 11, y + 47)], 0)
     drawing.things.append((384, 128, 0, 1))
+    drawing.things += [(1100, 20 * n, 0, 2001) for n in range(9)]  # in the void
     return drawing
 
 
@@ -189,7 +192,7 @@ def test_a_sector_shows_what_it_sees_whatever_lumps_there_are(show):
         choose(page, name)
         plain, selection = picture(page), page.locator("#selection")
         click_at(page, 640, 128)
-        expect(selection).to_have_text(f"Sector 2 sees 4 of 5 sectors, {source}")
+        expect(selection).to_contain_text(f"Sector 2 sees 4 of 5 sectors, {source}")
         assert picture(page) != plain
         click_at(page, 640, 450)
         expect(selection).to_contain_text("Sector 4 sees 1 of 5")
@@ -216,6 +219,87 @@ def test_maps_show_what_they_have_and_names_stay_text(show, report):
     page.reload()
     expect(page.locator("h2")).to_have_text("TEXT")
     assert {asked for asked in page.asked_for if not asked.startswith("data:")} == {url}
+
+
+@in_browser
+def test_lines_and_things_give_their_numbers(show):
+    page, drawing = show(), rooms()
+    ends = [{drawing.vertices[each.start], drawing.vertices[each.end]} for each in drawing.lines]
+    line = ends.index({(512, 0), (512, 256)})
+    click_at(page, 509, 200)
+    expect(page.locator("#readout")).to_contain_text(re.compile(rf"linedef {line} .*sector 1 "))
+    expect(page.locator("#selection .records")).to_contain_text(f"linedef {line} · sidedef")
+    click_at(page, 386, 126)
+    expect(page.locator("#readout")).to_contain_text("thing 0 type 1")
+    expect(page.locator("#selection .copy")).to_have_text(
+        ["384, 128", "--view 384,128,0", "warp 384 128"]
+    )
+
+
+@in_browser
+def test_a_finding_lights_its_records_and_says_what_to_do(show):
+    page = show()
+    page.get_by_text("thing-in-void (9)").click()
+    page.locator(".finding", has_text="thing 3").click()
+    expect(page.locator("#selection .records")).to_have_text("thing 3")
+    expect(page.locator("#selection")).to_contain_text("Move it into a sector")
+    shot = Image.open(io.BytesIO(page.locator("#stage").screenshot())).convert("RGB")
+    assert shot.getpixel((shot.width // 2 + 7, shot.height // 2)) == (0x4D, 0xF3, 0xFF)
+
+
+@in_browser
+def test_a_view_is_copied_as_a_flag(show, report):
+    page, view = show(), report[1]["MAP01"].worst["visplanes"][0]
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.locator("#worst button").first.click()
+    page.locator("#selection").get_by_text("--view").click()
+    expect(page.locator(".copied")).to_have_count(1)
+    flag, value = page.evaluate("navigator.clipboard.readText()").split()
+    assert flag == "--view"
+    assert tuple(map(float, value.split(","))) == pytest.approx(
+        (view.x, view.y, view.angle), abs=0.1
+    )
+
+
+@in_browser
+def test_every_layer_has_a_key_and_sight_replaces_the_heat(show):
+    page = show()
+    for name in "Partitions", "Splits", "Subsectors":
+        page.get_by_role("checkbox", name=name).check()
+    for word in "Visplanes", "partition", "split", "subsector", "thing", "error", "warning":
+        expect(page.locator("#legend")).to_contain_text(word)
+    click_at(page, 640, 128)
+    expect(page.locator("#legend")).to_contain_text("what it can see")
+    expect(page.locator("#legend")).not_to_contain_text("Visplanes")
+
+
+@in_browser
+def test_the_address_picks_the_map_and_no_error_is_folded_away(browse, tmp_path):
+    drawing = rooms()
+    for left in range(8, 1000, 80):  # pairs of pillars whose walls cross
+        for x, y in (left, 400), (left + 16, 416):
+            drawing.loop(rectangle(x, y, x + 32, y + 32)[::-1], 4)
+    for name in "a.wad", "b.wad":
+        (tmp_path / name).write_bytes(pack_wad((drawing if name == "b.wad" else rooms()).lumps()))
+        bspforge.build(tmp_path / name)
+    options = bspforge.CheckOptions(html=tmp_path / "page.html", no_limits=True)
+    _, checked = bspforge.check([tmp_path / "a.wad", tmp_path / "b.wad"], options).maps
+    errors = sum(finding.severity == "error" for finding in checked.findings)
+    page = browse(f"{options.html.as_uri()}#map01")
+    expect(page.locator("#maps button").first).to_have_attribute("aria-current", "true")
+    page.evaluate("location.hash = 'MAP01/2'")
+    assert errors > 20
+    expect(page.locator(".finding.error:visible")).to_have_count(errors)
+
+
+@in_browser
+@pytest.mark.parametrize(("width", "height"), [(390, 720), (667, 375)])
+def test_nothing_is_cut_off_on_a_phone(show, width, height):
+    page = show(PHONE | {"viewport": {"width": width, "height": height}})
+    page.locator(".finding:visible").first.tap()
+    expect(page.locator("#selection .copy").first).to_be_in_viewport()
+    assert cut_off(page, "label, #zoom, #legend, #readout, #verdict, .limit, .copy") == []
+    assert page.locator("#stage").bounding_box()["height"] > 320
 
 
 @pytest.mark.parametrize("zero", ["first", "last", "none"])

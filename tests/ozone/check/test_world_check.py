@@ -176,6 +176,14 @@ def test_headroom_is_exact(tmp_path):
     assert "to 6.25 or more" in lower.remedy
 
 
+def test_a_carved_ceiling_is_the_cutters(tmp_path):
+    block, room = "box 0 0 5 20 10 20\n", "sub box 0 0 2 8 4 8\n"
+    (low,) = (f for f in findings(tmp_path, GROUND + block + room) if f.kind == "low-headroom")
+    lines = (tmp_path / "World.ozone").read_text().splitlines()
+    assert lines[low.line - 1] == room.strip()
+    assert low.remedy == "Raise its top from z 4 to 5.25 or more."
+
+
 def test_a_remedy_that_gives_words_mends_the_fault(tmp_path):
     (mesh,) = findings(tmp_path, text := GROUND + "Mesh.Static rock.obj 5 5 0 90 scale=2\n")
     assert re.search("`(.*)`", mesh.remedy)[1] == "add box 7 1 8 4 16 8 0 flags=16"
@@ -269,3 +277,19 @@ def test_the_page(browse, tmp_path):
     picture = Image.open(io.BytesIO(page.locator("#stage").screenshot()))
     red, _, blue, *_ = picture.getpixel((picture.width // 2 + 40, picture.height // 2))
     assert red > 240 > 120 > blue
+
+
+@pytest.mark.process
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [("light directional 200 90 -50 9 9 9 1", "this sun"), ("cyl 20 20 0 3 3 6", "sinks into")],
+)
+def test_what_lies_under_the_ground_leaves_it_in_the_plan(browse, tmp_path, line, words):
+    path = write_world(tmp_path, GROUND + line)
+    bspforge.check(path, bspforge.CheckOptions(html=tmp_path / "page.html"))
+    page = browse((tmp_path / "page.html").as_uri())
+    page.get_by_text(words).click()
+    page.wait_for_timeout(100)
+    picture = Image.open(io.BytesIO(page.locator("#stage").screenshot())).convert("RGB")
+    counts = {colour: count for count, colour in picture.getcolors(1 << 24)}
+    assert counts.get((0x1F, 0x26, 0x38), 0) > 1000  # the shade of the lowest top

@@ -7,6 +7,7 @@ from bspforge._base.check_report import MapCheck
 from bspforge._base.findings import Fault
 from bspforge._base.record import Record, changed
 from bspforge._doom.check.options import CheckOptions
+from bspforge._doom.check.remedies import REMEDIES
 from bspforge._doom.check.rules import RULES
 from bspforge._doom.check.static_limits import passed_limits, static_limits
 from bspforge._doom.check.subject import MOST_FAULTS, Subject
@@ -50,6 +51,6 @@ def examine(
         overflowing=swept.overflowing,
         worst=swept.worst,
         asked=swept.asked,
-        findings=tuple(fault.finding() for fault in faults),
+        findings=tuple(changed(f, remedy=REMEDIES.get(f.kind)).finding() for f in faults),
     )
     return Examination(subject=subject, result=result, heat=swept.heat)

@@ -7,6 +7,7 @@ from bspforge._base.finding_kinds import checked_kinds
 from bspforge._base.machine import MAX_THREADS
 from bspforge._base.record import Record
 from bspforge._doom.build.options import checked_maps
+from bspforge._doom.check.remedies import REMEDIES
 from bspforge._doom.games.engines import check_game
 
 STEPS = range(4, 1025)
@@ -53,7 +54,7 @@ class CheckOptions(Record):
         for option, others in ("ignore", ()), ("fail_on", SEVERITIES):
             words = vars(self)[option]
             listed = [words] if isinstance(words, str) else words
-            vars(self)[option] = checked_kinds(option, listed, others)
+            vars(self)[option] = checked_kinds(option, listed, [*REMEDIES, *others])
         if self.step not in STEPS:
             raise ValueError(f"step must be from {STEPS[0]} to {STEPS[-1]}, not {self.step!r}")
         if self.threads not in (None, *range(1, MAX_THREADS + 1)):

@@ -7,7 +7,7 @@ import numpy as np
 
 from bspforge._base.findings import Fault
 from bspforge._ozone.check.subject import Subject, number_text
-from bspforge._ozone.collision import HEADROOM, STEP, overlaps
+from bspforge._ozone.collision import HEADROOM, MAX_OVERLAPS, STEP, Collision, overlaps
 from bspforge._ozone.faults import make_fault
 from bspforge._ozone.shapes import Numbers, Reals
 
@@ -29,11 +29,31 @@ def _merged(boxes: list[list[float]], axis: int) -> list[list[float]]:
     return merged
 
 
+def _ceiling_makers(collision: Collision, spaces: Reals, owners: Numbers) -> Numbers:
+    """For each space, the brush that made its ceiling: the one that added it, or a later cutter."""
+    bounds, makers = collision.bounds, owners.copy()
+    carved = np.flatnonzero(spaces[:, 5] != bounds[owners, 2])
+    cutters = np.flatnonzero(collision.cuts)
+    # What a sub leaves above it starts at its top; what an intersect leaves, at its bottom.
+    is_sub = np.array([collision.brushes[n].operator == "sub" for n in cutters], bool)
+    heights = np.where(is_sub, bounds[cutters, 5], bounds[cutters, 2])
+
+    def sheets(boxes: Reals, z: Reals) -> Reals:
+        return np.column_stack([boxes[:, :2], z, boxes[:, 3:5], z + 1e-4])
+
+    ceilings, faces = sheets(spaces[carved], spaces[carved, 5]), sheets(bounds[cutters], heights)
+    pairs = overlaps(ceilings, faces, MAX_OVERLAPS)
+    np.maximum.at(makers, carved[pairs[:, 0]], cutters[pairs[:, 1]])
+    return makers
+
+
 def low_headroom(subject: Subject) -> Iterator[Fault]:
     spaces, ends = subject.collision.floors
+    spaces, ends = spaces[ends[:, 1] >= 0], ends[ends[:, 1] >= 0]
+    makers = _ceiling_makers(subject.collision, spaces, ends[:, 1])
     alike = defaultdict(list)
-    for space, (floor, ceiling) in zip(
-        *(a[ends[:, 1] >= 0].tolist() for a in (spaces, ends)), strict=True
+    for space, floor, ceiling in zip(
+        spaces.tolist(), ends[:, 0].tolist(), makers.tolist(), strict=True
     ):
         alike[ceiling, floor, space[5], space[2]].append(space)
     for (ceiling, floor, top, bottom), boxes in sorted(alike.items()):
@@ -46,7 +66,8 @@ def low_headroom(subject: Subject) -> Iterator[Fault]:
             f"{number_text(round(area, 2) or area)}, and a jump needs {HEADROOM}"
         )
         needed = number_text(bottom + HEADROOM)
-        remedy = f"Raise its underside from z {number_text(top)} to {needed} or more."
+        face = "top" if subject.brushes[ceiling].operator == "sub" else "underside"
+        remedy = f"Raise its {face} from z {number_text(top)} to {needed} or more."
         yield subject.locate(
             subject.brushes[ceiling],
             make_fault("low-headroom", text, remedy),

@@ -6,6 +6,7 @@ import { byId } from "./dom.js";
 const ZOOM_STEP = 1.5;
 const KEY_PIXELS = 80;
 const TAP_PIXELS = 6;
+const SMALL_PIXELS = 500; // on a narrower stage the legend would cover too much
 
 /**
  * @typedef {object} Actions
@@ -77,6 +78,7 @@ function followPointers(viewport, { hover, pick }) {
  */
 export function listen(viewport, actions) {
   followPointers(viewport, actions);
+  if (viewport.stage.clientWidth < SMALL_PIXELS) byId("legend").removeAttribute("open");
   byId("zoom-in").onclick = () => viewport.zoom(ZOOM_STEP);
   byId("zoom-out").onclick = () => viewport.zoom(1 / ZOOM_STEP);
   byId("fit").onclick = () => viewport.fit();

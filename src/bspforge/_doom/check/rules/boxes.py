@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bspforge._base.findings import Fault, error
+from bspforge._base.record import changed
 from bspforge._doom.bsp.node_formats import IS_SUBSECTOR
 from bspforge._doom.check.drawn_segs import SEG_ROUNDING, DrawnSegs
 from bspforge._doom.check.subject import MOST_FAULTS, Subject, rounded
@@ -41,4 +42,5 @@ def faults(subject: Subject) -> Iterator[Fault]:
             f"walls can vanish, as the {('right', 'left')[child]} box of node {nodes[i]} "
             f"misses its segs by {short[i, child]:.0f} units,"
         )
-        yield error("bad-box", text, rounded(((left + right) / 2, (bottom + top) / 2)))
+        fault = error("bad-box", text, rounded(((left + right) / 2, (bottom + top) / 2)))
+        yield changed(fault, boxes=(tuple(map(float, (left, bottom, right, top))),))

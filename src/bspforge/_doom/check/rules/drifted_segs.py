@@ -18,7 +18,8 @@ def faults(subject: Subject) -> Iterator[Fault]:
         worst = drifts.argmax()
         text = (
             f"{count:,} of the segs end more than half a unit off their linedefs, which can "
-            f"leave slime trails; the worst, by {drifts[worst]:.2f}, is seg {segs.number[worst]}"
+            f"leave slime trails; the worst, by {drifts[worst]:.2f}, "
+            f"is on linedef {segs.linedef[worst]}"
         )
         yield warning(
             "drifted-segs", text, rounded(segs.ends[worst].mean(0)), linedefs=[segs.linedef[worst]]

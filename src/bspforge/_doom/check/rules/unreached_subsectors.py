@@ -13,5 +13,8 @@ def faults(subject: Subject) -> Iterator[Fault]:
         return
     tree = segs.tree
     for subsector in np.flatnonzero(~segs.is_reached)[: MOST_FAULTS + 1]:
-        at = rounded(tree.vertices[tree.start[tree.first[subsector]]])
-        yield warning("unreached-subsector", f"no node leads to subsector {subsector}", at)
+        first, count = tree.first[subsector], tree.count[subsector]
+        lines = set(tree.linedef[first : first + count].tolist()) - {-1}
+        text = f"no node leads to subsector {subsector}"
+        at = rounded(tree.vertices[tree.start[first]])
+        yield warning("unreached-subsector", text, at, linedefs=sorted(lines))

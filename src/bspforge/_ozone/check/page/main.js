@@ -2,21 +2,22 @@
 import {
   byId,
   counted,
+  findingGroups,
   layerControl,
-  longList,
   make,
   markCurrent,
   number,
+  showLegend,
+  swatches,
 } from "../../../_web/report/dom.js";
 import { listen } from "../../../_web/report/gestures.js";
 import { Viewport } from "../../../_web/report/viewport.js";
-import { HEADROOM, LAYERS, OUTLINES, TOPS, WorldPlan, extentOf } from "./plan.js";
+import { ERROR, HEADROOM, LAYERS, OUTLINES, TOPS, WorldPlan, extentOf } from "./plan.js";
 /** @import {Point} from "../../../_web/report/pen.js" */
 /** @import {Choices, Finding, Plan} from "./plan.js" */
 
 const UNIT = 8;
 const LEAST_SPAN = 40;
-const MOST_OPEN = 6; // a kind with more findings starts folded, unless it is the only one
 
 /** @type {Plan} */
 const plan = JSON.parse(byId("plan").textContent);
@@ -69,29 +70,24 @@ function findingRow({ severity, message, remedy, file, line, boxes }) {
     select(line, boxes);
     markCurrent(byId("panel"), row);
     if (!choices.chosen.length) return;
-    const [left, bottom, floor, right, top] = extentOf(choices.chosen);
+    const box = extentOf(choices.chosen);
+    const isApart = !picture.groundAt(box);
+    // A sun may lie far from every brush, and then the picture takes in both.
+    const [left, bottom, , right, top] = isApart ? extentOf([box, picture.extent]) : box;
     const span = Math.max(LEAST_SPAN, 1.5 * (right - left), 1.5 * (top - bottom));
-    cutAt(Math.min(floor + 0.01, picture.extent[5])); // which takes the roof off
+    cutAt(picture.rooflessHeight(box));
     viewport.goTo([(left + right) / 2, (bottom + top) / 2], span);
   };
   return row;
 }
 
 function showPanel() {
-  const ordered = plan.findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
-  const kinds = [...new Set(ordered.map(({ kind }) => kind))];
-  const groups = kinds.map((kind) => {
-    const alike = ordered.filter((finding) => finding.kind === kind);
-    const title = make("summary", alike[0].severity, `${kind} (${number(alike.length)})`);
-    const open = alike.length <= MOST_OPEN || kinds.length === 1;
-    return Object.assign(make("details", "", title, longList(alike, findingRow)), { open });
-  });
   const facts = `${number(plan.brushes.length)} brushes · ${number(plan.boxes)} collision boxes`;
   byId("panel").replaceChildren(
     make("h2", "", plan.name),
     make("p", "dim", `OZONE · ${facts}`),
-    make("h3", "", counted(ordered.length, "finding")),
-    ...groups,
+    make("h3", "", counted(plan.findings.length, "finding")),
+    ...findingGroups(plan.findings, findingRow),
   );
 }
 
@@ -103,20 +99,23 @@ function legend(title, { lowest, highest }, ends) {
   return make("div", "key", make("b", "", title), bar, make("span", ""), labels);
 }
 
-function showLegend() {
+function refresh() {
   const names = { cutter: "sub or intersect", hidden: "collision only", scenery: "no collision" };
-  const outlines = Object.entries(names)
+  /** @type {[string, string, string][]} */
+  const signs = Object.entries(names)
     .filter(([role]) => plan.brushes.some((brush) => brush.role === role))
-    .map(([role, name]) => {
-      const key = make("div", "", `▢ ${name}`);
-      key.style.color = OUTLINES[role];
-      return key;
-    });
-  byId("legend").replaceChildren(
-    legend("Headroom too low to jump", HEADROOM, [HEADROOM.from, HEADROOM.to].map(figure)),
+    .map(([role, name]) => ["▢", OUTLINES[role], name]);
+  const { layers } = choices;
+  if (layers.has("findings")) signs.push(["○", ERROR, "error"], ["○", LAYERS.findings, "warning"]);
+  if (layers.has("entities")) signs.push(["●", "#fff", "start"], ["●", LAYERS.entities, "entity"]);
+  if (layers.has("zones")) signs.push(["⬚", LAYERS.zones, "zone"]);
+  const ends = [HEADROOM.from, HEADROOM.to].map(figure);
+  showLegend([
+    ...(layers.has("headroom") ? [legend("Headroom too low to jump", HEADROOM, ends)] : []),
     legend("Tops of brushes", TOPS, ["low", "high"]),
-    ...outlines,
-  );
+    ...swatches(signs),
+  ]);
+  viewport.repaint();
 }
 
 /** @param {Point} at */
@@ -138,9 +137,7 @@ function hover(at) {
 Object.assign(slider, { min: picture.extent[2], max: picture.extent[5] });
 slider.oninput = () => cutAt(slider.valueAsNumber);
 byId("layers").replaceChildren(
-  ...Object.entries(LAYERS).map((layer) =>
-    layerControl(layer, choices.layers, () => viewport.repaint()),
-  ),
+  ...Object.entries(LAYERS).map((layer) => layerControl(layer, choices.layers, refresh)),
 );
 listen(viewport, {
   hover,
@@ -151,6 +148,6 @@ listen(viewport, {
   },
 });
 showPanel();
-showLegend();
+refresh();
 cutAt(picture.extent[5]);
 viewport.fit([0, 1, 3, 4].map((index) => picture.extent[index]));

@@ -21,7 +21,7 @@ export const HEADROOM = { lowest: "#ff2e63", highest: "#ffc46b", from: 3, to: 5.
 export const TOPS = { lowest: "#1f2638", highest: "#8b98b5" };
 /** @type {Record<string, string>} */
 export const OUTLINES = { cutter: "#c792ff", hidden: "#7ea0c4", scenery: "#4f9f8c" };
-const ERROR = "#ff6b8f";
+export const ERROR = "#ff6b8f";
 const PICK_PIXELS = 7;
 
 /** @type {(ramp: {lowest: string, highest: string}, share: number) => string} */
@@ -120,6 +120,30 @@ export class WorldPlan {
     for (const box of chosen) {
       pen.trace(isPoint(box) ? pen.circle(box[0], box[1], 12) : rectangles([box]), "#fff");
     }
+  }
+
+  /**
+   * The box of the lowest brush, other than one that has this very box, in its part of the plan.
+   * @param {number[]} box
+   */
+  groundAt(box) {
+    /** @param {number[]} other */
+    const meets = (other) => [0, 1].every((i) => other[i] <= box[i + 3] && box[i] <= other[i + 3]);
+    return this.brushes
+      .filter((brush) => brush.role === "solid" && meets(brush.box) && `${brush.box}` !== `${box}`)
+      .map((brush) => brush.box)
+      .sort((a, b) => a[2] - b[2])
+      .at(0);
+  }
+
+  /**
+   * The height to cut at so that no roof covers a box. What is under the ground keeps the ground.
+   * @param {number[]} box
+   */
+  rooflessHeight(box) {
+    const ground = this.groundAt(box);
+    if (!ground) return this.extent[5];
+    return Math.min((box[2] < ground[2] ? ground[5] : box[2]) + 0.01, this.extent[5]);
   }
 
   /**

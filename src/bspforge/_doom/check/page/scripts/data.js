@@ -4,7 +4,9 @@ import { byId } from "../../../../_web/report/dom.js";
 /**
  * @typedef {{name: string, used: number, limit: number, percent: number}} Limit
  * @typedef {{kind: string, severity: string, message: string, position: Point | null,
- *   accepted: boolean}} Finding
+ *   accepted: boolean, remedy: string | null} & Records} Finding
+ * @typedef {{linedefs?: number[], sidedefs?: number[], sectors?: number[], things?: number[],
+ *   boxes?: number[][]}} Records A box is its left, bottom, right and top.
  * @typedef {import("../../../../_web/report/pen.js").Point} Point
  * @typedef {{x: number, y: number, angle: number, doors: string, state: string, used?: number,
  *   visplanes: number, drawsegs: number, solid_segs: number, openings: number}} View
@@ -36,8 +38,10 @@ import { byId } from "../../../../_web/report/dom.js";
  * @property {View[]} asked
  * @property {Float32Array} lines
  * @property {Int32Array} sides Each linedef's front and back sector, or -1.
+ * @property {Int32Array} sidedefs Each linedef's front and back one.
  * @property {number} sectors
  * @property {Float32Array} things
+ * @property {Int32Array} types Each thing's.
  * @property {Tree | null} tree
  * @property {Grid | null} blockmap Linedefs in each block, or -1 for a broken list.
  * @property {Heat[]} heat
@@ -77,7 +81,7 @@ export async function loadLevel(index) {
   const { tree, blockmap, sight } = level;
   const fields = [
     [level, floats, "lines", "things"],
-    [level, ints, "sides"],
+    [level, ints, "sides", "sidedefs", "types"],
     [tree, floats, "partitions", "splits"],
     [tree, ints, "children", "first", "count", "sides"],
     [blockmap, ints, "cells"],

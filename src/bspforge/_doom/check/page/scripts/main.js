@@ -8,30 +8,44 @@ import {
   make,
   markCurrent,
   number,
+  showLegend,
 } from "../../../../_web/report/dom.js";
 import { listen } from "../../../../_web/report/gestures.js";
 import { showPanel, showWorst } from "./panel.js";
 import { LAYERS, Picture } from "./picture.js";
 import { showReadout } from "./readout.js";
+import { lineNear, shapesOf, thingNear } from "./records.js";
+import { showSelection } from "./selection.js";
 import { boundsOf, outline, sectorAt, seenFrom } from "./sectors.js";
 import { Viewport } from "../../../../_web/report/viewport.js";
-/** @import {Heat, Point} from "./data.js" */
+/** @import {Heat, Point, Records} from "./data.js" */
 /** @import {Visit} from "./panel.js" */
 /** @import {Choices} from "./picture.js" */
+/** @import {Selection} from "./selection.js" */
 
 const VIEW_SPAN = 1600;
 const FAULT_SPAN = 500;
+const WIDEST_SPAN = 3000; // that a finding's records widen the picture to
+const PICK_PIXELS = 6;
 
 const buttons = [...byId("maps").querySelectorAll("button")];
-/** @param {HTMLElement} button */
-const hashOf = (button) => `#${encodeURIComponent(button.textContent)}`;
+
+/**
+ * A map's name, with a number if an earlier file has that map too.
+ * @param {HTMLButtonElement} button
+ */
+function hashOf(button) {
+  const earlier = buttons.filter((each) => each.textContent === button.textContent).indexOf(button);
+  return `#${encodeURIComponent(button.textContent)}${earlier ? `/${earlier + 1}` : ""}`;
+}
+
+const addressed = () =>
+  buttons.find((button) => hashOf(button).toUpperCase() === location.hash.toUpperCase());
 const first =
-  buttons.find((button) => hashOf(button) === location.hash) ??
-  buttons.find((button) => button.classList.contains("error")) ??
-  buttons[0];
+  addressed() ?? buttons.find((button) => button.classList.contains("error")) ?? buttons[0];
 
 /** @type {Choices} */
-const choices = { layers: new Set(["findings"]) };
+const choices = { layers: new Set(["findings", "things"]) };
 /** @type {string | undefined} */
 let wantedHeat; // until the reader picks one, each map opens on a limit that it exceeds
 let picture = new Picture(await loadLevel(buttons.indexOf(first)));
@@ -39,40 +53,79 @@ const canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
 const viewport = new Viewport(byId("stage"), canvas, (pen) => picture.paint(pen, choices));
 
 function refresh() {
-  byId("legend").replaceChildren(...picture.legends(choices));
+  showLegend(picture.legends(choices));
   viewport.repaint();
+}
+
+/** @param {Records} records */
+function light(records) {
+  const { sectors, ...shapes } = shapesOf(picture.level, records);
+  const isEmpty = !sectors.size && Object.values(shapes).every((each) => !each.length);
+  const floor = sectors.size ? outline(picture.level, (each) => sectors.has(each)) : new Path2D();
+  return isEmpty ? undefined : { ...shapes, floor };
 }
 
 /**
- * @param {string} text
- * @param {Pick<Choices, "sector" | "spot">} [selected]
+ * @param {Selection} [selection]
+ * @param {Pick<Choices, "sector" | "spot">} [shown]
  */
-function select(text, { sector, spot } = {}) {
-  Object.assign(choices, { sector, spot });
-  byId("selection").textContent = text;
+function select(selection, { sector, spot } = {}) {
+  Object.assign(choices, { sector, spot, lit: light(selection?.records ?? {}) });
+  showSelection(selection);
   markCurrent(byId("panel"));
-  viewport.repaint();
+  refresh();
 }
 
+const reach = () => PICK_PIXELS / viewport.camera.scale;
+
 /** @param {Point} at */
-function pick(at) {
+function pickSector(at) {
   const { level } = picture;
   const sector = sectorAt(level, ...at);
-  if (sector < 0) return select("");
+  if (sector < 0) return select();
   const seen = seenFrom(level, sector);
   const { hidden, source } = level.sight;
   const text = hidden
     ? `Sector ${sector} sees ${number(seen.size)} of ${counted(level.sectors, "sector")}, ${source}`
     : `Sector ${sector}. What it sees is not shown: ${source}`;
   const own = outline(level, (other) => other === sector);
-  select(text, { sector: { own, seen: outline(level, (other) => seen.has(other)) } });
+  select({ text, at }, { sector: { own, seen: outline(level, (other) => seen.has(other)) } });
+}
+
+/** @param {Point} at */
+function pick(at) {
+  const { level } = picture;
+  const thing = choices.layers.has("things") ? thingNear(level, at, reach()) : -1;
+  const line = lineNear(level, at, reach());
+  if (thing >= 0) {
+    const text = `A thing of type ${level.types[thing]}`;
+    const [x, y] = level.things.subarray(2 * thing);
+    select({ text, records: { things: [thing] }, at: [x, y] });
+  } else if (line) {
+    const [x1, y1, x2, y2] = level.lines
+      .subarray(4 * line.linedef)
+      .subarray(0, 4)
+      .map(Math.round);
+    const sidedefs = line.sidedef === undefined ? [] : [line.sidedef];
+    const text = `A linedef from (${x1}, ${y1}) to (${x2}, ${y2})`;
+    select({ text, records: { linedefs: [line.linedef], sidedefs }, at });
+  } else pickSector(at);
 }
 
 /** @type {Visit} */
-function visit({ at, angle, text, heat }) {
+function visit(selection, heat) {
+  const { at, angle } = selection;
   if (heat && choices.heat && heat !== choices.heat) chooseHeat(heat.name);
-  select(text, { spot: { at, angle } });
-  viewport.goTo(at, angle === undefined ? FAULT_SPAN : VIEW_SPAN);
+  select(selection, { spot: at ? { at, angle } : undefined });
+  byId("stage").scrollIntoView({ block: "nearest" }); // on a phone the list lies below it
+  if (!at) return viewport.fit();
+  const { ends = [], places = [] } = choices.lit ?? {};
+  const furthest = [...ends, ...places].reduce(
+    (far, v, i) => Math.max(far, Math.abs(v - at[i & 1])),
+    0,
+  );
+  const span = Math.min(Math.max(FAULT_SPAN, 2.2 * furthest), WIDEST_SPAN);
+  viewport.goTo(at, angle === undefined ? span : VIEW_SPAN);
 }
 
 /** @param {string} name */
@@ -90,7 +143,10 @@ function chooseHeat(name) {
 function heatControl(heat) {
   const value = heat?.name ?? "";
   const input = Object.assign(make("input", ""), { type: "radio", name: "heat", value });
-  input.onchange = () => chooseHeat((wantedHeat = value));
+  input.onchange = () => {
+    if (choices.sector) select(); // its sight would hide the heat map
+    chooseHeat((wantedHeat = value));
+  };
   return make("label", "", input, heading(value || "no heat"));
 }
 
@@ -106,7 +162,7 @@ function showMap(button) {
     ),
   );
   showPanel(level, visit);
-  select("");
+  select();
   const exceeded = level.heat.find(({ worst, limit }) => (worst[0]?.used ?? 0) > limit);
   chooseHeat(wantedHeat ?? exceeded?.name ?? "visplanes");
   viewport.fit(boundsOf(level.lines));
@@ -124,9 +180,10 @@ buttons.forEach((button, index) => {
     showMap(button);
   };
 });
+onhashchange = () => addressed()?.click();
 listen(viewport, {
-  hover: (at) => showReadout(picture.level, choices.layers, at),
+  hover: (at) => showReadout(picture.level, choices.layers, at, reach()),
   pick,
-  release: () => select(""),
+  release: () => select(),
 });
 showMap(first);

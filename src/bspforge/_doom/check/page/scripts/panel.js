@@ -2,16 +2,18 @@
 import {
   byId,
   counted,
+  findingGroups,
   heading,
-  longList,
   make,
   markCurrent,
   number,
   words,
 } from "../../../../_web/report/dom.js";
-/** @import {Finding, Heat, Level, Limit, Point, View} from "./data.js" */
+import { recordNames } from "./records.js";
+/** @import {Finding, Heat, Level, Limit, View} from "./data.js" */
+/** @import {Selection} from "./selection.js" */
 
-/** @typedef {(place: {at: Point, angle?: number, text: string, heat?: Heat}) => void} Visit */
+/** @typedef {(selection: Selection, heat?: Heat) => void} Visit */
 
 const NEAR_PERCENT = 90;
 
@@ -58,7 +60,7 @@ function viewRow(view, visit, heat) {
   if (state) row.append(make("span", "dim state", state));
   if (heat) row.prepend(make("b", used > heat.limit ? "error" : "", number(used)));
   const text = `From ${place} with ${when}: ${counts.join(", ")}`;
-  return choosable(row, () => visit({ at: [x, y], angle, text, heat }));
+  return choosable(row, () => visit({ at: [x, y], angle, text }, heat));
 }
 
 /**
@@ -66,26 +68,24 @@ function viewRow(view, visit, heat) {
  * @param {Finding} finding
  * @param {Visit} visit
  */
-function findingRow(level, { kind, severity, message, position, accepted }, visit) {
-  const sentence = message.replace(/^./, (first) => first.toUpperCase());
-  const text = accepted ? `In the baseline: ${sentence}` : sentence;
-  const row = make(position ? "button" : "p", `entry finding ${severity}`, text);
-  row.title = `${severity}: ${kind}`;
-  if (!position) return row;
+function findingRow(level, finding, visit) {
+  const { kind, severity, message, position, remedy } = finding;
+  const text = message.replace(/^./, (first) => first.toUpperCase());
+  const body = make("span", "", text, make("span", "records", recordNames(finding)));
+  const row = make("button", `entry finding ${severity}`, body);
   const heat = level.heat.find(({ name }) => kind === `${name.replaceAll("_", "-")}-overflow`);
-  const view = heat?.overflows.find(([x, y]) => x === position[0] && y === position[1]);
-  return choosable(row, () => visit({ at: position, angle: view?.[2], text, heat }));
+  const view = heat?.overflows.find(([x, y]) => x === position?.[0] && y === position[1]);
+  const selection = { text, remedy, records: finding, at: position, angle: view?.[2] };
+  return choosable(row, () => visit(selection, heat));
 }
 
 /**
- * Those that no baseline accepts come first.
  * @param {Level} level
  * @param {Visit} visit
  */
 function findingList(level, visit) {
-  const rest = level.findings.toSorted((a, b) => Number(a.accepted) - Number(b.accepted));
-  const row = (/** @type {Finding} */ finding) => findingRow(level, finding, visit);
-  return rest.length ? longList(rest, row) : make("p", "dim", "None.");
+  const groups = findingGroups(level.findings, (finding) => findingRow(level, finding, visit));
+  return groups.length ? groups : [make("p", "dim", "None.")];
 }
 
 /**
@@ -116,7 +116,7 @@ export function showPanel(level, visit) {
     make("p", "dim", facts.join(" · ")),
     make("p", "dim", swept),
     section("Renderer's limits", limits.filter(isRenderers).map(limitRow)),
-    section(`Findings (${number(findings.length)})`, [findingList(level, visit)]),
+    section(`Findings (${number(findings.length)})`, findingList(level, visit)),
     section(
       "Views asked for",
       level.asked.map((view) => viewRow(view, visit)),

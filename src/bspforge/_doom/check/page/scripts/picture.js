@@ -1,5 +1,5 @@
 // One map with its layers, painted back to front.
-import { heading } from "../../../../_web/report/dom.js";
+import { heading, swatches } from "../../../../_web/report/dom.js";
 import { FILL, HEAT, Shading, gridLines } from "./grids.js";
 import { outline } from "./sectors.js";
 import { carve } from "./tree.js";
@@ -12,6 +12,8 @@ import { carve } from "./tree.js";
  * @property {Set<string>} layers
  * @property {{own: Path2D, seen: Path2D}} [sector]
  * @property {{at: Point, angle?: number}} [spot]
+ * @property {{ends: number[], places: number[], floor: Path2D, boxes: number[][]}} [lit] The
+ *   selected records.
  */
 
 export const LAYERS = {
@@ -23,6 +25,19 @@ export const LAYERS = {
   findings: "#f5c542",
 };
 const FIELD_PIXELS = 260;
+const [ERROR, LIT, SEEN] = ["#ff6b8f", "#4df3ff", "#3d9be0"];
+
+/** @type {Record<string, [string, string, string][]>} Each sign, its colour and its meaning. */
+const SIGNS = {
+  partitions: [["╱", LAYERS.partitions, "partition, bolder near the root"]],
+  splits: [["■", LAYERS.splits, "split in a linedef"]],
+  subsectors: [["▱", LAYERS.subsectors, "subsector"]],
+  things: [["■", LAYERS.things, "thing"]],
+  findings: [
+    ["○", ERROR, "error"],
+    ["△", LAYERS.findings, "warning"],
+  ],
+};
 
 /**
  * @template T
@@ -60,6 +75,25 @@ function paintField(pen, [x, y], degrees) {
   );
 }
 
+/**
+ * @param {Pen} pen
+ * @param {NonNullable<Choices["lit"]>} lit
+ */
+function paintLit(pen, { ends, places, floor, boxes }) {
+  pen.fill(floor, `${LIT}38`);
+  pen.trace(floor, LIT, ends.length ? 1 : 2);
+  pen.lines(ends, "#000b", 7);
+  pen.lines(ends, LIT, 4);
+  for (let i = 0; i < places.length; i += 2) {
+    pen.trace(pen.circle(places[i], places[i + 1], 7), LIT, 3);
+  }
+  pen.context.setLineDash([6 * pen.pixel, 5 * pen.pixel]);
+  for (const [left, bottom, right, top] of boxes) {
+    pen.trace(new Path2D(`M${left} ${bottom}H${right}V${top}H${left}Z`), LIT, 1.5);
+  }
+  pen.context.setLineDash([]);
+}
+
 export class Picture {
   /** @param {Level} level */
   constructor(level) {
@@ -88,8 +122,12 @@ export class Picture {
     return needsTree && !this.level.tree ? "The map has no usable nodes" : "";
   }
 
-  /** @param {Choices} choices */
-  #shadings({ heat, layers }) {
+  /**
+   * There are none while a sector's sight is shown, as their colours would be taken for it.
+   * @param {Choices} choices
+   */
+  #shadings({ heat, layers, sector }) {
+    if (sector) return [];
     return [heat && this.shadings.get(heat)?.(), layers.has("blockmap") ? this.blocks() : null];
   }
 
@@ -100,7 +138,12 @@ export class Picture {
       heat?.legend(`${heading(choices.heat?.name ?? "")} in the worst view`, "over the limit"),
       blocks?.legend("Linedefs in a block", blocks.troubled.length ? "broken list" : undefined),
     ];
-    return keys.filter((key) => key !== undefined);
+    const shown = Object.keys(SIGNS).filter((n) => choices.layers.has(n) && !this.lacks(n));
+    const signs = shown.flatMap((name) => SIGNS[name]);
+    if (choices.sector) signs.unshift(["■", "#fff", "this sector"], ["■", SEEN, "what it can see"]);
+    if (choices.lit) signs.unshift(["━", LIT, "selected"]);
+    if (choices.lit?.boxes.length) signs.unshift(["⬚", LIT, "its area"]);
+    return [...keys.filter((key) => key !== undefined), ...swatches(signs)];
   }
 
   /**
@@ -109,7 +152,7 @@ export class Picture {
    */
   paint(pen, choices) {
     const { context } = pen;
-    const { layers, sector, spot } = choices;
+    const { layers, sector, spot, lit } = choices;
     const { tree, things } = this.level;
     const [heat, blocks] = this.#shadings(choices);
     pen.fill(this.floor, "#1c212c");
@@ -121,8 +164,7 @@ export class Picture {
     blocks?.paint(pen);
     context.globalAlpha = 1;
     if (layers.has("subsectors")) this.#paintSubsectors(pen, !heat && !blocks);
-    if (sector && heat) this.#dimUnseen(pen, sector.seen);
-    if (sector && !heat) pen.fill(sector.seen, "#3d9be080");
+    if (sector) pen.fill(sector.seen, `${SEEN}80`);
     if (sector) pen.fill(sector.own, "#ffffff70");
     heat?.paintTrouble(pen);
     blocks?.paintTrouble(pen);
@@ -130,24 +172,14 @@ export class Picture {
     pen.lines(this.borders, heat ? "#dfe8ff48" : "#8490a890", 0.8);
     pen.lines(this.walls, "#d5dcea", pen.pixel < 2 ? 1.5 : 1);
     if (layers.has("partitions")) this.#paintPartitions(pen);
-    const dot = Math.min(Math.max(10 / pen.pixel, 2.5), 8);
+    const dot = Math.min(Math.max(10 / pen.pixel, 2), 8);
     if (layers.has("things")) pen.dots(things, LAYERS.things, dot);
     if (layers.has("splits") && tree) pen.dots(tree.splits, LAYERS.splits, dot + 1);
     if (layers.has("findings")) this.#paintFindings(pen);
     if (sector) pen.trace(sector.own, "#fff");
+    if (lit) paintLit(pen, lit);
     if (spot?.angle !== undefined) paintField(pen, spot.at, spot.angle);
     if (spot) pen.trace(pen.circle(...spot.at, 13), "#fff");
-  }
-
-  /**
-   * @param {Pen} pen
-   * @param {Path2D} seen
-   */
-  #dimUnseen(pen, seen) {
-    const [left, bottom, right, top] = pen.box;
-    const unseen = new Path2D(`M${left} ${bottom}H${right}V${top}H${left}Z`);
-    unseen.addPath(seen); // which winds the other way
-    pen.fill(unseen, "#0b0d12d8");
   }
 
   /**
@@ -191,7 +223,7 @@ export class Picture {
     for (const { position, severity } of this.level.findings) {
       if (!position || !pen.shows(...position)) continue;
       const triangle = `M${position}m0 ${2 * unit}l${2 * unit} ${-3.4 * unit}h${-4 * unit}z`;
-      if (severity === "error") pen.trace(pen.circle(...position, 8), "#ff6b8f");
+      if (severity === "error") pen.trace(pen.circle(...position, 8), ERROR);
       else pen.trace(new Path2D(triangle), LAYERS.findings, 1.5);
     }
   }
