@@ -227,7 +227,7 @@ def test_files_in_a_game(tmp_path):
         ("World.ozone", 6, "unknown-world"),
         ("World.ozone", 7, "overridden"),
     ]
-    assert found[1].remedy == "Write `GameData/Tex/a.png`."
+    assert found[0].remedy == "Write `GameData/Tex/a.png`."
 
 
 @settings(max_examples=25)
