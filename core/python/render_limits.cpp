@@ -18,6 +18,12 @@ ViewRow row_of(const render_limits::Sample& sample) {
       view.doors,      view.state,      sample.counts};
 }
 
+render_limits::View view_of(const ViewRow& row) {
+  using namespace render_limits;
+  const auto& [x, y, eye, angle, doors, state, counts] = row;
+  return {{x * kOne, y * kOne}, eye * kOne, Angle(angle) << kAngleShift, Doors(doors), state};
+}
+
 std::vector<ViewRow> view_rows(const std::vector<render_limits::Sample>& samples) {
   std::vector<ViewRow> rows;
   std::ranges::transform(samples, std::back_inserter(rows), row_of);
@@ -69,15 +75,20 @@ void bind_render_limits(nb::module_& m) {
   m.def(
       "movers_in_view",
       [](const Surfaces& surfaces, const RenderTree& tree, const ViewRow& row) {
-        const auto& [x, y, eye, angle, doors, state, counts] = row;
         Renderer renderer(surfaces);
-        renderer.count(
-            tree,
-            {{x * kOne, y * kOne}, eye * kOne, Angle(angle) << kAngleShift, Doors(doors), state});
+        renderer.count(tree, view_of(row));
         return renderer.movers();
       },
       "surfaces"_a, "tree"_a, "view"_a,
       "The sectors that move and have a part in its counts; some more than once.");
+  m.def(
+      "sketch_view",
+      [](const Surfaces& surfaces, const RenderTree& tree, const ViewRow& row) {
+        const Sketch sketch = Renderer(surfaces).sketch(tree, view_of(row));
+        return std::tuple(to_bytes(sketch.planes), to_bytes(sketch.walls), to_bytes(sketch.pixels));
+      },
+      "surfaces"_a, "tree"_a, "view"_a,
+      "Its visplanes, drawsegs and pixels, as the rows of core/render_limits/sketch.hpp.");
 
   nb::class_<Sweep>(m, "Sweep", "The counts of views from all over a map.")
       .def_prop_ro(

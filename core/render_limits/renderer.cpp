@@ -11,10 +11,19 @@ struct Renderer::Wall {
   Fixed top, bottom, back_top, back_bottom;  // from the eye
   bool solid, ends_ceiling, ends_floor, has_upper, has_lower;
   int32_t openings;  // for each column
+  bool is_one_sided;
 };
 
 Renderer::Renderer(const Surfaces& surfaces)
     : surfaces_(surfaces), tables_(surfaces.tables), places_(surfaces.planes) {}
+
+Sketch Renderer::sketch(const RenderTree& render_tree, const View& view) {
+  Sketch result;
+  sketch_ = &result;
+  count(render_tree, view);
+  sketch_ = nullptr;
+  return result;
+}
 
 void Renderer::begin(const View& view) {
   constexpr int32_t kScreenEdges = 2;
@@ -111,6 +120,10 @@ void Renderer::visit(const RenderTree& render_tree, const RenderTree::Subsector&
   ceiling_ = ceiling == kNone ? nullptr : &frame_.planes[ceiling].used;
   first_floor_ = floor_;
   first_ceiling_ = ceiling_;
+  if (sketch_) [[unlikely]] {
+    if (floor_) sketch_->find_plane(subsector.sector, sector, Sketch::kFloor);
+    if (ceiling_) sketch_->find_plane(subsector.sector, sector, Sketch::kCeiling);
+  }
   if (subsector.run == kNone) {
     add_segs(render_tree, subsector.first, subsector.count, sector);
   } else {
@@ -158,6 +171,8 @@ void Renderer::add_seg(const RenderTree::Seg& seg, const Sector& front) {
   }
   if (!wall.solid) return;
   solid.add(first, stop);
+  if (sketch_) [[unlikely]]
+    sketch_->walls.back().stands_free = runs_met == 0;
   // When solid ranges merge, R_ClipSolidWallSegment shrinks its list by one entry too few.
   frame_.solid_segs += runs_met == 0 ? 1 : std::min(0, 2 - runs_met);
 }
@@ -180,7 +195,8 @@ Renderer::Wall Renderer::wall_of(const RenderTree::Seg& seg, Angle left, const S
             floor_ != nullptr,
             false,
             false,
-            0};
+            0,
+            !back};
   if (!back) return wall;
 
   wall.back_top = from_eye(back->ceiling);
@@ -207,9 +223,12 @@ Renderer::Wall Renderer::wall_of(const RenderTree::Seg& seg, Angle left, const S
 
 // R_CheckPlane: a visplane holds one range of rows in each column, so using a column twice takes a
 // new visplane.
-Columns* Renderer::check_plane(Columns*& plane, Columns& spare, Span span) {
+Columns* Renderer::check_plane(Columns*& plane, Sketch::Surface surface, Span span) {
   if (plane->next_member(span.first) >= span.stop) return plane;
   ++frame_.counts[kVisplanes];
+  if (sketch_) [[unlikely]]
+    sketch_->split_plane(surface);
+  Columns& spare = surface == Sketch::kFloor ? spare_floor_ : spare_ceiling_;
   spare = {};
   return plane = &spare;
 }
@@ -224,8 +243,13 @@ void Renderer::add_drawseg(const Wall& wall, Span span) {
     traces_->push_back({seg_, uint8_t(clashes(wall.ends_floor, first_floor_) |
                                       clashes(wall.ends_ceiling, first_ceiling_) << 1)});
   }
+  const int32_t openings = stored * wall.openings * (span.stop - span.first);
+  if (sketch_) [[unlikely]] {
+    const bool has_step = wall.back_top != wall.top || wall.back_bottom != wall.bottom;
+    sketch_->walls.push_back({seg_, openings, false, !wall.is_one_sided && has_step});
+  }
   if (!stored) return;
-  frame_.counts[kOpenings] += wall.openings * (span.stop - span.first);
+  frame_.counts[kOpenings] += openings;
 
   // The arithmetic of R_ScaleFromGlobalAngle, with its clamps.
   const auto scale_at = [&](int32_t column) {
@@ -239,12 +263,22 @@ void Renderer::add_drawseg(const Wall& wall, Span span) {
   const int32_t last = span.stop - 1;
   const Fixed scale = scale_at(span.first);
   const Fixed step = last > span.first ? (scale_at(last) - scale) / (last - span.first) : 0;
-  Columns* ceiling = wall.ends_ceiling ? check_plane(ceiling_, spare_ceiling_, span) : nullptr;
-  Columns* floor = wall.ends_floor ? check_plane(floor_, spare_floor_, span) : nullptr;
+  Columns* ceiling = wall.ends_ceiling ? check_plane(ceiling_, Sketch::kCeiling, span) : nullptr;
+  Columns* floor = wall.ends_floor ? check_plane(floor_, Sketch::kFloor, span) : nullptr;
   const auto edge = [&](Fixed height, bool up) { return WallEdge(height, scale, step, up); };
-  frame_.clipping.add({span.first, span.stop, edge(wall.top, true), edge(wall.bottom, false),
-                       edge(wall.back_top, false), edge(wall.back_bottom, true), wall.has_upper,
-                       wall.has_lower, ceiling, floor});
+  const Drawseg drawseg{span.first,
+                        span.stop,
+                        edge(wall.top, true),
+                        edge(wall.bottom, false),
+                        edge(wall.back_top, false),
+                        edge(wall.back_bottom, true),
+                        wall.has_upper,
+                        wall.has_lower,
+                        ceiling,
+                        floor};
+  if (sketch_) [[unlikely]]
+    sketch_->paint(drawseg, frame_.clipping, wall.is_one_sided);
+  frame_.clipping.add(drawseg);
 }
 
 }  // namespace bspforge::render_limits

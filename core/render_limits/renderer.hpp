@@ -6,6 +6,7 @@
 
 #include "render_limits/clipping.hpp"
 #include "render_limits/render_tree.hpp"
+#include "render_limits/sketch.hpp"
 
 namespace bspforge::render_limits {
 
@@ -58,6 +59,8 @@ class Renderer {
     return walk(render_tree, [](int32_t) {});
   }
 
+  Sketch sketch(const RenderTree& render_tree, const View& view);
+
   void begin(const View& view);
   void resume(const Frame& frame);
   const Frame& frame() const { return frame_; }
@@ -108,7 +111,7 @@ class Renderer {
                const Sector* back) const;
   void add_drawseg(const Wall& wall, Span span);
   int32_t find_plane(int32_t kind);
-  Columns* check_plane(Columns*& plane, Columns& spare, Span span);
+  Columns* check_plane(Columns*& plane, Sketch::Surface surface, Span span);
 
   const Surfaces& surfaces_;
   const ViewTables& tables_;
@@ -118,6 +121,7 @@ class Renderer {
   const Columns *first_floor_ = nullptr, *first_ceiling_ = nullptr;
   int32_t seg_ = 0;
   std::vector<Trace>* traces_ = nullptr;
+  Sketch* sketch_ = nullptr;
   Columns spare_floor_, spare_ceiling_;
   std::vector<int32_t> places_;  // for each kind of plane, where it may be among the frame's
   std::vector<int32_t> movers_;

@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from bspforge._base.check_report import CheckReport, Limit, MapCheck, View
     from bspforge._base.errors import BspforgeError
-    from bspforge._base.findings import Finding, Notice
+    from bspforge._base.findings import Culprit, Finding, Notice
     from bspforge._doom.bsp.compare import MapDifference, TreeDifference, diff
     from bspforge._doom.bsp.describe import TreeInfo, info
     from bspforge._doom.bsp.public_tree import BspTree, Node, Seg, Subsector
@@ -34,6 +34,7 @@ __all__ = [
     "BuildReport",
     "CheckOptions",
     "CheckReport",
+    "Culprit",
     "ExportReport",
     "Figures",
     "Finding",
@@ -77,6 +78,7 @@ _MODULES = {
     "BuildReport": "_doom.build.report",
     "Figures": "_doom.build.report",
     "MapReport": "_doom.build.report",
+    "Culprit": "_base.findings",
     "Finding": "_base.findings",
     "Notice": "_base.findings",
     "build": "_doom.build.pipeline",

@@ -335,6 +335,11 @@ def movers_in_view(surfaces: Surfaces, tree: RenderTree, view: tuple[int, int, i
     The sectors that move and have a part in its counts; some more than once.
     """
 
+def sketch_view(surfaces: Surfaces, tree: RenderTree, view: tuple[int, int, int, int, int, int, Sequence[int]]) -> tuple[bytes, bytes, bytes]:
+    """
+    Its visplanes, drawsegs and pixels, as the rows of core/render_limits/sketch.hpp.
+    """
+
 class Sweep:
     """The counts of views from all over a map."""
 

@@ -22,6 +22,21 @@ class Notice(Record):
     position: tuple[int, int] | None = None
 
 
+class Culprit(Record):
+    """A record that has a part in an overflow of the renderer.
+
+    Attributes:
+        record, index: "sector" or "linedef", and its number.
+        share: How much of the count it makes. A sector's includes that of its linedefs.
+        reason: Words that go on from "sector 12".
+    """
+
+    record: str
+    index: int
+    share: int
+    reason: str
+
+
 class Finding(Record):
     """A fault in a map.
 
@@ -36,6 +51,7 @@ class Finding(Record):
             an area whose views overflow, and for the segs that a node's box misses.
         linedefs, sidedefs, sectors, things: The numbers of the records that it is about.
         amount: How much is used, where a limit is passed.
+        culprits: What uses it up in an overflow's view, the greatest share first.
         accepted: A baseline has it, so it does not fail the check.
     """
 
@@ -52,6 +68,7 @@ class Finding(Record):
     sectors: tuple[int, ...] = ()
     things: tuple[int, ...] = ()
     amount: int | None = None
+    culprits: tuple[Culprit, ...] = ()
     accepted: bool = False
 
 
@@ -75,6 +92,7 @@ class Fault(Record):
     sectors: tuple[int, ...] = ()
     things: tuple[int, ...] = ()
     amount: int | None = None
+    culprits: tuple[Culprit, ...] = ()
 
     def _sentence(self) -> str:
         return f"{self.text} at {self.position}" if self.position and not self.file else self.text

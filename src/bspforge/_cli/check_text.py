@@ -12,6 +12,7 @@ from bspforge._cli.rows import duration
 from bspforge._doom.games.engines import VIEW_LIMITS
 
 _MOST_SHOWN = 5  # findings of each kind in a map
+_CULPRITS_SHOWN = 3  # for the worst of those
 _NEWS = "suggested", "baseline-written", "baseline-outdated"  # notices that are no warnings
 _SEVERITIES = {"error": "bold red", "warning": "yellow"}
 
@@ -38,6 +39,7 @@ def _show_findings(findings: Sequence[Finding], display: Display) -> None:
             kinds[finding.severity, finding.kind].append(finding)
     for (_, kind), alike in kinds.items():
         shown = alike[:_MOST_SHOWN]
+        worst = max(shown, key=lambda finding: finding.amount or 0)
         for finding, following in zip_longest(shown, shown[1:]):
             place = "".join(f"{part}:" for part in (finding.file, finding.line) if part)
             display.line(
@@ -46,6 +48,9 @@ def _show_findings(findings: Sequence[Finding], display: Display) -> None:
                 (finding.message, ""),
                 (f" [{kind}]", "dim"),
             )
+            for each in finding.culprits[: _CULPRITS_SHOWN * (finding is worst)]:
+                text = f"{each.share:>7,} from {each.record} {each.index}, which {each.reason}"
+                display.line((text, ""))
             if finding.remedy and not (following and following.remedy == finding.remedy):
                 display.line((f"    {finding.remedy}", "dim"))
         if rest := len(alike[_MOST_SHOWN:]):

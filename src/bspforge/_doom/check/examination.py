@@ -53,4 +53,5 @@ def examine(
         asked=swept.asked,
         findings=tuple(changed(f, remedy=REMEDIES.get(f.kind)).finding() for f in faults),
     )
-    return Examination(subject=subject, result=result, heat=swept.heat)
+    heat = None if options.html is None else swept.heat  # it holds every state of the map
+    return Examination(subject=subject, result=result, heat=heat)

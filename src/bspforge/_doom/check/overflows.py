@@ -4,6 +4,9 @@ from bspforge import _core
 from bspforge._base.check_report import View
 from bspforge._base.findings import Fault, error
 from bspforge._base.record import Record, changed
+from bspforge._doom.bsp.tree_arrays import TreeArrays
+from bspforge._doom.check.culprits import Culprits
+from bspforge._doom.check.sketch import Sketch, read_sketch
 from bspforge._doom.check.states.play import State, Step
 from bspforge._doom.games.engines import VIEW_LIMITS
 
@@ -42,6 +45,8 @@ class Views(Record):
     surfaces: _core.Surfaces
     nodes: _core.RenderTree
     states: list[State]
+    tree: TreeArrays
+    culprits: Culprits
 
     def look(self, x: int, y: int, degrees: float) -> tuple[Row, ...]:
         """One view with doors shut and open, and then in later states."""
@@ -55,6 +60,9 @@ class Views(Record):
         met = frozenset(_core.movers_in_view(self.surfaces, self.nodes, row))
         steps = self.states[state - 1].steps
         return [changed(step, sectors=step.sectors & met) for step in steps if step.sectors & met]
+
+    def sketch(self, row: Row) -> Sketch:
+        return read_sketch(self.tree, *_core.sketch_view(self.surfaces, self.nodes, row))
 
     def view(self, row: Row) -> View:
         x, y, eye, angle, doors, _, counts = row
@@ -91,4 +99,5 @@ def overflow(
         linedefs=(step.trigger.linedef for step in steps[::-1] if step.trigger.linedef is not None),
         sectors=sorted({sector for step in steps for sector in step.sectors}),
     )
-    return changed(fault, amount=used, boxes=(box or (view.x, view.y) * 2,))
+    culprits = views.culprits.of(name, views.sketch(row))
+    return changed(fault, amount=used, boxes=(box or (view.x, view.y) * 2,), culprits=culprits)

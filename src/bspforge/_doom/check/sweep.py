@@ -1,6 +1,6 @@
 """A map's views: what the renderer uses in each, and which are the worst."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from bspforge._base.record import Record
 from bspforge._base.tasks import wait_for
 from bspforge._doom.bsp.node_formats import VANILLA
 from bspforge._doom.bsp.render_limits import in_order, make_surfaces, step_for
+from bspforge._doom.check.culprits import Culprits
 from bspforge._doom.check.options import CheckOptions
 from bspforge._doom.check.overflows import Row, Views, overflow
 from bspforge._doom.check.states.play import play_states
@@ -26,14 +27,17 @@ class Heat(Record):
     Attributes:
         peaks: For each of the renderer's limits, the most that a view from each cell uses, indexed
             by row and column. It is 0 where no player can stand.
-        overflows: For each of those limits, the views that have a finding.
+        worst, overflows: For each of those limits, the worst views, and those with a finding.
+        views: What they are drawn from.
     """
 
     x: int
     y: int
     step: int
     peaks: Mapping[str, NDArray[np.uint16]]
-    overflows: Mapping[str, tuple[View, ...]]
+    worst: Mapping[str, Sequence[Row]]
+    overflows: Mapping[str, Sequence[Row]]
+    views: Views
 
 
 class RunningSweep(Record):
@@ -78,7 +82,9 @@ def start_sweep(subject: Subject, options: CheckOptions) -> RunningSweep | None:
     )
     nodes = _core.make_render_tree(surfaces, *tree.stored.core_rows())
     task = _core.start_sweep(subject.pool, surfaces, nodes, step, in_order(limits))
-    views = Views(surfaces=surfaces, nodes=nodes, states=states)
+    views = Views(
+        surfaces=surfaces, nodes=nodes, states=states, tree=tree, culprits=Culprits(subject)
+    )
     places = [(x, y) for x, y, _ in options.views]
     sectors = zip(places, _core.sectors_at(subject.drawn_map, places), strict=True)
     return RunningSweep(
@@ -92,11 +98,14 @@ def start_sweep(subject: Subject, options: CheckOptions) -> RunningSweep | None:
     )
 
 
-def _heat(found: _core.Sweep, step: int, overflows: Mapping[str, tuple[View, ...]]) -> Heat:
+def _heat(found: _core.Sweep, sweep: RunningSweep, overflows: Mapping[str, Sequence[Row]]) -> Heat:
     x, y, columns, rows = found.grid
     cells = np.frombuffer(found.heat, np.uint16).reshape(rows, columns, len(VIEW_LIMITS))
     peaks = {name: cells[..., i] for i, name in enumerate(VIEW_LIMITS)}
-    return Heat(x=x, y=y, step=step, peaks=peaks, overflows=overflows)
+    worst = dict(zip(VIEW_LIMITS, found.worst, strict=True))
+    return Heat(
+        x=x, y=y, step=sweep.step, peaks=peaks, worst=worst, overflows=overflows, views=sweep.views
+    )
 
 
 def finish_sweep(sweep: RunningSweep, progress: Callable[[float], object]) -> SweptViews:
@@ -108,7 +117,7 @@ def finish_sweep(sweep: RunningSweep, progress: Callable[[float], object]) -> Sw
     faults = [
         warning("view-in-void", "the view asked for is in the void", p) for p in sweep.in_void
     ]
-    overflows: dict[str, tuple[View, ...]] = {}
+    overflows: dict[str, list[Row]] = {}
     asked_past: set[tuple[int, ...]] = set()
     for i, (name, areas) in enumerate(zip(VIEW_LIMITS, found.areas, strict=True)):
         most = sweep.limits[name]
@@ -121,7 +130,7 @@ def finish_sweep(sweep: RunningSweep, progress: Callable[[float], object]) -> Sw
         faults += (
             overflow(views, row, box, name, most, sweep.engine_limits[name]) for row, box in places
         )
-        overflows[name] = tuple(views.view(row) for row, _ in places)
+        overflows[name] = [row for row, _ in places]
     return SweptViews(
         worst=worst,
         count=found.views + len(asked_past),
@@ -129,5 +138,5 @@ def finish_sweep(sweep: RunningSweep, progress: Callable[[float], object]) -> Sw
         asked=tuple(views.view(row) for rows in sweep.asked for row in rows[:2]),
         limits=tuple(limits),
         faults=tuple(faults),
-        heat=_heat(found, sweep.step, overflows),
+        heat=_heat(found, sweep, overflows),
     )

@@ -16,7 +16,9 @@ from bspforge._doom.bsp.blockmap import BLOCK, read_blockmap
 from bspforge._doom.bsp.blockmap_lists import line_counts
 from bspforge._doom.bsp.tree_arrays import TreeArrays, signed_children
 from bspforge._doom.check.examination import Examination
+from bspforge._doom.check.overflows import Row, Views
 from bspforge._doom.check.page.sight import find_sight
+from bspforge._doom.check.subject import MOST_FAULTS
 from bspforge._doom.check.sweep import Heat
 from bspforge._doom.map.arrays import Floats, Ints, numbers
 from bspforge._web.pages import render_report
@@ -41,15 +43,36 @@ def _grid(x: int, y: int, step: int, cells: Ints) -> Json:
     return {"x": x, "y": y, "step": step, "columns": columns, "rows": rows, "cells": _packed(cells)}
 
 
+def _view(views: Views, row: Row, name: str, *, sketched: bool) -> Json:
+    view = views.view(row)
+    packed = vars(view) | {"used": getattr(view, name)}
+    if sketched:
+        sketch = views.sketch(row)
+        packed["sketch"] = {
+            "pixels": _packed(np.frombuffer(sketch.pixels, "<i4")),
+            "sectors": [plane.sector for plane in sketch.visplanes],
+            "linedefs": [drawseg.linedef for drawseg in sketch.drawsegs],
+            "culprits": list(map(vars, views.culprits.of(name, sketch))),
+        }
+    return packed
+
+
 def _heat_maps(heat: Heat, check: MapCheck) -> list[Json]:
+    """Of the worst views only the first has a sketch, as each takes several kilobytes."""
     limits = {limit.name: limit.limit for limit in check.limits}
     return [
         {
             "name": name,
             "limit": limits[name],
             "grid": _grid(heat.x, heat.y, heat.step, peaks.astype(np.int64)),
-            "worst": [vars(view) | {"used": getattr(view, name)} for view in check.worst[name]],
-            "overflows": [[view.x, view.y, view.angle] for view in heat.overflows[name]],
+            "worst": [
+                _view(heat.views, row, name, sketched=i == 0)
+                for i, row in enumerate(heat.worst[name])
+            ],
+            "overflows": [
+                _view(heat.views, row, name, sketched=True)
+                for row in heat.overflows[name][:MOST_FAULTS]
+            ],
         }
         for name, peaks in heat.peaks.items()
     ]
@@ -97,7 +120,7 @@ def _map(examination: Examination) -> Json:
         "views": check.views,
         "overflowing": check.overflowing,
         "limits": list(map(vars, check.limits)),
-        "findings": list(map(vars, check.findings)),
+        "findings": [vars(each) | {"culprits": None} for each in check.findings],
         "asked": list(map(vars, check.asked)),
         "lines": _packed(lines, "<f4"),
         "sides": _packed(subject.sectors),

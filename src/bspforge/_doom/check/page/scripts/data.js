@@ -9,11 +9,16 @@ import { byId } from "../../../../_web/report/dom.js";
  *   boxes?: number[][]}} Records A box is its left, bottom, right and top.
  * @typedef {import("../../../../_web/report/pen.js").Point} Point
  * @typedef {{x: number, y: number, angle: number, doors: string, state: string, used?: number,
- *   visplanes: number, drawsegs: number, solid_segs: number, openings: number}} View
+ *   visplanes: number, drawsegs: number, solid_segs: number, openings: number,
+ *   sketch?: Sketch}} View
+ * @typedef {{pixels: string, sectors: number[], linedefs: number[], culprits: Culprit[]}} Sketch
+ *   The packed pixels of core/render_limits/sketch.hpp, each visplane's sector, and each drawseg's
+ *   linedef.
+ * @typedef {{record: string, index: number, share: number, reason: string}} Culprit
  * @typedef {{x: number, y: number, step: number, columns: number, rows: number,
  *   cells: Int32Array}} Grid In rows from the south-west corner.
- * @typedef {{name: string, limit: number, grid: Grid, worst: View[], overflows: number[][]}} Heat
- *   Each of `overflows` is the x, y and angle of a view that has a finding.
+ * @typedef {{name: string, limit: number, grid: Grid, worst: View[], overflows: View[]}} Heat
+ *   `overflows` are the views that have a finding.
  */
 
 /**
@@ -68,7 +73,7 @@ async function interleave(text) {
 }
 
 /** @param {string} text */
-const ints = async (text) => new Int32Array(await interleave(text));
+export const ints = async (text) => new Int32Array(await interleave(text));
 /** @param {string} text */
 const floats = async (text) => new Float32Array(await interleave(text));
 

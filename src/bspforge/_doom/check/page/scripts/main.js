@@ -16,9 +16,10 @@ import { LAYERS, Picture } from "./picture.js";
 import { showReadout } from "./readout.js";
 import { lineNear, shapesOf, thingNear } from "./records.js";
 import { showSelection } from "./selection.js";
+import { SketchPanel, recordsOf } from "./sketch.js";
 import { boundsOf, outline, sectorAt, seenFrom } from "./sectors.js";
 import { Viewport } from "../../../../_web/report/viewport.js";
-/** @import {Heat, Point, Records} from "./data.js" */
+/** @import {Heat, Point, Records, Sketch} from "./data.js" */
 /** @import {Visit} from "./panel.js" */
 /** @import {Choices} from "./picture.js" */
 /** @import {Selection} from "./selection.js" */
@@ -27,6 +28,7 @@ const VIEW_SPAN = 1600;
 const FAULT_SPAN = 500;
 const WIDEST_SPAN = 3000; // that a finding's records widen the picture to
 const PICK_PIXELS = 6;
+const LIT_CULPRITS = 5;
 
 const buttons = [...byId("maps").querySelectorAll("button")];
 
@@ -48,6 +50,8 @@ const first =
 const choices = { layers: new Set(["findings", "things"]) };
 /** @type {string | undefined} */
 let wantedHeat; // until the reader picks one, each map opens on a limit that it exceeds
+/** @type {SketchPanel | undefined} */
+let sketchPanel;
 let picture = new Picture(await loadLevel(buttons.indexOf(first)));
 const canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
 const viewport = new Viewport(byId("stage"), canvas, (pen) => picture.paint(pen, choices));
@@ -71,6 +75,8 @@ function light(records) {
  */
 function select(selection, { sector, spot } = {}) {
   Object.assign(choices, { sector, spot, lit: light(selection?.records ?? {}) });
+  sketchPanel?.element.remove();
+  sketchPanel = undefined;
   showSelection(selection);
   markCurrent(byId("panel"));
   refresh();
@@ -112,11 +118,48 @@ function pick(at) {
   } else pickSector(at);
 }
 
+/**
+ * Shows a view's picture below its entry. Until something is pointed at, its first culprits are lit.
+ * @param {HTMLElement} entry
+ * @param {Sketch} sketch
+ * @param {Heat} heat
+ * @param {Records} [own] The finding's records.
+ */
+function showSketch(entry, sketch, heat, own = {}) {
+  const { sectors, linedefs } = recordsOf(sketch.culprits.slice(0, LIT_CULPRITS));
+  const resting = {
+    boxes: own.boxes,
+    sectors: sectors.concat(own.sectors ?? []),
+    linedefs: linedefs.concat(own.linedefs ?? []),
+  };
+  /** @param {Records} [records] */
+  const show = (records) => {
+    choices.lit = light(records ?? resting);
+    refresh();
+  };
+  sketchPanel = new SketchPanel(picture.level, sketch, heat.name, show);
+  entry.after(sketchPanel.element);
+  show();
+}
+
+/** @param {Point} at */
+function hover(at) {
+  const { level } = picture;
+  showReadout(level, choices.layers, at, reach());
+  if (!sketchPanel) return;
+  const [line, sector] = [lineNear(level, at, reach()), sectorAt(level, ...at)];
+  if (line) sketchPanel.point({ linedefs: [line.linedef] }, `linedef ${line.linedef}`);
+  else if (sector >= 0) sketchPanel.point({ sectors: [sector] }, `sector ${sector}`);
+  else sketchPanel.point();
+}
+
 /** @type {Visit} */
-function visit(selection, heat) {
-  const { at, angle } = selection;
+function visit(entry, selection, heat) {
+  const { at, angle, sketch } = selection;
   if (heat && choices.heat && heat !== choices.heat) chooseHeat(heat.name);
   select(selection, { spot: at ? { at, angle } : undefined });
+  markCurrent(byId("panel"), entry);
+  if (sketch && heat) showSketch(entry, sketch, heat, selection.records);
   byId("stage").scrollIntoView({ block: "nearest" }); // on a phone the list lies below it
   if (!at) return viewport.fit();
   const { ends = [], places = [] } = choices.lit ?? {};
@@ -182,7 +225,7 @@ buttons.forEach((button, index) => {
 });
 onhashchange = () => addressed()?.click();
 listen(viewport, {
-  hover: (at) => showReadout(picture.level, choices.layers, at, reach()),
+  hover,
   pick,
   release: () => select(),
 });

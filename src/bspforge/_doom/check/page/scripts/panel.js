@@ -5,7 +5,6 @@ import {
   findingGroups,
   heading,
   make,
-  markCurrent,
   number,
   words,
 } from "../../../../_web/report/dom.js";
@@ -13,7 +12,7 @@ import { recordNames } from "./records.js";
 /** @import {Finding, Heat, Level, Limit, View} from "./data.js" */
 /** @import {Selection} from "./selection.js" */
 
-/** @typedef {(selection: Selection, heat?: Heat) => void} Visit */
+/** @typedef {(entry: HTMLElement, selection: Selection, heat?: Heat) => void} Visit */
 
 const NEAR_PERCENT = 90;
 
@@ -33,24 +32,12 @@ function limitRow({ name, used, limit, percent }) {
 }
 
 /**
- * @param {HTMLElement} entry
- * @param {() => void} action
- */
-function choosable(entry, action) {
-  entry.onclick = () => {
-    action();
-    markCurrent(byId("panel"), entry);
-  };
-  return entry;
-}
-
-/**
  * @param {View} view
  * @param {Visit} visit
  * @param {Heat} [heat]
  */
 function viewRow(view, visit, heat) {
-  const { x, y, angle, doors, state, used = 0 } = view;
+  const { x, y, angle, doors, state, used = 0, sketch } = view;
   const place = `(${x}, ${y}) facing ${Math.round(angle)}°`;
   const counts = /** @type {const} */ (["visplanes", "drawsegs", "solid_segs", "openings"]).map(
     (name) => `${number(view[name])} ${words(name)}`,
@@ -60,7 +47,8 @@ function viewRow(view, visit, heat) {
   if (state) row.append(make("span", "dim state", state));
   if (heat) row.prepend(make("b", used > heat.limit ? "error" : "", number(used)));
   const text = `From ${place} with ${when}: ${counts.join(", ")}`;
-  return choosable(row, () => visit({ at: [x, y], angle, text }, heat));
+  row.onclick = () => visit(row, { at: [x, y], angle, text, sketch }, heat);
+  return row;
 }
 
 /**
@@ -74,9 +62,17 @@ function findingRow(level, finding, visit) {
   const body = make("span", "", text, make("span", "records", recordNames(finding)));
   const row = make("button", `entry finding ${severity}`, body);
   const heat = level.heat.find(({ name }) => kind === `${name.replaceAll("_", "-")}-overflow`);
-  const view = heat?.overflows.find(([x, y]) => x === position?.[0] && y === position[1]);
-  const selection = { text, remedy, records: finding, at: position, angle: view?.[2] };
-  return choosable(row, () => visit(selection, heat));
+  const view = heat?.overflows.find(({ x, y }) => x === position?.[0] && y === position[1]);
+  const selection = {
+    text,
+    remedy,
+    records: finding,
+    at: position,
+    angle: view?.angle,
+    sketch: view?.sketch,
+  };
+  row.onclick = () => visit(row, selection, heat);
+  return row;
 }
 
 /**

@@ -1,7 +1,7 @@
 // The box that says what is selected, with its place in forms that can be copied.
 import { byId, make } from "../../../../_web/report/dom.js";
 import { recordNames } from "./records.js";
-/** @import {Point, Records} from "./data.js" */
+/** @import {Point, Records, Sketch} from "./data.js" */
 
 /**
  * @typedef {object} Selection
@@ -10,6 +10,7 @@ import { recordNames } from "./records.js";
  * @property {Records} [records]
  * @property {Point | null} [at]
  * @property {number} [angle]
+ * @property {Sketch} [sketch]
  */
 
 const COPIED_MILLISECONDS = 1200;
