@@ -100,9 +100,11 @@ def span(page):
     return read_off(page, 100)[0] - read_off(page, -100)[0]
 
 
-def click_at(page, x, y):
+def click_at(page, x, y, click=True):
     scale, (here_x, here_y), (left, top) = 200 / span(page), read_off(page), middle(page)
-    page.mouse.click(left + (x - here_x) * scale, top - (y - here_y) * scale)
+    (page.mouse.click if click else page.mouse.move)(
+        left + (x - here_x) * scale, top - (y - here_y) * scale
+    )
 
 
 def near(*values):
@@ -245,6 +247,27 @@ def test_a_finding_lights_its_records_and_says_what_to_do(show):
     expect(page.locator("#selection")).to_contain_text("Move it into a sector")
     shot = Image.open(io.BytesIO(page.locator("#stage").screenshot())).convert("RGB")
     assert shot.getpixel((shot.width // 2 + 7, shot.height // 2)) == (0x4D, 0xF3, 0xFF)
+
+
+@in_browser
+def test_a_views_picture_and_the_map_light_each_other(show):
+    page = show()
+    page.locator(".finding", has_text="visplanes").first.click()
+    sketch, caption = page.locator(".sketch canvas"), page.locator(".sketch p").first
+
+    def pictures():
+        return picture(page), sketch.evaluate("(each) => each.toDataURL()")
+
+    expect(page.locator(".culprit").first).to_contain_text(re.compile(r"sector \d"))
+    resting, box = pictures(), sketch.bounding_box()
+    sketch.hover(position={"x": box["width"] / 2, "y": box["height"] - 2})
+    expect(caption).to_contain_text(re.compile(r"visplane \d+, first needed by sector \d"))
+    assert all(now != before for now, before in zip(pictures(), resting, strict=True))
+    page.keyboard.press("0")
+    click_at(page, 640, 128, click=False)
+    expect(caption).to_have_text("sector 2")
+    page.keyboard.press("Escape")
+    expect(sketch).to_have_count(0)
 
 
 @in_browser

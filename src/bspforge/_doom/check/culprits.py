@@ -84,11 +84,9 @@ class Culprits:
             reasons = [_differs(list(fields), other) for other, fields in against.items()]
             if alone:
                 reasons.append(f"is the first in view with the look of its {_listed(alone)}")
-            if pieces := dict.fromkeys(plane.surface for plane in planes if plane.is_piece):
-                reasons.append(
-                    f"needs more for its {_listed(list(pieces))}, "
-                    "as the same height, flat and light already show in those columns"
-                )
+            if pieces := [plane.surface for plane in planes if plane.is_piece]:
+                surfaces = _listed([surface for surface in SURFACES if surface in pieces])
+                reasons.append(f"needs {len(pieces)} where other sectors interrupt its {surfaces}")
             reason = "; ".join(reasons)
             yield Culprit(record="sector", index=sector, share=len(planes), reason=reason)
 

@@ -88,7 +88,7 @@ export class SketchPanel {
     if (wall >= 0 && !(this.showsPlanes && plane >= 0)) {
       this.point({ linedefs: [linedef] }, `drawseg ${wall + 1}, of linedef ${linedef}`);
     } else if (plane >= 0) {
-      this.point({ sectors: [sector] }, `visplane ${plane + 1}, first of sector ${sector}`);
+      this.point({ sectors: [sector] }, `visplane ${plane + 1}, first needed by sector ${sector}`);
     } else this.point();
   }
 
