@@ -85,7 +85,7 @@ void bind_columns(nb::module_& m) {
                    flag = wide_values(two_sided);
         std::vector<size_t> odd;
         for (size_t i = 0; i < front.size(); ++i) {
-          if ((front[i] == absent) | (front[i] == back.at(i)) |
+          if (int{front[i] == absent} | (front[i] == back.at(i)) |
               ((back[i] != absent) != bool(flag.at(i))))
             odd.push_back(i);
         }

@@ -23,7 +23,7 @@ std::optional<Fault> meeting_fault(const Map& map, int32_t i, int32_t j) {
   const int64_t b0 = a.side(b.from), b1 = a.side(b.to());
   if (b0 == 0 && b1 == 0) return collinear_fault(a, b, i, j);
   const bool share_an_end =
-      (a.from == b.from) | (a.from == b.to()) | (a.to() == b.from) | (a.to() == b.to());
+      int{a.from == b.from} | (a.from == b.to()) | (a.to() == b.from) | (a.to() == b.to());
   if (share_an_end) return std::nullopt;
   const int64_t a0 = b.side(a.from), a1 = b.side(a.to());
   if (crosses(a, b)) {
