@@ -188,7 +188,7 @@ def main() -> None:
             shutil.copy(f"/usr/share/doc/{name}/copyright", folder / "licences" / name)
         shutil.copy("/usr/share/common-licenses/GPL-3", folder / "licences" / MINGW_RUNTIMES[0])
     code = shutil.ignore_patterns("*.py", "__pycache__")
-    shutil.copytree(ROOT / "src" / "bspforge" / "_editors", folder / "editors", ignore=code)
+    shutil.copytree(ROOT / "src/bspforge/_doom/editors", folder / "editors", ignore=code)
     shutil.copy(ROOT / "LICENSE", folder / "LICENSE.txt")
     shutil.copy(PARTS / "README.txt", folder)
     write_archive(folder, archive)
