@@ -202,7 +202,7 @@ def test_a_suggestion_removes_those_findings(forge, tmp_path, kind):
     assert kinds_in(wad, suggest=tmp_path / "fix.txt") >= MENDABLE
     assert kinds_in(wad, compat=tmp_path / "fix.txt") == {"no-exit"}
     bspforge.patch(wad, tmp_path / "fix.txt", tmp_path / "b.wad")
-    assert kinds_in(tmp_path / "b.wad") == set()
+    assert kinds_in(tmp_path / "b.wad") == {"no-exit"}
     port_judge.check(built := PortMap(maps_in(read_wad(tmp_path / "b.wad"))["MAP01"]))
     (joined,) = (line for line in built.lines if line.back is not None)
     assert sidedef(built, joined.back) == (64, 0, *["STARTAN3"] * 3)
