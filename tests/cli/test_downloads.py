@@ -302,7 +302,9 @@ def test_the_browser_gets_the_users_library_path(download, tmp_path):
 def test_view_takes_a_picture(download):
     if sys.platform != "linux":
         pytest.skip("needs Mesa's software renderer")
-    download.run("view", "--shot", "out.png", "--shot-res", "64x48", "--shot-hud")
+    # Wine's desktop inherits the pipes and stays, so their end would never come.
+    with download.start("view", "--shot", "out.png", "--shot-res", "64x48", "--shot-hud") as viewer:
+        assert viewer.wait(timeout=120) == 0
     with Image.open("out.png") as picture:
         assert len(picture.getcolors(64 * 48)) > 50
 
