@@ -13,6 +13,8 @@ from bspforge._doom.check.static_limits import passed_limits, static_limits
 from bspforge._doom.check.subject import MOST_FAULTS, Subject
 from bspforge._doom.check.sweep import Heat, SweptViews, finish_sweep, start_sweep
 
+Progress = Callable[[float], object]
+
 
 class Examination(Record):
     """A map's `result`, with what else the page and `--suggest` need."""
@@ -34,24 +36,27 @@ def _abridged(faults: Iterable[Fault]) -> Iterator[Fault]:
             yield changed(fault, text=text, position=None)
 
 
-def examine(
-    subject: Subject, options: CheckOptions, progress: Callable[[float], object]
-) -> Examination:
+def start_examining(subject: Subject, options: CheckOptions) -> Callable[[Progress], Examination]:
+    """Runs the rules. The function that it returns waits for the sweep."""
     sweep = start_sweep(subject, options)  # it runs on the core's threads while the rules do
     limits = tuple(static_limits(subject)) if subject.has_limits else ()
     found = list(_abridged(fault for rule in RULES for fault in rule(subject)))
-    swept = finish_sweep(sweep, progress) if sweep else SweptViews(worst={})
-    faults = *_abridged(swept.faults), *passed_limits(limits), *found
-    result = MapCheck(
-        name=subject.entry.name,
-        game=subject.game.name,
-        passed=all(fault.severity != "error" for fault in faults),
-        limits=swept.limits + limits,
-        views=swept.count,
-        overflowing=swept.overflowing,
-        worst=swept.worst,
-        asked=swept.asked,
-        findings=tuple(changed(f, remedy=REMEDIES.get(f.kind)).finding() for f in faults),
-    )
-    heat = None if options.html is None else swept.heat  # it holds every state of the map
-    return Examination(subject=subject, result=result, heat=heat)
+
+    def finish(progress: Progress) -> Examination:
+        swept = finish_sweep(sweep, progress) if sweep else SweptViews(worst={})
+        faults = *_abridged(swept.faults), *passed_limits(limits), *found
+        result = MapCheck(
+            name=subject.entry.name,
+            game=subject.game.name,
+            passed=all(fault.severity != "error" for fault in faults),
+            limits=swept.limits + limits,
+            views=swept.count,
+            overflowing=swept.overflowing,
+            worst=swept.worst,
+            asked=swept.asked,
+            findings=tuple(changed(f, remedy=REMEDIES.get(f.kind)).finding() for f in faults),
+        )
+        heat = None if options.html is None else swept.heat  # it holds every state of the map
+        return Examination(subject=subject, result=result, heat=heat)
+
+    return finish

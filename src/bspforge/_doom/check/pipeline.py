@@ -1,7 +1,7 @@
 """A check of Doom's maps: read the files, examine each map, write the page."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 
@@ -14,7 +14,7 @@ from bspforge._base.outputs import Kind, Outputs
 from bspforge._base.record import changed
 from bspforge._doom.build.in_memory import patch_in_memory
 from bspforge._doom.build.options import BuildOptions
-from bspforge._doom.check.examination import Examination, examine
+from bspforge._doom.check.examination import Examination, Progress, start_examining
 from bspforge._doom.check.fingerprint import fingerprints
 from bspforge._doom.check.options import CheckOptions
 from bspforge._doom.check.project.files import Project, open_project
@@ -40,20 +40,28 @@ def _chosen_maps(paths: Sequence[str], names: Sequence[str] | None) -> list[list
 
 
 def _examine(
-    entry: MapEntry,
+    entries: Sequence[MapEntry],
     options: CheckOptions,
     project: Project,
     pool: _core.Pool,
     verdict: Verdict,
-    progress: Callable[[float], object],
-) -> Examination:
-    with entry.located():
-        subject = read_subject(entry, pool, options, project)
-        found = examine(subject, options, progress)
-    return changed(
-        found,
-        result=verdict(entry.path, found.result, partial(fingerprints, subject, found.result)),
-    )
+    progress: Progress,
+) -> Iterator[Examination]:
+    """Each map is started before the last is waited for, so that the core's threads have work."""
+
+    def start(entry: MapEntry) -> Callable[[Progress], Examination]:
+        with entry.located():
+            return start_examining(read_subject(entry, pool, options, project), options)
+
+    started = map(start, entries)
+    following = next(started, None)
+    for entry in entries:
+        finish, following = following, next(started, None)
+        assert finish
+        with entry.located():
+            found = finish(progress)
+        hashes = partial(fingerprints, found.subject, found.result)
+        yield changed(found, result=verdict(entry.path, found.result, hashes))
 
 
 def check_maps(
@@ -83,9 +91,8 @@ def check_maps(
     with closing(start_pool(options.threads)[0]) as pool:
         for path, maps in zip(paths, files, strict=True):
             with open_project(path, options) as project:
-                for entry in maps:  # `report` reads the list as it grows
-                    examination = _examine(entry, options, project, pool, verdict, report)
-                    examined.append(examination)
+                for examination in _examine(maps, options, project, pool, verdict, report):
+                    examined += [examination]  # one by one, as `report` counts them
                 notices += [notice for notice in project.notices if notice not in notices]
                 if options.suggest is not None:
                     target = os.fspath(options.suggest)
