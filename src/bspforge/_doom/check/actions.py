@@ -13,7 +13,6 @@ from bspforge._doom.check.subject import Subject, rounded
 from bspforge._doom.games.specials import LineSpecial, line_meanings
 from bspforge._doom.map.flags import linedef_flags
 from bspforge._doom.map.model import Map
-from bspforge._doom.map.reach import reachable_sectors
 from bspforge._doom.map.table import Table
 from bspforge._doom.map.udmf import TextTable
 
@@ -146,6 +145,6 @@ def with_crashes(subject: Subject, faults: Iterable[tuple[Fault, int]]) -> Itera
     """
     listed = list(faults)
     is_held = listed and subject.for_vanilla and subject.level.has_doom_specials
-    reached = reachable_sectors(subject.level, subject.game, subject.drawn_map) if is_held else ()
+    reached = subject.reached if is_held else ()
     for fault, sector in listed:
         yield changed(fault, severity="error") if sector in reached else fault

@@ -11,7 +11,6 @@ from bspforge._doom.games.things import DEATHMATCH_START, PLAYER_STARTS
 from bspforge._doom.map.arrays import Bools, Floats, Ints, numbers
 from bspforge._doom.map.doors import open_heights, shut_heights
 from bspforge._doom.map.model import TWO_SIDED, Map
-from bspforge._doom.map.reach import reachable_sectors
 from bspforge._doom.progress.planar import components, cross
 
 # Less is taken for a tunnel that carries sound to a closet of monsters.
@@ -92,7 +91,7 @@ def _cut_off(subject: Subject, arrivals: list[tuple[int, int]]) -> Bools:
 
 def _faces_away(subject: Subject, sides: Ints, beside: _Openings) -> Bools:
     """The sides of an opening that lie in a dead end out of reach, and so face no player."""
-    reached = reachable_sectors(subject.level, subject.game, subject.drawn_map)
+    reached = subject.reached
     only_way = np.full(len(subject.level.sectors), -2)
     for sector, ways in beside.items():
         if len(ways) == 1 and sector not in reached:

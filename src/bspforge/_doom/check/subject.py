@@ -1,7 +1,7 @@
 """The map that the rules examine, with what several of them derive from it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from contextlib import suppress
 from functools import cached_property
 
@@ -24,6 +24,7 @@ from bspforge._doom.map.arrays import Bools, Floats, Ints, line_ends, sectors_of
 from bspforge._doom.map.entries import MapEntry
 from bspforge._doom.map.model import Map
 from bspforge._doom.map.prepared import DUPLICATE_LINE, PreparedMap
+from bspforge._doom.map.reach import reachable_sectors
 
 MOST_FAULTS = 1000  # that are listed of each kind in a map
 
@@ -121,6 +122,11 @@ class Subject(Record):
         prepared = PreparedMap(self.level)
         prepared.traits[:] = self._seg_traits.tobytes()
         return prepared.core_map()
+
+    @cached_property
+    def reached(self) -> Set[int]:
+        """The sectors that a player may get to."""
+        return reachable_sectors(self.level, self.game, self.drawn_map)
 
     @cached_property
     def _things_by_type(self) -> Mapping[int, list[tuple[int, int]]]:
