@@ -51,6 +51,7 @@ void bind_checks(nb::module_& m);
 void bind_text(nb::module_& m);
 void bind_render_limits(nb::module_& m);
 void bind_overflow(nb::module_& m);
+void bind_fixes(nb::module_& m);
 void bind_trace(nb::module_& m);
 void bind_boxes(nb::module_& m);
 

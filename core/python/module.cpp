@@ -14,6 +14,7 @@ NB_MODULE(_core, m) {
   bind_text(m);
   bind_render_limits(m);
   bind_overflow(m);
+  bind_fixes(m);
   bind_trace(m);
   bind_boxes(m);
 }

@@ -115,25 +115,43 @@ void bind_render_limits(nb::module_& m) {
           [](const Sweep& s) {
             std::array<std::vector<AreaRow>, kResources> rows;
             for (int r = 0; r < kResources; ++r) {
-              for (const auto& [worst, box] : s.areas[r])
+              for (const auto& [worst, box, cells] : s.areas[r])
                 rows[r].push_back({row_of(worst), {box.low.x, box.low.y, box.high.x, box.high.y}});
             }
             return rows;
           },
-          "For each count, the areas that overflow: the worst view, and the box's corners.");
+          "For each count, the areas that overflow: the worst view, and the box's corners.")
+      .def(
+          "area_cells",
+          [](const Sweep& s, int resource, size_t area) {
+            return s.areas.at(resource).at(area).cells;
+          },
+          "resource"_a, "area"_a)
+      .def_prop_ro(
+          "climbed", [](const Sweep& s) { return to_bytes(s.climbed); },
+          "The samples at which its climbs ended.")
+      .def(
+          "near_limit",
+          [](const Sweep& s) {
+            std::vector<Sample> all;
+            for (size_t i = 0; i < s.blocks.value().size(); ++i)
+              std::ranges::copy((*s.blocks)[i].near_limit, std::back_inserter(all));
+            return to_bytes(all);
+          },
+          "In a detailed sweep, the grid's samples that are near a limit or past one.");
   bind_waitable<Task<Sweep>>(m, "SweepTask", "A sweep in progress.")
       .def("progress", &Task<Sweep>::progress)
       .def("result", &Task<Sweep>::result, nb::rv_policy::reference_internal, WithoutGil());
   m.def(
       "start_sweep",
       [](Pool& pool, const Surfaces& surfaces, const RenderTree& tree, int32_t step,
-         const Counts& limits) {
+         const Counts& limits, bool detailed) {
         return Task<Sweep>::start(pool, false,
-                                  [surfaces, tree, step, limits](const Context& context) {
-                                    return sweep(surfaces, tree, step, limits, context);
+                                  [surfaces, tree, step, limits, detailed](const Context& context) {
+                                    return sweep(surfaces, tree, step, limits, detailed, context);
                                   });
       },
-      "pool"_a, "surfaces"_a, "tree"_a, "step"_a, "limits"_a);
+      "pool"_a, "surfaces"_a, "tree"_a, "step"_a, "limits"_a, "detailed"_a);
 }
 
 }  // namespace bspforge::python

@@ -19,14 +19,16 @@ std::vector<Area> areas_of(std::vector<Sample> samples, Resource resource, const
     const size_t first = grid.cell_at(sample.view.at);
     if (!is_left[first]) continue;
     Box box;
+    std::vector<int32_t> cells;
     for (take(int32_t(first % grid.columns), int32_t(first / grid.columns)); !pending.empty();) {
       const Point cell = pending.back();
       pending.pop_back();
+      cells.push_back(cell.y * grid.columns + cell.x);
       const Point corner = grid.origin + Point{cell.x * grid.step, cell.y * grid.step};
       box.add(Box{corner, corner + Point{grid.step, grid.step}});
       for (int i = 0; i < 9; ++i) take(cell.x + i % 3 - 1, cell.y + i / 3 - 1);
     }
-    areas.push_back({sample, box});
+    areas.push_back({sample, box, std::move(cells)});
   }
   return areas;
 }

@@ -8,6 +8,7 @@ namespace bspforge::render_limits {
 struct Area {
   Sample worst;
   Box box;  // around its cells, in map units
+  std::vector<int32_t> cells;
 };
 
 // The samples all pass the resource's limit. Cells that share a side or a corner are connected.

@@ -35,16 +35,17 @@ bool has_moved(const State& state, int32_t number) {
 }  // namespace
 
 BlockSweeper::BlockSweeper(const Surfaces& surfaces, const RenderTree& render_tree,
-                           const Grid& grid, const Counts& limits, const Pool& pool)
+                           const Grid& grid, const Counts& limits, bool detailed, const Pool& pool)
     : surfaces_(surfaces),
       render_tree_(render_tree),
       grid_(grid),
       limits_(limits),
+      detailed_(detailed),
       pool_(pool),
       renderer_(surfaces),
       met_by_(surfaces.states[0][kShut].size()) {}
 
-void BlockSweeper::sweep(int32_t column, int32_t row, std::vector<CellPeaks>& found) {
+Block BlockSweeper::sweep(int32_t column, int32_t row) {
   cells_.clear();
   for (int32_t y = row; y < std::min(row + kSide, grid_.rows); ++y) {
     for (int32_t x = column; x < std::min(column + kSide, grid_.columns); ++x)
@@ -55,11 +56,13 @@ void BlockSweeper::sweep(int32_t column, int32_t row, std::vector<CellPeaks>& fo
   for (int32_t state = 1; state < std::ssize(surfaces_.states) && !movers_.empty(); ++state)
     sweep_state(state);
   for (const Cell& cell : cells_) {
-    if (cell.peaks) found.push_back(*cell.peaks);
+    if (cell.peaks) block_.cells.push_back(*cell.peaks);
   }
   for (int32_t sector : movers_) met_by_[sector] = {};
   movers_.clear();
   done_.clear();
+  if (detailed_) block_.met = renderer_.take_met();
+  return std::exchange(block_, {});
 }
 
 void BlockSweeper::find_places() {
@@ -166,8 +169,11 @@ Counts BlockSweeper::count(int index, int direction) {
   const int k =
       (direction - cell.place->first_angle * kAnglesPerPlace / 256) & (kAnglesPerPlace - 1);
   look_from(*cell.place, k, render_tree_, renderer_, [&](const Sample& sample) {
-    ++views;
-    overflowing += overflows(sample.counts, limits_);
+    ++block_.views;
+    block_.overflowing += overflows(sample.counts, limits_);
+    const auto is_far = [](int32_t count, int32_t limit) { return count <= kNearLimit * limit; };
+    if (detailed_ && !std::ranges::equal(sample.counts, limits_, is_far))
+      block_.near_limit.push_back(sample);
     for (int32_t sector : renderer_.movers()) note(sector, index, direction);
     if (!cell.peaks) cell.peaks = {cell.number, {sample, sample, sample, sample}};
     for (int r = 0; r < kResources; ++r) {

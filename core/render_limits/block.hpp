@@ -15,18 +15,23 @@ struct CellPeaks {
   std::array<Sample, kResources> samples;
 };
 
+struct Block {
+  int64_t views = 0, overflowing = 0;
+  std::vector<CellPeaks> cells;    // those that have a view
+  std::vector<Sample> near_limit;  // or past one
+  std::vector<int32_t> met;        // the sectors that have a part in any count
+};
+
 // Each thread needs its own.
 class BlockSweeper {
  public:
   static constexpr int32_t kSide = 4;  // in cells
 
   BlockSweeper(const Surfaces& surfaces, const RenderTree& render_tree, const Grid& grid,
-               const Counts& limits, const Pool& pool);
+               const Counts& limits, bool detailed, const Pool& pool);
 
-  // Sweeps the block with this south-west cell, and adds those of its cells that have a view.
-  void sweep(int32_t column, int32_t row, std::vector<CellPeaks>& found);
-
-  int64_t views = 0, overflowing = 0;  // in all its blocks
+  // Sweeps the block with this south-west cell.
+  Block sweep(int32_t column, int32_t row);
 
  private:
   // A slot is a cell and an eighth of a turn, and has one view in each state.
@@ -55,8 +60,10 @@ class BlockSweeper {
   const RenderTree& render_tree_;
   const Grid& grid_;
   const Counts limits_;
+  const bool detailed_;
   const Pool& pool_;
   Renderer renderer_;
+  Block block_;
   std::vector<Cell> cells_;
   std::vector<int32_t> movers_;        // that some slot has met
   std::vector<Slots> met_by_;          // for each sector

@@ -21,8 +21,9 @@ bool is_in_void(const Surfaces& surfaces, Position at) {
   return surfaces.locator.sector_at(to_point(at)) == kNone;
 }
 
-Fixed eye_at(const Surfaces& surfaces, const RenderTree& render_tree, Position at, Doors doors) {
-  return eye_in(surfaces, surfaces.states[0][doors][render_tree.subsector_at(at).sector]);
+Fixed eye_at(const Surfaces& surfaces, const RenderTree& render_tree, Position at, Doors doors,
+             int32_t state) {
+  return eye_in(surfaces, surfaces.states[state][doors][render_tree.subsector_at(at).sector]);
 }
 
 std::optional<Fixed> standing_eye_at(const Surfaces& surfaces, const RenderTree& render_tree,

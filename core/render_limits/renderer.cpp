@@ -2,6 +2,8 @@
 // arithmetic each step reproduces.
 #include "render_limits/renderer.hpp"
 
+#include <utility>
+
 namespace bspforge::render_limits {
 
 // What is the same for all of a seg's drawsegs.
@@ -15,7 +17,10 @@ struct Renderer::Wall {
 };
 
 Renderer::Renderer(const Surfaces& surfaces)
-    : surfaces_(surfaces), tables_(surfaces.tables), places_(surfaces.planes) {}
+    : surfaces_(surfaces),
+      tables_(surfaces.tables),
+      places_(surfaces.planes),
+      is_met_(surfaces.states[0][kShut].size()) {}
 
 Sketch Renderer::sketch(const RenderTree& render_tree, const View& view) {
   Sketch result;
@@ -43,6 +48,14 @@ void Renderer::resume(const Frame& frame) {
   movers_.clear();
   frame_ = frame;
   for (size_t i = 0; i < frame.planes.size(); ++i) places_[frame.planes[i].kind] = int32_t(i);
+}
+
+std::vector<int32_t> Renderer::take_met() {
+  std::vector<int32_t> met;
+  for (size_t i = 0; i < is_met_.size(); ++i) {
+    if (std::exchange(is_met_[i], false)) met.push_back(int32_t(i));
+  }
+  return met;
 }
 
 Angle Renderer::angle_to(Position p) const {
@@ -104,6 +117,7 @@ int32_t Renderer::find_plane(int32_t kind) {
 
 const Sector& Renderer::meet(int32_t number) {
   const Sector& sector = sectors_[number];
+  is_met_[number] = true;
   frame_.met_door |= (sector.marks & Sector::kDoor) != 0;
   if (sector.marks & Sector::kMoves) movers_.push_back(number);
   return sector;

@@ -69,6 +69,9 @@ class Renderer {
   // part in its counts.
   const std::vector<int32_t>& movers() const { return movers_; }
 
+  // All the sectors that its views have met since the last call, in order.
+  std::vector<int32_t> take_met();
+
   // How many boxes and segs it has projected in all its views, which is a measure of their cost.
   int64_t projections() const { return projections_; }
 
@@ -125,6 +128,7 @@ class Renderer {
   Columns spare_floor_, spare_ceiling_;
   std::vector<int32_t> places_;  // for each kind of plane, where it may be among the frame's
   std::vector<int32_t> movers_;
+  std::vector<uint16_t> is_met_;  // by sector; bytes might alias the frame, which is slower
   mutable int64_t projections_ = 0;
   std::vector<std::pair<const RenderTree::Bounds*, int32_t>> pending_;
 };

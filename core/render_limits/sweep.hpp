@@ -2,8 +2,8 @@
 // highest counts.
 #pragma once
 
-#include "base/context.hpp"
 #include "render_limits/areas.hpp"
+#include "render_limits/blocks.hpp"
 
 namespace bspforge::render_limits {
 
@@ -14,10 +14,16 @@ struct Sweep {
   int64_t views = 0, overflowing = 0;
   std::array<std::vector<Sample>, kResources> worst{};  // far apart, worst first
   std::array<std::vector<Area>, kResources> areas{};
+  std::vector<Sample> climbed{};
+  std::optional<Blocks> blocks{};  // if it is detailed
 };
 
 Sweep sweep(const Surfaces& surfaces, const RenderTree& render_tree, int32_t step,
-            const Counts& limits, const Context& context);
+            const Counts& limits, bool detailed, const Context& context);
+
+// The part of a sweep that follows that of its blocks.
+Sweep finish_sweep(const Surfaces& surfaces, const RenderTree& render_tree, Blocks blocks,
+                   Pool& pool);
 
 // Counts the one view of a player who starts at a point, in map units, at an angle in 256ths.
 Sample look(const Surfaces& surfaces, const RenderTree& render_tree, int16_t x, int16_t y,

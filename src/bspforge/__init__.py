@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from bspforge._base.check_report import CheckReport, Limit, MapCheck, View
     from bspforge._base.errors import BspforgeError
-    from bspforge._base.findings import Culprit, Finding, Notice
+    from bspforge._base.findings import Change, Culprit, Finding, Fix, Notice
     from bspforge._doom.bsp.compare import MapDifference, TreeDifference, diff
     from bspforge._doom.bsp.describe import TreeInfo, info
     from bspforge._doom.bsp.public_tree import BspTree, Node, Seg, Subsector
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from bspforge._doom.build.pipeline import build, patch
     from bspforge._doom.build.report import BestSoFar, BuildReport, Figures, MapReport
     from bspforge._doom.check.options import CheckOptions
+    from bspforge._doom.fixes.options import FixOptions
+    from bspforge._doom.fixes.pipeline import fix
+    from bspforge._doom.fixes.report import FixedMap, FixReport
     from bspforge._doom.helion.font import Font, load_font
     from bspforge._doom.play.export import ExportReport
     from bspforge._doom.scripting.level import Level
@@ -32,12 +35,17 @@ __all__ = [
     "BspforgeError",
     "BuildOptions",
     "BuildReport",
+    "Change",
     "CheckOptions",
     "CheckReport",
     "Culprit",
     "ExportReport",
     "Figures",
     "Finding",
+    "Fix",
+    "FixOptions",
+    "FixReport",
+    "FixedMap",
     "Font",
     "Level",
     "Limit",
@@ -63,6 +71,7 @@ __all__ = [
     "check",
     "diff",
     "export",
+    "fix",
     "info",
     "load_font",
     "load_wad",
@@ -78,14 +87,15 @@ _MODULES = {
     "BuildReport": "_doom.build.report",
     "Figures": "_doom.build.report",
     "MapReport": "_doom.build.report",
-    "Culprit": "_base.findings",
-    "Finding": "_base.findings",
-    "Notice": "_base.findings",
+    **dict.fromkeys(("Change", "Culprit", "Finding", "Fix", "Notice"), "_base.findings"),
     "build": "_doom.build.pipeline",
     "patch": "_doom.build.pipeline",
     "CheckOptions": "_doom.check.options",
     **dict.fromkeys(("CheckReport", "Limit", "MapCheck", "View"), "_base.check_report"),
     "check": "_levels.check",
+    "FixOptions": "_doom.fixes.options",
+    "fix": "_doom.fixes.pipeline",
+    **dict.fromkeys(("FixedMap", "FixReport"), "_doom.fixes.report"),
     "Font": "_doom.helion.font",
     "load_font": "_doom.helion.font",
     "MapDifference": "_doom.bsp.compare",

@@ -367,6 +367,17 @@ class Sweep:
         For each count, the areas that overflow: the worst view, and the box's corners.
         """
 
+    def area_cells(self, resource: int, area: int) -> list[int]: ...
+
+    @property
+    def climbed(self) -> bytes:
+        """The samples at which its climbs ended."""
+
+    def near_limit(self) -> bytes:
+        """
+        In a detailed sweep, the grid's samples that are near a limit or past one.
+        """
+
 class SweepTask:
     """A sweep in progress."""
 
@@ -377,7 +388,7 @@ class SweepTask:
 
     def result(self) -> Sweep: ...
 
-def start_sweep(pool: Pool, surfaces: Surfaces, tree: RenderTree, step: int, limits: Sequence[int]) -> SweepTask: ...
+def start_sweep(pool: Pool, surfaces: Surfaces, tree: RenderTree, step: int, limits: Sequence[int], detailed: bool) -> SweepTask: ...
 
 class OverflowStats:
     """Totals over the views near a limit or a peak."""
@@ -415,6 +426,35 @@ class OverflowSearch:
         """A Refiner with a copy of the plan."""
 
 def make_overflow_search(surfaces: Surfaces, first: JobResult, rival: JobResult | None, own_angles: bool, step: int, limits: Sequence[int]) -> OverflowSearch: ...
+
+class SamplesTask:
+    """A sweep of some cells in progress."""
+
+    def wait(self, seconds: float) -> bool:
+        """Whether the work has ended, after waiting at most so long."""
+
+    def result(self) -> bytes: ...
+
+class Trials:
+    """A swept map to edit; see core/fixes/trials.hpp."""
+
+    def edit(self, rows: bytes) -> None: ...
+
+    def recount(self, pool: Pool, samples: bytes) -> bytes: ...
+
+    def samples_by_sector(self, pool: Pool, samples: bytes) -> list[bytes]: ...
+
+    def drawn_segs(self, pool: Pool, samples: bytes) -> list[int]: ...
+
+    def start_sweep(self, pool: Pool) -> SweepTask: ...
+
+    def start_cells(self, pool: Pool, cells: bytes, resource: int) -> SamplesTask: ...
+
+    def changes_sight(self, pool: Pool, watchers: bytes, box: Sequence[int], from_places: bool) -> bool:
+        """See core/fixes/sight.hpp."""
+
+def make_trials(surfaces: Surfaces, tree: RenderTree, sweep: Sweep) -> Trials:
+    """The sweep must be detailed."""
 
 class Collider:
     """Convex solids and triangles. `half` is half a box's size."""

@@ -37,6 +37,35 @@ class Culprit(Record):
     reason: str
 
 
+class Change(Record):
+    """One field's new value, as in `level.sectors[12].light = 160`.
+
+    Attributes:
+        record, index: "sector", "linedef", "sidedef" or "vertex", and its number.
+        field: As the record's class names it. "removed" is set to True to remove the record.
+        value: A number, a name, or the number of the record that the field refers to.
+    """
+
+    record: str
+    index: int
+    field: str
+    value: int | str
+
+
+class Fix(Record):
+    """A step towards mending an overflow.
+
+    Attributes:
+        text: What to do, in sentences.
+        before, after: The highest count in the finding's area, with the earlier fixes applied.
+    """
+
+    text: str
+    changes: tuple[Change, ...]
+    before: int
+    after: int
+
+
 class Finding(Record):
     """A fault in a map.
 
@@ -52,6 +81,8 @@ class Finding(Record):
         linedefs, sidedefs, sectors, things: The numbers of the records that it is about.
         amount: How much is used, where a limit is passed.
         culprits: What uses it up in an overflow's view, the greatest share first.
+        fixes: What lowers an overflow, in the order in which to apply them; if they were asked for.
+        fixes_suffice: Whether they bring its whole area within the limit; None if none were sought.
         accepted: A baseline has it, so it does not fail the check.
     """
 
@@ -69,6 +100,8 @@ class Finding(Record):
     things: tuple[int, ...] = ()
     amount: int | None = None
     culprits: tuple[Culprit, ...] = ()
+    fixes: tuple[Fix, ...] = ()
+    fixes_suffice: bool | None = None
     accepted: bool = False
 
 
@@ -76,7 +109,7 @@ class Fault(Record):
     """Something wrong with a level, as the code that finds it records it.
 
     Its fields are those of Finding, but in place of `message` it has `text`: the sentence without
-    the position, file, line or remedy.
+    the position, file, line or remedy. It has no fixes or verdict yet.
     """
 
     kind: str

@@ -10,7 +10,7 @@ from bspforge._base.files import identity
 from bspforge._base.findings import Notice
 from bspforge._base.outputs import PAGE, Outputs
 from bspforge._doom.check.options import CheckOptions
-from bspforge._doom.check.pipeline import check_maps
+from bspforge._doom.check.pipeline import Fixer, check_maps
 from bspforge._levels.sources import DOOM, OZONE, QUAKE3, identify
 from bspforge._levels.verdict import Judge, make_judge, write_baseline
 
@@ -47,6 +47,14 @@ def _check_world(
     return checked, outputs.write({os.fspath(options.html): page} if options.html else {})
 
 
+def _fixer(options: CheckOptions) -> Fixer | None:
+    if not options.seeks_fixes:
+        return None
+    from bspforge._doom.fixes.offers import with_fixes  # noqa: PLC0415 - seldom needed
+
+    return with_fixes
+
+
 def check(
     source: Path | Sequence[Path],
     options: CheckOptions | None = None,
@@ -79,7 +87,7 @@ def check(
         _refuse_unsuitable(games, options)
         judge = make_judge(options, outputs)
         if wads := [path for path in paths if games[path] == DOOM]:
-            maps, notices = check_maps(wads, options, outputs, judge, progress)
+            maps, notices = check_maps(wads, options, outputs, judge, _fixer(options), progress)
         for path in (path for path in paths if games[path] == OZONE):
             world, more = _check_world(path, options, outputs, judge)
             maps.append(world)

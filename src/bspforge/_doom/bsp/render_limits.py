@@ -43,7 +43,7 @@ class _Numbering(dict[Hashable, int]):
         return self.setdefault(key, len(self))
 
 
-class _SectorRows:
+class SectorRows:
     """Floors and ceilings that the renderer would merge into one visplane get the same number."""
 
     def __init__(self, level: Map, game: Game) -> None:
@@ -56,8 +56,10 @@ class _SectorRows:
         self.shut, self.open = map(self._rows, (shut_heights(level), open_heights(level)))
 
     def _row(self, sector: int, state: _Sector) -> "array[int]":
+        return self.row(state, self._lights[sector])
+
+    def row(self, state: _Sector, light: int) -> "array[int]":
         (floor, ceiling, below, above, special), game = state, self._game
-        light = self._lights[sector]
 
         def plane(height: int, flat: bytes, special: int) -> int:
             key = (flat, special) if flat == game.sky else (flat, special, height, light)
@@ -96,6 +98,7 @@ def make_surfaces(
     *,
     everywhere: bool,
     later: Iterable[tuple[_Changes, _Changes, Collection[int]]] = (),
+    rows: SectorRows | None = None,
 ) -> _core.Surfaces:
     """For a map in a binary format. `everywhere` lets the player stand in any sector.
 
@@ -105,7 +108,7 @@ def make_surfaces(
     reachable = (
         range(len(level.sectors)) if everywhere else reachable_sectors(level, game, core_map)
     )
-    rows = _SectorRows(level, game)
+    rows = rows or SectorRows(level, game)
     states = [(rows.packed(rows.shut, {}, reachable), rows.packed(rows.open, {}, reachable))]
     for shut, opened, reached in later:
         states.append(

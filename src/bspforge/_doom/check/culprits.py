@@ -7,17 +7,14 @@ from functools import cached_property
 from bspforge._base.findings import Culprit
 from bspforge._doom.check.sketch import SURFACES, Drawseg, Sketch, Visplane
 from bspforge._doom.check.subject import Subject
+from bspforge._doom.check.wording import listed
 from bspforge._doom.map.arrays import names
 
 MOST_CULPRITS = 20  # of each kind of record in a finding
 
 
-def _listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
-
-
 def _differs(differences: Sequence[str], other: int) -> str:
-    return f"differs from sector {other} in {_listed(differences)}"
+    return f"differs from sector {other} in {listed(differences)}"
 
 
 class Culprits:
@@ -29,15 +26,6 @@ class Culprits:
     @cached_property
     def _sides(self) -> list[list[int]]:
         return list(self._subject.sectors.tolist())
-
-    @cached_property
-    def _neighbours(self) -> dict[int, set[int]]:
-        beside = defaultdict(set)
-        for front, back in self._sides:
-            if min(front, back) >= 0 and front != back:
-                beside[front].add(back)
-                beside[back].add(front)
-        return beside
 
     @cached_property
     def _line_counts(self) -> Counter[int]:
@@ -63,7 +51,7 @@ class Culprits:
                 + [f"{plane.surface} height"] * (heights[other, plane.surface] != plane.height),
                 other,
             )
-            for other in sorted(self._neighbours.get(plane.sector, ()))
+            for other in sorted(self._subject.borders[plane.sector])
             if (other, plane.surface) in heights
         ]
         return min(filter(lambda o: o[0], options), key=lambda o: len(o[0]), default=None)
@@ -83,9 +71,9 @@ class Culprits:
                     alone.append(plane.surface)
             reasons = [_differs(list(fields), other) for other, fields in against.items()]
             if alone:
-                reasons.append(f"is the first in view with the look of its {_listed(alone)}")
+                reasons.append(f"is the first in view with the look of its {listed(alone)}")
             if pieces := [plane.surface for plane in planes if plane.is_piece]:
-                surfaces = _listed([surface for surface in SURFACES if surface in pieces])
+                surfaces = listed([surface for surface in SURFACES if surface in pieces])
                 reasons.append(f"needs {len(pieces)} where other sectors interrupt its {surfaces}")
             reason = "; ".join(reasons)
             yield Culprit(record="sector", index=sector, share=len(planes), reason=reason)
@@ -102,7 +90,7 @@ class Culprits:
         if any(each.has_step for each in drawsegs):
             return "a step in height"
         if differences := self._differences(front, back, SURFACES):
-            return f"a border of {_listed(differences)}"
+            return f"a border of {listed(differences)}"
         return "a see-through texture, or a shut door"
 
     def _line_reason(self, name: str, drawsegs: list[Drawseg]) -> str:

@@ -17,7 +17,7 @@ Progress = Callable[[float], object]
 
 
 class Examination(Record):
-    """A map's `result`, with what else the page and `--suggest` need."""
+    """A map's `result`, with what else the page, the fixes and `--suggest` need."""
 
     subject: Subject
     result: MapCheck
@@ -56,7 +56,6 @@ def start_examining(subject: Subject, options: CheckOptions) -> Callable[[Progre
             asked=swept.asked,
             findings=tuple(changed(f, remedy=REMEDIES.get(f.kind)).finding() for f in faults),
         )
-        heat = None if options.html is None else swept.heat  # it holds every state of the map
-        return Examination(subject=subject, result=result, heat=heat)
+        return Examination(subject=subject, result=result, heat=swept.heat)
 
     return finish

@@ -39,6 +39,11 @@ class CheckOptions(Record):
     compat: str | os.PathLike[str] | None = None
     suggest: str | os.PathLike[str] | None = None
     threads: int | None = None
+    fixes: bool = False
+
+    @property
+    def seeks_fixes(self) -> bool:
+        return self.fixes or self.html is not None
 
     def _validate(self) -> None:
         check_game(self.game, self.limits)

@@ -4,6 +4,7 @@ from bspforge import _core
 from bspforge._base.check_report import View
 from bspforge._base.findings import Fault, error
 from bspforge._base.record import Record, changed
+from bspforge._doom.bsp.render_limits import SectorRows
 from bspforge._doom.bsp.tree_arrays import TreeArrays
 from bspforge._doom.check.culprits import Culprits
 from bspforge._doom.check.sketch import Sketch, read_sketch
@@ -43,6 +44,7 @@ class Views(Record):
     """What a map's views are counted from."""
 
     surfaces: _core.Surfaces
+    rows: SectorRows
     nodes: _core.RenderTree
     states: list[State]
     tree: TreeArrays

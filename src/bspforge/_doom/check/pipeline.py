@@ -26,6 +26,8 @@ _SUGGESTION_HEADING = "// Suggested by bspforge"
 
 # From a map's file, its result and a function for its fingerprints, to the result with its verdict.
 Verdict = Callable[[str, MapCheck, Callable[[], tuple[str, str]]], MapCheck]
+# From a map that was swept to its result with fixes. The last function is called now and then.
+Fixer = Callable[[Examination, CheckOptions, Callable[[], object]], MapCheck]
 
 
 def _chosen_maps(paths: Sequence[str], names: Sequence[str] | None) -> list[list[MapEntry]]:
@@ -45,6 +47,7 @@ def _examine(
     project: Project,
     pool: _core.Pool,
     verdict: Verdict,
+    fixer: Fixer | None,
     progress: Progress,
 ) -> Iterator[Examination]:
     """Each map is started before the last is waited for, so that the core's threads have work."""
@@ -61,7 +64,12 @@ def _examine(
         with entry.located():
             found = finish(progress)
         hashes = partial(fingerprints, found.subject, found.result)
-        yield changed(found, result=verdict(entry.path, found.result, hashes))
+        found = changed(found, result=verdict(entry.path, found.result, hashes))
+        if fixer:
+            with entry.located():
+                found = changed(found, result=fixer(found, options, lambda: progress(1)))
+        # The heat holds every state of the map, so it is only kept for the page.
+        yield changed(found, heat=None) if options.html is None else found
 
 
 def check_maps(
@@ -69,6 +77,7 @@ def check_maps(
     options: CheckOptions,
     outputs: Outputs,
     verdict: Verdict,
+    fixer: Fixer | None,
     progress: Callable[[float], object] | None,
 ) -> tuple[list[MapCheck], list[Notice]]:
     """The caller has claimed the page's file in `outputs`. `--suggest` takes one path."""
@@ -91,7 +100,7 @@ def check_maps(
     with closing(start_pool(options.threads)[0]) as pool:
         for path, maps in zip(paths, files, strict=True):
             with open_project(path, options) as project:
-                for examination in _examine(maps, options, project, pool, verdict, report):
+                for examination in _examine(maps, options, project, pool, verdict, fixer, report):
                     examined += [examination]  # one by one, as `report` counts them
                 notices += [notice for notice in project.notices if notice not in notices]
                 if options.suggest is not None:

@@ -90,6 +90,16 @@ class Subject(Record):
         return sectors_of(self.level)
 
     @cached_property
+    def borders(self) -> list[dict[int, list[int]]]:
+        """For each sector, its linedefs by the other sector that they have, or -1 for none."""
+        found: list[dict[int, list[int]]] = [{} for _ in range(len(self.level.sectors))]
+        for line, (front, back) in enumerate(self.sectors.tolist()):
+            for own, other in ((front, back), (back, front)) * (front != back):
+                if own >= 0:
+                    found[own].setdefault(other, []).append(line)
+        return found
+
+    @cached_property
     def segs(self) -> DrawnSegs | None:
         """None if there is no tree."""
         return drawn_segs(self.tree, self.level, self.ends) if self.tree else None

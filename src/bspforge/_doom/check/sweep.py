@@ -11,7 +11,7 @@ from bspforge._base.findings import Fault, warning
 from bspforge._base.record import Record
 from bspforge._base.tasks import wait_for
 from bspforge._doom.bsp.node_formats import VANILLA
-from bspforge._doom.bsp.render_limits import in_order, make_surfaces, step_for
+from bspforge._doom.bsp.render_limits import SectorRows, in_order, make_surfaces, step_for
 from bspforge._doom.check.culprits import Culprits
 from bspforge._doom.check.options import CheckOptions
 from bspforge._doom.check.overflows import Row, Views, overflow
@@ -29,6 +29,8 @@ class Heat(Record):
             by row and column. It is 0 where no player can stand.
         worst, overflows: For each of those limits, the worst views, and those with a finding.
         views: What they are drawn from.
+        limits, asked: As in RunningSweep.
+        found: The core's whole result.
     """
 
     x: int
@@ -38,6 +40,9 @@ class Heat(Record):
     worst: Mapping[str, Sequence[Row]]
     overflows: Mapping[str, Sequence[Row]]
     views: Views
+    limits: Mapping[str, int]
+    asked: tuple[tuple[Row, ...], ...]
+    found: _core.Sweep
 
 
 class RunningSweep(Record):
@@ -77,13 +82,21 @@ def start_sweep(subject: Subject, options: CheckOptions) -> RunningSweep | None:
     core_map = PreparedMap(level).core_map()
     states = play_states(subject, everywhere=options.everywhere)
     later = ((state.changes, state.changes | state.doors, state.reached) for state in states)
+    rows = SectorRows(level, game)
     surfaces = make_surfaces(
-        level, core_map, game, limits, everywhere=options.everywhere, later=later
+        level, core_map, game, limits, everywhere=options.everywhere, later=later, rows=rows
     )
     nodes = _core.make_render_tree(surfaces, *tree.stored.core_rows())
-    task = _core.start_sweep(subject.pool, surfaces, nodes, step, in_order(limits))
+    task = _core.start_sweep(
+        subject.pool, surfaces, nodes, step, in_order(limits), options.seeks_fixes
+    )
     views = Views(
-        surfaces=surfaces, nodes=nodes, states=states, tree=tree, culprits=Culprits(subject)
+        surfaces=surfaces,
+        rows=rows,
+        nodes=nodes,
+        states=states,
+        tree=tree,
+        culprits=Culprits(subject),
     )
     places = [(x, y) for x, y, _ in options.views]
     sectors = zip(places, _core.sectors_at(subject.drawn_map, places), strict=True)
@@ -104,7 +117,16 @@ def _heat(found: _core.Sweep, sweep: RunningSweep, overflows: Mapping[str, Seque
     peaks = {name: cells[..., i] for i, name in enumerate(VIEW_LIMITS)}
     worst = dict(zip(VIEW_LIMITS, found.worst, strict=True))
     return Heat(
-        x=x, y=y, step=sweep.step, peaks=peaks, worst=worst, overflows=overflows, views=sweep.views
+        x=x,
+        y=y,
+        step=sweep.step,
+        peaks=peaks,
+        worst=worst,
+        overflows=overflows,
+        views=sweep.views,
+        limits=sweep.limits,
+        asked=sweep.asked,
+        found=found,
     )
 
 

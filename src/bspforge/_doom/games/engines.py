@@ -16,6 +16,7 @@ class Game(Record):
     blank_textures: The IWAD's first texture, which the engine takes for none.
     floor_specials: Sector specials that give a floor a visplane of its own.
     specials_show: A border shows wherever two sectors' specials differ.
+    liquids: Floor flats that splash, and that feet sink into.
     scrollers: How many lines may scroll.
     thing_lists: The length of each list that things are kept in; see ThingType.listed.
     """
@@ -30,6 +31,7 @@ class Game(Record):
     blank_textures: tuple[bytes, ...] = ()
     floor_specials: range = range(0)
     specials_show: bool = False
+    liquids: tuple[bytes, ...] = ()
     scrollers: int = 64
 
 
@@ -56,6 +58,7 @@ GAMES = {
                 "ambient_sounds": 8,
             },
             blank_textures=(b"BADPATCH",),
+            liquids=(b"FLTWAWA1", b"FLTFLWW1", b"FLTLAVA1", b"FLATHUH1", b"FLTSLUD1"),
             floor_specials=range(1 << 16),
         ),
         Game(
@@ -67,10 +70,15 @@ GAMES = {
             height=64,
             climb=64,
             specials_show=True,
+            liquids=(b"X_001", b"X_005", b"X_009"),
             floor_specials=range(150, 1 << 16),
         ),
         Game(
             name="strife",
+            liquids=(
+                *(b"F_WATR01", b"F_WATR02", b"F_WATR03", b"P_VWATR1", b"F_VWATR2", b"F_VWATR3"),
+                *(b"F_HWATR1", b"F_HWATR2", b"F_HWATR3", b"F_PWATR1", b"F_PWATR2", b"F_PWATR3"),
+            ),
             limits=_limits(200),
             thing_lists={"deathmatch_starts": 10},
             sky=b"F_SKY001",

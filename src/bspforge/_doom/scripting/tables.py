@@ -62,6 +62,18 @@ class MapRecord:
         return self._records._index_of_key(self._key)
 
     @property
+    def removed(self) -> bool:
+        """Whether it is no longer in its level. Setting it to True removes it."""
+        return self not in self._records
+
+    @removed.setter
+    def removed(self, value: bool) -> None:
+        if value and not self.removed:
+            self._records.remove(self)
+        elif self.removed and not value:
+            raise self._records._error("a removed record cannot be put back; add a new one")
+
+    @property
     def _map(self) -> Map:
         return self._records._edits.map
 

@@ -24,7 +24,7 @@ _UNPEGGED = 0x18  # these flags only place textures, and a stand-in shows none
 _HEXEN_MARK = TAG_NO_SEGS.to_bytes(5, "little")
 
 
-def _direction(level: Map, line: int) -> tuple[int, int] | None:
+def direction_of(level: Map, line: int) -> tuple[int, int] | None:
     (x0, y0), (x1, y1) = level.start_of(line), level.position(level.linedefs.get(line, "end"))
     steps = math.gcd(x1 - x0, y1 - y0)
     return ((x1 - x0) // steps, (y1 - y0) // steps) if steps else None
@@ -44,9 +44,11 @@ def stand_ins(level: Map) -> list[int]:
     starts = lines.column("start")
     wanted = {starts[i] for i in found}
     drawn = {
-        (at, _direction(level, i)) for i, at in enumerate(starts) if at in wanted and not marked[i]
+        (at, direction_of(level, i))
+        for i, at in enumerate(starts)
+        if at in wanted and not marked[i]
     }
-    return [i for i in found if (starts[i], _direction(level, i)) in drawn]
+    return [i for i in found if (starts[i], direction_of(level, i)) in drawn]
 
 
 def merged_lines(level: Map, standing: list[int]) -> list[int]:
@@ -56,7 +58,7 @@ def merged_lines(level: Map, standing: list[int]) -> list[int]:
     stand_in = set(standing)
     spans = []
     for i, vertex in enumerate(level.linedefs.column("end")):
-        if direction := _direction(level, i):
+        if direction := direction_of(level, i):
             ends = level.start_of(i), level.position(vertex)
             begins, stops = (x * direction[0] + y * direction[1] for x, y in ends)
             start, end = ((at, direction) for at in ends)
@@ -89,7 +91,7 @@ def _joinable(prepared: PreparedMap, any_wall: bool) -> Iterator[tuple[int, Hash
             continue
         if backs[i] is not None and flags[i] & MIDDLE_IS_SOLID and not level.has_args:
             continue  # its own texture says where it blocks
-        if direction := _direction(level, i):
+        if direction := direction_of(level, i):
             is_wall = any_wall and backs[i] is None and fronts[i] not in sloped
             yield i, (direction, flags[i] & ~_UNPEGGED, None if is_wall else (fronts[i], backs[i]))
 
