@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def map_names(text: str) -> list[str]:
-    if not (names := text.replace(",", " ").split()):
+    if not (names := words(text)):
         raise argparse.ArgumentTypeError("it needs a map's name")
     return names
 
@@ -76,6 +76,31 @@ def add_game(parser: argparse._ActionsContainer, default: str) -> None:
         metavar="NAME=N,...",
         help=f"other values for {', '.join(VIEW_LIMITS)}",
     )
+
+
+def add_project_files(parser: argparse.ArgumentParser, iwad_help: str) -> None:
+    parser.add_argument("--iwad", metavar="FILE", help=iwad_help)
+    parser.add_argument(
+        "--data",
+        metavar="FILE",
+        action="append",
+        help="a WAD, PK3 or DEHACKED file of the project; may be repeated",
+    )
+    add_game(parser, "told from the IWAD, or else from the map")
+
+
+def add_sweep(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--step", type=int, metavar="UNITS", help="between the places swept (default: 32)")
+    add("--everywhere", action="store_true", help="also sweep sectors that seem out of reach")
+
+
+def add_threads(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--threads", type=int, metavar="N", help="default: every core")
+
+
+def words(text: str) -> list[str]:
+    return text.replace(",", " ").split()
 
 
 def typed_options(kind: "type[Options]", arguments: argparse.Namespace) -> "Options":

@@ -9,7 +9,15 @@ import argparse
 import re
 
 import bspforge
-from bspforge._cli.arguments import add_game, add_json, add_maps, typed_options
+from bspforge._cli.arguments import (
+    add_json,
+    add_maps,
+    add_project_files,
+    add_sweep,
+    add_threads,
+    typed_options,
+    words,
+)
 from bspforge._cli.check_text import show_check
 from bspforge._cli.display import choose_display, print_json
 from bspforge._cli.plain import Style
@@ -24,10 +32,6 @@ def view(text: str) -> tuple[int, int, float]:
         raise argparse.ArgumentTypeError("it takes a whole X and Y, and degrees") from None
 
 
-def kinds(text: str) -> list[str]:
-    return text.replace(",", " ").split()
-
-
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser._negative_number_matcher = re.compile(r"-\d")  # so that -64,0,90 is not taken for a flag
     add = parser.add_argument
@@ -37,14 +41,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--html", metavar="FILE", help="write a page with the map, heat maps and findings")
     add("--compat", metavar="FILE", help="check the maps as this patch leaves them")
     add("--suggest", metavar="FILE", help="write a patch that mends what it can")
-    add("--iwad", metavar="FILE", help="the game's WAD, to check textures, flats and things")
-    add(
-        "--data",
-        metavar="FILE",
-        action="append",
-        help="a WAD, PK3 or DEHACKED file of the project; may be repeated",
-    )
-    add_game(parser, "told from the IWAD, or else from the map")
+    add("--fixes", action="store_true", help="search for edits that mend each overflow")
+    add_project_files(parser, "the game's WAD, to check textures, flats and things")
     add(
         "--target",
         choices=TARGETS,
@@ -52,8 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the port whose limits and specials apply (default: vanilla)",
     )
     add("--no-limits", action="store_true", help="only find faults, for a map made for ports")
-    add("--step", type=int, metavar="UNITS", help="between the places swept (default: 32)")
-    add("--everywhere", action="store_true", help="also sweep sectors that seem out of reach")
+    add_sweep(parser)
     add(
         "--view",
         dest="views",
@@ -65,20 +62,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--ignore",
         metavar="KIND",
-        type=kinds,
+        type=words,
         action="extend",
         help="leave out such findings; may be repeated",
     )
     add(
         "--fail-on",
         metavar="warning|KIND",
-        type=kinds,
+        type=words,
         action="extend",
         help="what fails besides errors: every warning, or those of this kind; may be repeated",
     )
     add("--baseline", metavar="FILE", help="fail only for findings that are new or worse since")
     add("--write-baseline", metavar="FILE", help="accept every finding, and write them there")
-    add("--threads", type=int, metavar="N", help="default: every core")
+    add_threads(parser)
     add("--color", choices=("auto", "always", "never"), default="auto")
 
 

@@ -3,22 +3,20 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby, zip_longest
+from textwrap import shorten
 
 from bspforge._base.check_report import CheckReport, Limit, MapCheck, View
 from bspforge._base.errors import printable
 from bspforge._base.findings import Finding
 from bspforge._cli.plain import Display, load_style
-from bspforge._cli.rows import duration
+from bspforge._cli.rows import counted, duration
 from bspforge._doom.games.engines import VIEW_LIMITS
 
 _MOST_SHOWN = 5  # findings of each kind in a map
 _CULPRITS_SHOWN = 3  # for the worst of those
+_FIXES_SHOWN = 4
 _NEWS = "suggested", "baseline-written", "baseline-outdated"  # notices that are no warnings
 _SEVERITIES = {"error": "bold red", "warning": "yellow"}
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
 def _place(view: View, doors: str = "doors ") -> str:
@@ -30,6 +28,18 @@ def _limit_row(limit: Limit, checked: MapCheck) -> str:
     label = limit.name.replace("_", " ").capitalize()
     where = "".join(f"  {_place(view, '')}" for view in checked.worst.get(limit.name, ())[:1])
     return f"  {label:<18}{limit.used:>7,}{limit.limit:>8,}{limit.percent:>7.1f}%{where}"
+
+
+def _show_fixes(finding: Finding, display: Display) -> None:
+    if not (fixes := finding.fixes):
+        display.line(("    No small edit lowers it without changing play.", ""))
+        return
+    within = "within the limit" if finding.fixes_suffice else "still past the limit: the best found"
+    display.line((f"    Fixes, which take its whole area to {fixes[-1].after:,}, {within}:", ""))
+    for fix in fixes[:_FIXES_SHOWN]:
+        display.line((f"    {fix.after:>7,}  ", "green"), (shorten(fix.text, 400), ""))
+    if rest := len(fixes[_FIXES_SHOWN:]):
+        display.line((f"             and {rest:,} more; see --json or --html", "dim"))
 
 
 def _show_findings(findings: Sequence[Finding], display: Display) -> None:
@@ -51,12 +61,16 @@ def _show_findings(findings: Sequence[Finding], display: Display) -> None:
             for each in finding.culprits[: _CULPRITS_SHOWN * (finding is worst)]:
                 text = f"{each.share:>7,} from {each.record} {each.index}, which {each.reason}"
                 display.line((text, ""))
+            if finding.fixes_suffice is not None:
+                _show_fixes(finding, display)
+            if finding.fixes_suffice:
+                continue
             if finding.remedy and not (following and following.remedy == finding.remedy):
                 display.line((f"    {finding.remedy}", "dim"))
         if rest := len(alike[_MOST_SHOWN:]):
             display.line((f"  and {rest:,} more of the kind {kind}; see --json or --html", "dim"))
     if accepted := sum(finding.accepted for finding in findings):
-        display.line((f"  {_count(accepted, 'finding')} accepted by the baseline", "dim"))
+        display.line((f"  {counted(accepted, 'finding')} accepted by the baseline", "dim"))
 
 
 def _show_map(checked: MapCheck, display: Display) -> None:
@@ -96,5 +110,5 @@ def show_check(report: CheckReport, display: Display) -> None:
     ]
     verdict = f"failed: {', '.join(failed)}" if failed else "passed"
     what = "world" if all(checked.game == "ozone" for checked in report.maps) else "map"
-    done = f"Checked {_count(len(report.maps), what)} in {duration(report.seconds)}; "
+    done = f"Checked {counted(len(report.maps), what)} in {duration(report.seconds)}; "
     display.line((done, ""), (verdict, "bold red" if failed else "green"))

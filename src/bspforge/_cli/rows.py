@@ -32,6 +32,14 @@ def _figure(value: float | None) -> str:
     return f"{value:.2f}%" if isinstance(value, float) else f"{value:,}"
 
 
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+def written(output: str | None) -> str:
+    return f"wrote {printable(output)}" if output else "dry run, nothing written"
+
+
 def duration(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"
 
@@ -102,6 +110,5 @@ def format_line(report: MapReport) -> str | None:
 
 
 def summary(report: BuildReport) -> str:
-    maps = f"{len(report.maps)} map{'s' * (len(report.maps) != 1)}"
-    result = f"wrote {printable(report.output)}" if report.output else "dry run, nothing written"
-    return f"Built {maps} in {duration(report.seconds)}; {result}"
+    maps = counted(len(report.maps), "map")
+    return f"Built {maps} in {duration(report.seconds)}; {written(report.output)}"

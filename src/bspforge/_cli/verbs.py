@@ -14,6 +14,7 @@ from bspforge._base.machine import core_name
 _VERBS = {
     "build": "build nodes, blockmap and reject",
     "check": "find where vanilla will crash, and faults in maps and worlds",
+    "fix": "mend the views that overflow vanilla's renderer",
     "patch": "mend maps with a patch",
     "play": "play maps in the browser while you edit them",
     "view": "walk a Doom map, a Quake 3 level or an OZONE world in 3D",

@@ -16,7 +16,7 @@ from bspforge._levels.verdict import Judge, make_judge, write_baseline
 
 Path = str | os.PathLike[str]
 
-_WORLD_OPTIONS = "html", "threads", "ignore", "fail_on", "baseline", "write_baseline"
+_WORLD_OPTIONS = "html", "fixes", "threads", "ignore", "fail_on", "baseline", "write_baseline"
 
 
 def _refuse_unsuitable(games: dict[str, str], options: CheckOptions) -> None:

@@ -7,11 +7,11 @@ _REMEDIES = {
     # Views
     "visplanes-overflow": (
         "Give neighbouring sectors in this view the same heights, flats and light, "
-        "or block the line of sight."
+        "or block the line of sight. `bspforge fix` makes the small edits that it can."
     ),
     "drawsegs-overflow openings-overflow": (
         "Merge or remove linedefs in this view, or block the line of sight. "
-        "`build --goal vanilla` can mend a small excess."
+        "`bspforge fix` makes the small edits that it can."
     ),
     "solid-segs-overflow": "Remove some of the pillars or gaps in this view.",
     "view-in-void": "Give `--view` a place inside the map.",

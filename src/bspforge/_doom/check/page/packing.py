@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from bspforge._base.check_report import MapCheck
 from bspforge._base.errors import BspforgeError, printable
 from bspforge._base.files import Buffer
+from bspforge._base.findings import Finding
 from bspforge._doom.bsp.blockmap import BLOCK, read_blockmap
 from bspforge._doom.bsp.blockmap_lists import line_counts
 from bspforge._doom.bsp.tree_arrays import TreeArrays, signed_children
@@ -109,6 +110,18 @@ def _blocks(lump: Buffer) -> Json | None:
     return _grid(x, y, BLOCK, line_counts(blockmap))
 
 
+def _finding(finding: Finding) -> Json:
+    fixes = [
+        {"text": fix.text, "after": fix.after}
+        | {
+            f"{record}s": sorted({each.index for each in fix.changes if each.record == record})
+            for record in ("linedef", "sector")
+        }
+        for fix in finding.fixes
+    ]
+    return vars(finding) | {"culprits": None, "fixes": fixes}
+
+
 def _map(examination: Examination) -> Json:
     subject, check, heat = examination.subject, examination.result, examination.heat
     level, lines = subject.level, subject.ends
@@ -120,7 +133,7 @@ def _map(examination: Examination) -> Json:
         "views": check.views,
         "overflowing": check.overflowing,
         "limits": list(map(vars, check.limits)),
-        "findings": [vars(each) | {"culprits": None} for each in check.findings],
+        "findings": list(map(_finding, check.findings)),
         "asked": list(map(vars, check.asked)),
         "lines": _packed(lines, "<f4"),
         "sides": _packed(subject.sectors),

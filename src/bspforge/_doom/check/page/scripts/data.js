@@ -4,7 +4,9 @@ import { byId } from "../../../../_web/report/dom.js";
 /**
  * @typedef {{name: string, used: number, limit: number, percent: number}} Limit
  * @typedef {{kind: string, severity: string, message: string, position: Point | null,
- *   accepted: boolean, remedy: string | null} & Records} Finding
+ *   accepted: boolean, remedy: string | null, fixes: Fix[], fixes_suffice: boolean | null}
+ *   & Records} Finding
+ * @typedef {{text: string, after: number} & Records} Fix
  * @typedef {{linedefs?: number[], sidedefs?: number[], sectors?: number[], things?: number[],
  *   boxes?: number[][]}} Records A box is its left, bottom, right and top.
  * @typedef {import("../../../../_web/report/pen.js").Point} Point

@@ -19,7 +19,7 @@ import { showSelection } from "./selection.js";
 import { SketchPanel, recordsOf } from "./sketch.js";
 import { boundsOf, outline, sectorAt, seenFrom } from "./sectors.js";
 import { Viewport } from "../../../../_web/report/viewport.js";
-/** @import {Heat, Point, Records, Sketch} from "./data.js" */
+/** @import {Finding, Heat, Point, Records, Sketch} from "./data.js" */
 /** @import {Visit} from "./panel.js" */
 /** @import {Choices} from "./picture.js" */
 /** @import {Selection} from "./selection.js" */
@@ -123,21 +123,21 @@ function pick(at) {
  * @param {HTMLElement} entry
  * @param {Sketch} sketch
  * @param {Heat} heat
- * @param {Records} [own] The finding's records.
+ * @param {Finding} [finding]
  */
-function showSketch(entry, sketch, heat, own = {}) {
+function showSketch(entry, sketch, heat, finding) {
   const { sectors, linedefs } = recordsOf(sketch.culprits.slice(0, LIT_CULPRITS));
   const resting = {
-    boxes: own.boxes,
-    sectors: sectors.concat(own.sectors ?? []),
-    linedefs: linedefs.concat(own.linedefs ?? []),
+    boxes: finding?.boxes,
+    sectors: sectors.concat(finding?.sectors ?? []),
+    linedefs: linedefs.concat(finding?.linedefs ?? []),
   };
   /** @param {Records} [records] */
   const show = (records) => {
     choices.lit = light(records ?? resting);
     refresh();
   };
-  sketchPanel = new SketchPanel(picture.level, sketch, heat.name, show);
+  sketchPanel = new SketchPanel(picture.level, sketch, heat.name, show, finding);
   entry.after(sketchPanel.element);
   show();
 }
@@ -159,7 +159,7 @@ function visit(entry, selection, heat) {
   if (heat && choices.heat && heat !== choices.heat) chooseHeat(heat.name);
   select(selection, { spot: at ? { at, angle } : undefined });
   markCurrent(byId("panel"), entry);
-  if (sketch && heat) showSketch(entry, sketch, heat, selection.records);
+  if (sketch && heat) showSketch(entry, sketch, heat, selection.finding);
   byId("stage").scrollIntoView({ block: "nearest" }); // on a phone the list lies below it
   if (!at) return viewport.fit();
   const { ends = [], places = [] } = choices.lit ?? {};

@@ -65,7 +65,8 @@ function findingRow(level, finding, visit) {
   const view = heat?.overflows.find(({ x, y }) => x === position?.[0] && y === position[1]);
   const selection = {
     text,
-    remedy,
+    remedy: finding.fixes_suffice ? "The fixes below its picture mend it." : remedy,
+    finding,
     records: finding,
     at: position,
     angle: view?.angle,

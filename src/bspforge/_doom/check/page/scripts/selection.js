@@ -1,7 +1,7 @@
 // The box that says what is selected, with its place in forms that can be copied.
 import { byId, make } from "../../../../_web/report/dom.js";
 import { recordNames } from "./records.js";
-/** @import {Point, Records, Sketch} from "./data.js" */
+/** @import {Finding, Point, Records, Sketch} from "./data.js" */
 
 /**
  * @typedef {object} Selection
@@ -11,6 +11,7 @@ import { recordNames } from "./records.js";
  * @property {Point | null} [at]
  * @property {number} [angle]
  * @property {Sketch} [sketch]
+ * @property {Finding} [finding]
  */
 
 const COPIED_MILLISECONDS = 1200;

@@ -1,8 +1,9 @@
 // A view as the engine draws it, with each visplane or drawseg in a colour of its own, and its
-// culprits. Pointing at either names a sector or a linedef.
+// fixes and culprits. Pointing at any of them names a sector or a linedef.
 import { make, number, words } from "../../../../_web/report/dom.js";
 import { ints } from "./data.js";
-/** @import {Culprit, Level, Records, Sketch} from "./data.js" */
+import { fixRows } from "./fixes.js";
+/** @import {Culprit, Finding, Level, Records, Sketch} from "./data.js" */
 
 const [COLUMNS, ROWS] = [320, 200];
 const HINT = "Point at the picture, or at the map.";
@@ -36,8 +37,9 @@ export class SketchPanel {
    * @param {Sketch} sketch
    * @param {string} limit The name of the one that the view is listed for.
    * @param {(records?: Records) => void} light Shows on the map what is pointed at.
+   * @param {Finding} [finding]
    */
-  constructor(level, sketch, limit, light) {
+  constructor(level, sketch, limit, light, finding) {
     this.level = level;
     this.sketch = sketch;
     this.light = light;
@@ -50,7 +52,9 @@ export class SketchPanel {
       "sketch",
       this.#canvas,
       this.#caption,
-      make("p", "", `${title}. Most of the ${words(limit)} come from:`),
+      make("p", "dim", `${title}.`),
+      ...(finding ? fixRows(finding, (records, caption) => this.point(records, caption)) : []),
+      make("p", "culprits", `Most of the ${words(limit)} come from:`),
       ...sketch.culprits.map((culprit) => this.#culpritRow(culprit)),
     );
     this.element.onmouseleave = () => this.point();
