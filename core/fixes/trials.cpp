@@ -31,6 +31,21 @@ Point cell_point(const Grid& grid, size_t cell) {
   return {int32_t(cell % grid.columns), int32_t(cell / grid.columns)};
 }
 
+// An edit that makes an upper or lower part show also gives it a texture, which then clips what
+// lies behind. Until it shows, a texture there changes nothing.
+RenderTree with_hidden_parts_textured(RenderTree tree, std::span<const Sector> sectors) {
+  for (const RenderTree::Subsector& subsector : tree.subsectors) {
+    for (RenderTree::Seg& seg : std::span(tree.segs).subspan(subsector.first, subsector.count)) {
+      if (seg.sidedef.behind == kNone) continue;
+      const Sector &front = sectors[subsector.sector], &back = sectors[seg.sidedef.behind];
+      if ((front.marks | back.marks) & (Sector::kDoor | Sector::kMoves)) continue;
+      if (back.ceiling >= front.ceiling) seg.sidedef.marks |= Sidedef::kUpper;
+      if (back.floor <= front.floor) seg.sidedef.marks |= Sidedef::kLower;
+    }
+  }
+  return tree;
+}
+
 }  // namespace
 
 // The blocks of the first sweep. Those that show an edit are swept again when they are needed.
@@ -79,7 +94,7 @@ class Trials::Resweep {
 
 Trials::Trials(const Surfaces& surfaces, const RenderTree& render_tree, const Blocks& blocks)
     : surfaces_(surfaces),
-      render_tree_(render_tree),
+      render_tree_(with_hidden_parts_textured(render_tree, surfaces.states[0][kShut])),
       blocks_(blocks),
       original_(surfaces.states[0][kShut]) {}
 

@@ -7,7 +7,8 @@ namespace bspforge::fixes {
 
 using render_limits::Sample;
 
-// A row of int32_t. The sector must be one that never moves; its marks stay as they are.
+// A row of int32_t. The sector must never move, nor get new heights beside one that does. Its
+// marks stay as they are.
 struct SectorEdit {
   int32_t number;
   render_limits::Sector sector;

@@ -11,6 +11,9 @@ using namespace render_limits;
 
 // The width of the smoothed step at a limit, as a share of that limit.
 constexpr double kStepWidth = 0.06;
+// What a view adds besides if it overwrites memory. Such views are few, and mostly have too many
+// drawsegs anyway, so without this a tree could trade a spoilt picture for a crash at no cost.
+constexpr double kCrashWeight = 20;
 // What a view at a peak count adds, where an overflowing view adds 1.
 constexpr double kPeakWeight = 0.05;
 
@@ -40,13 +43,21 @@ OverflowScore::OverflowScore(const Counts& limits, std::span<const Sample> sampl
 }
 
 double OverflowScore::of(const Counts& counts) const {
-  double fits = 1, peaks = 0;
+  double fits = 1, survives = 1, peaks = 0;
   for (int r = 0; r < kResources; ++r) {
-    fits *= 1 - smooth_step(((counts[r] - 0.5) / limits_[r] - 1) / kStepWidth);
+    const double within = 1 - smooth_step(((counts[r] - 0.5) / limits_[r] - 1) / kStepWidth);
+    fits *= within;
+    if (r == kSolidSegs || r == kOpenings) survives *= within;
     const double load = std::min(1.0, double(peaks_[r]) / limits_[r]);
     peaks += load * load * sixteenth_power(double(counts[r]) / peaks_[r]);
   }
-  return 1 - fits + kPeakWeight * peaks;
+  return 1 - fits + kCrashWeight * (1 - survives) + kPeakWeight * peaks;
+}
+
+double OverflowScore::unsmoothed(const Counts& counts) const {
+  const bool crashes =
+      counts[kSolidSegs] > limits_[kSolidSegs] || counts[kOpenings] > limits_[kOpenings];
+  return overflows(counts, limits_) + kCrashWeight * crashes;
 }
 
 Weights OverflowScore::slope(const Counts& counts) const {
@@ -65,7 +76,9 @@ bool OverflowScore::is_critical(const Counts& counts) const {
     load = std::max(load, double(counts[r]) / limits_[r]);
     peak_load = std::max(peak_load, double(peaks_[r]) / limits_[r]);
   }
-  return std::abs(load - 1) < kTreeDependentShare || load > (1 - kTreeDependentShare) * peak_load;
+  const bool may_crash = counts[kSolidSegs] > (1 - kTreeDependentShare) * limits_[kSolidSegs];
+  return may_crash || std::abs(load - 1) < kTreeDependentShare ||
+         load > (1 - kTreeDependentShare) * peak_load;
 }
 
 std::vector<Sample> critical_views(const Surfaces& surfaces, const RenderTree& render_tree,

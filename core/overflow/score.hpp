@@ -20,6 +20,9 @@ class OverflowScore {
 
   double of(const render_limits::Counts& counts) const;
 
+  // The same with sharp steps, and nothing for the peaks.
+  double unsmoothed(const render_limits::Counts& counts) const;
+
   // What one more of each resource would add.
   Weights slope(const render_limits::Counts& counts) const;
 

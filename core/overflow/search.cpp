@@ -45,8 +45,9 @@ void OverflowSearch::take_rival_if_better(const RenderTree& own, const Context& 
   score_.emplace(limits_, both);
   const auto judged = [&](const RenderTree& render_tree) {
     recount(render_tree, both, context.pool);
-    const OverflowStats stats = stats_of(both);
-    return std::pair(stats.overflowing, stats.score);
+    double harm = 0;
+    for (const Sample& sample : both) harm += score_->unsmoothed(sample.counts);
+    return std::pair(harm, stats_of(both).score);
   };
   if (judged(own) <= judged(rival)) return;
   plan_ = rival_;

@@ -88,7 +88,8 @@ def fixed_sectors(
 ) -> dict[str, set[int]]:
     """For each field of a Look, the sectors in which it must stay as it is."""
     level = subject.level
-    everywhere = _acting(subject) | _moving(subject, states) | walls.tricks
+    moving = _moving(subject, states)
+    everywhere = _acting(subject) | moving | walls.tricks
     fixed = {field: everywhere.copy() for field in Look._fields}
     fixed["light"] |= _with_neighbours(subject, _changing_lights(subject))
     movers = set(range(len(level.sectors))) if has_unknown_movers(level) else movable_sectors(level)
@@ -98,6 +99,7 @@ def fixed_sectors(
         fixed[field] |= _with_neighbours(subject, movers)
     switches = np.flatnonzero(level.linedefs.column("special")).tolist()
     for field in HEIGHTS:
+        fixed[field] |= _with_neighbours(subject, movers | moving)  # they go to these heights
         fixed[field] |= _of_lines(subject, [*switches, *walls.grilles, *_left_out_lines(subject)])
     for sector, needs_ceiling in things_in(subject):
         if needs_ceiling:

@@ -18,14 +18,18 @@ from bspforge._doom.fixes.edits import Edit, Value
 from bspforge._doom.fixes.options import PERMISSIONS
 from bspforge._doom.fixes.proposals import Proposals
 from bspforge._doom.fixes.rebuilds import Rebuild, rebuilds
-from bspforge._doom.fixes.search import Search, most_sectors
+from bspforge._doom.fixes.search import Search
 from bspforge._doom.fixes.tally import Bystanders
 from bspforge._doom.fixes.trials import COUNTS, Samples, Trials, samples_of, swept_samples
 from bspforge._doom.games.engines import VIEW_LIMITS
 from bspforge._doom.map.arrays import Bools, Ints
 
-_MOST_ROUNDS = 4
-_SINGLE_STEPS = 4  # later fixes of a finding have twice as many edits as the one before
+_SINGLE_STEPS = 3  # later fixes of a finding have twice as many edits as the one before
+_MOST_SECTORS = 40  # that one finding's fixes edit; more are a job for `fix`
+_MOST_ROUNDS = 3
+# With so many overflowing views, any rebuild pushes another over, and each proof takes long.
+_FAR_PAST = 5000
+_MOST_SECTORS_FAR_PAST, _MOST_AREAS_FAR_PAST = 8, 5
 _FOR_SHARED_EDIT = 0.2  # of its price, if an earlier finding has it already
 
 
@@ -61,6 +65,10 @@ def _areas(heat: Heat, resource: int) -> Iterator[_Area]:
         yield _Area(resource=resource, cells=np.flatnonzero(_widened(cells)))
 
 
+def _peak(samples: Samples, area: _Area) -> int:
+    return int(samples[:, COUNTS][:, area.resource].max(initial=0))
+
+
 def _batches(edits: Sequence[Edit]) -> Iterator[int]:
     """After how many of the edits the area is swept."""
     done = 0
@@ -73,7 +81,9 @@ class _Offers:
     def __init__(self, trials: Trials, options: CheckOptions) -> None:
         self._trials, self._options = trials, options
         self._proposals = Proposals(trials, PERMISSIONS)
-        self._bystanders = Bystanders(trials, swept_samples(trials.heat.found))
+        self._samples = swept_samples(trials.heat.found)
+        self._bystanders = Bystanders(trials, self._samples)
+        self.is_far_past = trials.heat.found.overflowing > _FAR_PAST
         self._relied_on: dict[tuple[int, str], Value] = {}  # by the earlier findings' fixes
 
     def _pushes_another_over(self, rebuild: Rebuild) -> bool:
@@ -96,7 +106,7 @@ class _Offers:
     def _by_rebuilding(self, area: _Area, before: int) -> Fix | None:
         """A rebuild is only offered if it suffices."""
         name = VIEW_LIMITS[area.resource]
-        for each in self._rebuilds if len(area.cells) else ():
+        for each in self._rebuilds if len(area.cells) and not self.is_far_past else ():
             after = int(each.swept.heat.peaks[name].flat[area.cells].max())
             if after <= self._trials.limits[area.resource]:
                 text = " ".join(each.sentences)
@@ -115,21 +125,27 @@ class _Offers:
             return self._trials.recount(area.asked)
         return self._trials.sweep_cells(area.cells, area.resource)
 
-    def _search(self, area: _Area) -> list[Edit]:
+    def _search(self, area: _Area) -> tuple[list[Edit], int | None]:
+        """The edits, and the area's peak after all of them if that has been counted."""
         trials, resources = self._trials, np.arange(len(VIEW_LIMITS)) == area.resource
-        search = Search(trials, self._proposals, resources, most_sectors(trials), self._price)
-        for _ in range(_MOST_ROUNDS):
-            if not search.improve(self._look(area), self._bystanders):
+        most = _MOST_SECTORS_FAR_PAST if self.is_far_past else _MOST_SECTORS
+        search = Search(trials, self._proposals, resources, most, self._price)
+        samples, peak = area.asked, None
+        if samples is None:
+            samples = self._samples[np.isin(trials.cells_of(self._samples), area.cells)]
+        for _ in range(1 if self.is_far_past else _MOST_ROUNDS):
+            if not search.improve(samples, self._bystanders):
                 break
+            peak = _peak(samples := self._look(area), area)
         trials.apply(*map(trials.undoing, search.edits))
-        return search.edits
+        return search.edits, peak
 
-    def _peaks(self, area: _Area, edits: Sequence[Edit], before: int) -> dict[int, int]:
+    def _peaks(self, area: _Area, edits: Sequence[Edit], before: int, last: int) -> dict[int, int]:
         """By how many of the edits are made, each peak that is lower than the one before."""
         peaks = {0: before}
-        for done in _batches(edits):
+        for done in [len(edits)] if self.is_far_past else _batches(edits):
             with self._trials.trying(*edits[:done]):
-                peak = int(self._look(area)[:, COUNTS][:, area.resource].max(initial=0))
+                peak = last if done == len(edits) else _peak(self._look(area), area)
             if peak < min(peaks.values()):
                 peaks[done] = peak
             elif done == len(edits) and len(peaks) > 1 and peak == min(peaks.values()):
@@ -138,8 +154,11 @@ class _Offers:
         return peaks
 
     def _by_editing(self, area: _Area, before: int) -> Iterator[Fix]:
-        steps = self._proposals.steps(edits := self._search(area))
-        for (start, old), (stop, new) in pairwise(self._peaks(area, edits, before).items()):
+        edits, last = self._search(area)
+        if last is None:
+            return
+        steps = self._proposals.steps(edits)
+        for (start, old), (stop, new) in pairwise(self._peaks(area, edits, before, last).items()):
             for edit in edits[start:stop]:
                 for sector, field, value in edit.settings:
                     self._relied_on[sector, field] = value
@@ -165,9 +184,10 @@ def with_fixes(
         return result
     offers = _Offers(Trials(examination.subject, heat, meanwhile), options)
     findings = list(result.findings)
+    most = _MOST_AREAS_FAR_PAST if offers.is_far_past else MOST_FAULTS
     for resource, name in enumerate(VIEW_LIMITS):
         kind = f"{name.replace('_', '-')}-overflow"
-        places = [i for i, finding in enumerate(findings) if finding.kind == kind][:MOST_FAULTS]
+        places = [i for i, finding in enumerate(findings) if finding.kind == kind][:most]
         for i, area in zip(places, _areas(heat, resource), strict=False):
             findings[i] = offers.with_fixes(findings[i], area)
     return changed(result, findings=tuple(findings))

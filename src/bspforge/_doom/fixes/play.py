@@ -137,20 +137,9 @@ class Play:
         is_open = [other for other in beside if _opening(new[sector], new[other]) > 0]
         return is_open == was_open and new[sector].is_shut == old[sector].is_shut
 
-    def _keeps_goals(self, sector: int) -> bool:
-        """A mover goes to one of its neighbours' heights, so its choice must stay the same."""
-        borders, maps = self._subject.borders, (self._trials.original, self._trials.looks)
-        for mover in self._movers.intersection(borders[sector]):
-            still = [i for i in borders[mover] if i >= 0 and i not in self._movers]
-            for field in HEIGHTS:
-                before, now = ({getattr(looks[i], field) for i in still} for looks in maps)
-                if before != now:
-                    return False
-        return True
-
     def keeps_ways(self, sectors: Iterable[int]) -> bool:
         """Whether all that passed in and out of these sectors still does, and nothing more."""
-        tests = self._keeps_passages, self._keeps_leaps, self._keeps_sound, self._keeps_goals
+        tests = self._keeps_passages, self._keeps_leaps, self._keeps_sound
         return all(test(sector) for sector in sectors for test in tests)
 
     @cached_property

@@ -15,7 +15,7 @@ from bspforge._doom.fixes.trials import COUNTS, IS_FATAL, Samples, Trials, thinn
 from bspforge._doom.map.arrays import Bools, Ints
 
 _MOST_TALLIED = 1000  # new views in a round
-_MOST_PER_ESTIMATE = 24  # views that are counted to rank an edit
+_MOST_PER_ESTIMATE = 16  # views that are counted to rank an edit
 
 # An overflowing view's penalty: this much at once, and up to 1 more as its excess grows. Half of
 # that is reached at an excess of _HALFWAY of a limit, so views that can be cleared count most.
