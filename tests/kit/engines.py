@@ -3,12 +3,14 @@
 import contextlib
 import importlib.util
 import os
+import struct
 import subprocess
 from collections import namedtuple
 
 import numpy as np
 
 from kit.programs import iwad, program, require
+from mapkit import pack_wad
 
 Film = namedtuple("Film", "frames log")  # a frame for each tic: 240 rows of 320 RGB pixels
 
@@ -47,6 +49,26 @@ def run_engine(name, folder, *arguments):
         timeout=120,
     )
     return result.stdout.decode(errors="replace")
+
+
+def play_view(folder, lumps, view):
+    """The player starts facing east and turns in the first tic, before anything is drawn."""
+    tics = [(0, 0, round(view.angle * 256 / 360), 0)] + [(0, 0, 0, 0)] * 3
+    return play_tics(folder, lumps, view.x, view.y, tics)
+
+
+def play_tics(folder, lumps, x, y, tics):
+    """Chocolate Doom's log, with the player alone in the map."""
+    folder.mkdir()
+    lumps = lumps | {"THINGS": struct.pack("<5h", x, y, 0, 1, 7)}
+    (folder / "view.wad").write_bytes(pack_wad([("MAP01", b""), *lumps.items()]))
+    (folder / "view.lmp").write_bytes(demo(1, 1, tics))
+    (folder / "full.cfg").write_text("screenblocks 11\n")
+    (folder / "small.cfg").write_text("fullscreen 0\nwindow_width 320\nwindow_height 240\n")
+    arguments = "-iwad", iwad("freedoom2"), "-file", "view.wad", "-timedemo", "view.lmp"
+    arguments += "-config", "full.cfg", "-extraconfig", "small.cfg", "-nogui", "-noblit"
+    arguments += ("-testcontrols",)  # skips the screen's melt, which takes over a second
+    return run_engine("chocolate-doom", folder, *arguments)
 
 
 def film_dsda(wad, tour):

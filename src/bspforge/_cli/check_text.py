@@ -30,12 +30,16 @@ def _limit_row(limit: Limit, checked: MapCheck) -> str:
     return f"  {label:<18}{limit.used:>7,}{limit.limit:>8,}{limit.percent:>7.1f}%{where}"
 
 
-def _show_fixes(finding: Finding, display: Display) -> None:
+def _show_fixes(finding: Finding, earlier: Sequence[Finding], display: Display) -> None:
     if not (fixes := finding.fixes):
         display.line(("    No small edit lowers it without changing play.", ""))
         return
     within = "within the limit" if finding.fixes_suffice else "still past the limit: the best found"
-    display.line((f"    Fixes, which take its whole area to {fixes[-1].after:,}, {within}:", ""))
+    outcome = f"take its whole area to {fixes[-1].after:,}, {within}"
+    if earlier and [fix.text for fix in earlier[-1].fixes] == [fix.text for fix in fixes]:
+        display.line((f"    The same fixes {outcome}.", ""))
+        return
+    display.line((f"    Fixes, which {outcome}:", ""))
     for fix in fixes[:_FIXES_SHOWN]:
         display.line((f"    {fix.after:>7,}  ", "green"), (shorten(fix.text, 400), ""))
     if rest := len(fixes[_FIXES_SHOWN:]):
@@ -50,7 +54,7 @@ def _show_findings(findings: Sequence[Finding], display: Display) -> None:
     for (_, kind), alike in kinds.items():
         shown = alike[:_MOST_SHOWN]
         worst = max(shown, key=lambda finding: finding.amount or 0)
-        for finding, following in zip_longest(shown, shown[1:]):
+        for i, (finding, following) in enumerate(zip_longest(shown, shown[1:])):
             place = "".join(f"{part}:" for part in (finding.file, finding.line) if part)
             display.line(
                 (f"  {printable(place)}{' ' * bool(place)}", ""),
@@ -62,7 +66,7 @@ def _show_findings(findings: Sequence[Finding], display: Display) -> None:
                 text = f"{each.share:>7,} from {each.record} {each.index}, which {each.reason}"
                 display.line((text, ""))
             if finding.fixes_suffice is not None:
-                _show_fixes(finding, display)
+                _show_fixes(finding, shown[:i], display)
             if finding.fixes_suffice:
                 continue
             if finding.remedy and not (following and following.remedy == finding.remedy):

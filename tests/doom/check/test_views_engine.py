@@ -9,7 +9,7 @@ import pytest
 
 import bspforge
 from kit import view_maps
-from kit.engines import demo, run_engine
+from kit.engines import play_tics, play_view
 from kit.programs import iwad
 from mapkit import maps_in, pack_wad, read_wad
 
@@ -58,24 +58,6 @@ def edges(path, resource, suits=lambda shut, opened: shut):
     pytest.fail(f"no view has an excess of {set(EXCESSES) - found.keys()}")
 
 
-def play(folder, lumps, view):
-    """The player starts facing east and turns in the first tic, before anything is drawn."""
-    tics = [(0, 0, round(view.angle * 256 / 360), 0)] + [(0, 0, 0, 0)] * 3
-    return play_tics(folder, lumps, view.x, view.y, tics)
-
-
-def play_tics(folder, lumps, x, y, tics):
-    folder.mkdir()
-    save(folder / "view.wad", lumps | {"THINGS": struct.pack("<5h", x, y, 0, 1, 7)})
-    (folder / "view.lmp").write_bytes(demo(1, 1, tics))
-    (folder / "full.cfg").write_text("screenblocks 11\n")
-    (folder / "small.cfg").write_text("fullscreen 0\nwindow_width 320\nwindow_height 240\n")
-    arguments = "-iwad", iwad("freedoom2"), "-file", "view.wad", "-timedemo", "view.lmp"
-    arguments += "-config", "full.cfg", "-extraconfig", "small.cfg", "-nogui", "-noblit"
-    arguments += ("-testcontrols",)  # skips the screen's melt, which takes over a second
-    return run_engine("chocolate-doom", folder, *arguments)
-
-
 def prophecy(view):
     if view.visplanes > LIMITS["visplanes"]:
         return "R_(Find|Check)Plane: no more visplanes"
@@ -90,7 +72,7 @@ def prophecy(view):
 
 def assert_engine_agrees(folder, lumps, views):
     with ThreadPoolExecutor(len(views)) as pool:
-        logs = pool.map(lambda i: play(folder / str(i), lumps, views[i]), range(len(views)))
+        logs = pool.map(lambda i: play_view(folder / str(i), lumps, views[i]), range(len(views)))
     for view, log in zip(views, logs, strict=True):
         assert re.search(prophecy(view), log), (view, log[-300:])
 
