@@ -7,7 +7,7 @@ import pytest
 pytest.register_assert_rewrite("kit.judge", "kit.port_judge")
 
 
-pytest_plugins = ["kit.browser", "kit.building", "kit.simulation", "kit.viewing"]
+pytest_plugins = ["kit.browser", "kit.building", "kit.making", "kit.simulation", "kit.viewing"]
 
 hypothesis.settings.register_profile(
     "quick",

@@ -174,6 +174,22 @@ def pack_wad(lumps: Lumps, kind: bytes = b"PWAD") -> bytes:
     return b"".join([header, *(data for _, data in lumps), *directory])
 
 
+def texture_lumps(textures: dict, strife: bool = False) -> Lumps:
+    """PNAMES and TEXTURE1. A texture is its width, its height, and its patches' x, y and name."""
+    names = list(dict.fromkeys(name for *_, parts in textures.values() for *_, name in parts))
+    head, part = ("<8s4x3H", "<3h") if strife else ("<8s4x2H4xH", "<3h4x")
+    bodies = [
+        struct.pack(head, name.encode(), width, height, len(parts))
+        + b"".join(struct.pack(part, x, y, names.index(each)) for x, y, each in parts)
+        for name, (width, height, parts) in textures.items()
+    ]
+    starts = [4 + 4 * len(bodies) + sum(map(len, bodies[:n])) for n in range(len(bodies))]
+    return [
+        ("PNAMES", struct.pack("<I" + "8s" * len(names), len(names), *map(str.encode, names))),
+        ("TEXTURE1", struct.pack(f"<I{len(starts)}I", len(starts), *starts) + b"".join(bodies)),
+    ]
+
+
 def read_wad(path: Path) -> Lumps:
     data = path.read_bytes()
     count, start = struct.unpack_from("<ii", data, 4)
@@ -191,6 +207,20 @@ def maps_in(lumps: Lumps) -> dict[str, dict[str, bytes]]:
         elif name == "TEXTMAP":
             maps[lumps[i - 1][0]] = dict(takewhile(lambda lump: lump[0] != "ENDMAP", lumps[i:]))
     return maps
+
+
+def take_apart(iwad: Path, folder: Path, flags: str = "") -> None:
+    """Makes a project of an IWAD: a WAD for each map, all called MAP01, and one for the rest."""
+    lumps = read_wad(iwad)
+    maps = maps_in(lumps)
+    (folder / "maps").mkdir(parents=True)
+    for name, own in maps.items():
+        (folder / "maps" / f"{name}.wad").write_bytes(pack_wad([("MAP01", b""), *own.items()]))
+    in_maps = {*maps}.union(*maps.values())
+    (folder / "art.wad").write_bytes(pack_wad([lump for lump in lumps if lump[0] not in in_maps]))
+    lines = ['output = "build/game.wad"', "standalone = true", 'resources = ["art.wad"]']
+    lines += "[build]", flags, "[maps]", *(f'{name} = "maps/{name}.wad"' for name in maps)
+    (folder / "bspforge.toml").write_text("\n".join(lines))
 
 
 def corridor(length: int, **more) -> Drawing:

@@ -26,6 +26,9 @@ if TYPE_CHECKING:
     from bspforge._levels.export import export
     from bspforge._ozone.statement import Statement
     from bspforge._ozone.world import World, load_world
+    from bspforge._project.options import MakeOptions
+    from bspforge._project.pipeline import make
+    from bspforge._project.report import MadeMap, MakeReport
 
 __version__ = "0.1.0"
 
@@ -50,6 +53,9 @@ __all__ = [
     "Level",
     "Limit",
     "Linedef",
+    "MadeMap",
+    "MakeOptions",
+    "MakeReport",
     "MapCheck",
     "MapDifference",
     "MapReport",
@@ -76,6 +82,7 @@ __all__ = [
     "load_font",
     "load_wad",
     "load_world",
+    "make",
     "patch",
 ]
 
@@ -96,6 +103,9 @@ _MODULES = {
     "FixOptions": "_doom.fixes.options",
     "fix": "_doom.fixes.pipeline",
     **dict.fromkeys(("FixedMap", "FixReport"), "_doom.fixes.report"),
+    "MakeOptions": "_project.options",
+    "make": "_project.pipeline",
+    **dict.fromkeys(("MadeMap", "MakeReport"), "_project.report"),
     "Font": "_doom.helion.font",
     "load_font": "_doom.helion.font",
     "MapDifference": "_doom.bsp.compare",

@@ -1,10 +1,8 @@
 """Small IWADs and PWADs, and a check of a drawing with them."""
 
-import struct
-
 import bspforge
 from kit.pictures import PLAYPAL, block, patch
-from mapkit import Drawing, pack_wad, rectangle
+from mapkit import Drawing, pack_wad, rectangle, texture_lumps
 
 FLAT = bytes(4096)
 PATCHES = {
@@ -20,22 +18,6 @@ TEXTURES = {
     "GRATE": (64, 128, [(0, 0, "BARS")]),
     "SIGN": (128, 128, [(0, 0, "WALL"), (64, 0, "WALL"), (64, 40, "LOW")]),
 }
-
-
-def texture_lumps(textures, strife=False):
-    """PNAMES and TEXTURE1."""
-    names = list(dict.fromkeys(name for *_, parts in textures.values() for *_, name in parts))
-    head, part = ("<8s4x3H", "<3h") if strife else ("<8s4x2H4xH", "<3h4x")
-    bodies = [
-        struct.pack(head, name.encode(), width, height, len(parts))
-        + b"".join(struct.pack(part, x, y, names.index(each)) for x, y, each in parts)
-        for name, (width, height, parts) in textures.items()
-    ]
-    starts = [4 + 4 * len(bodies) + sum(map(len, bodies[:n])) for n in range(len(bodies))]
-    return [
-        ("PNAMES", struct.pack("<I" + "8s" * len(names), len(names), *map(str.encode, names))),
-        ("TEXTURE1", struct.pack(f"<I{len(starts)}I", len(starts), *starts) + b"".join(bodies)),
-    ]
 
 
 def game_lumps(*marks, strife=False):

@@ -93,14 +93,15 @@ def decode_wad(data: bytes) -> Wad:
     return Wad(kind, lumps, data)
 
 
-def encode_wad(wad: Wad) -> list[Buffer]:
-    """The file's bytes, in pieces that are not copies."""
+def encode_wad(wad: Wad, *, share_equal: bool = False) -> list[Buffer]:
+    """The file's bytes, in pieces that are not copies. Lumps that shared their bytes still do."""
     chunks: list[Buffer] = []
     directory = bytearray()
-    places: dict[int, int] = {}
+    places: dict[int | bytes, int] = {}
     end = _HEADER.size
     for lump in wad.lumps:
-        at = places.setdefault(id(lump.data), end) if lump.data else end
+        key = bytes(lump.data) if share_equal else id(lump.data)
+        at = places.setdefault(key, end) if lump.data else end
         if at == end:
             chunks.append(lump.data)
             end += len(lump.data)

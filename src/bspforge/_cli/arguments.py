@@ -99,6 +99,15 @@ def add_threads(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--threads", type=int, metavar="N", help="default: every core")
 
 
+def add_color(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--color", choices=("auto", "always", "never"), default="auto")
+
+
+def colours(arguments: argparse.Namespace) -> str | None:
+    """As a Style takes them."""
+    return {"auto": "auto", "always": "standard"}.get(arguments.color)
+
+
 def words(text: str) -> list[str]:
     return text.replace(",", " ").split()
 

@@ -2,7 +2,7 @@
 
 import argparse
 
-from bspforge._cli.arguments import add_game, add_json, add_maps, typed_options
+from bspforge._cli.arguments import add_color, add_game, add_json, add_maps, colours, typed_options
 from bspforge._cli.display import json_text
 from bspforge._cli.editor_output import escaped_json, hiding_error_word
 from bspforge._cli.plain import Style
@@ -21,6 +21,7 @@ _FLAGS = {
     "files": {
         "extract": "write only the chosen maps, as a PWAD",
         "dry_run": "build and report, but write no WAD",
+        "share_lumps": "store equal lumps once",
         "threads": "default: every core",
     },
     "the map": {
@@ -95,7 +96,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_maps(parser, "build only these; the others are copied")
     add_json(parser)
     add("--stats", action="store_true", help="show every figure, and totals")
-    add("--color", choices=("auto", "always", "never"), default="auto")
+    add_color(parser)
     add("--no-progress", action="store_true", help="show no progress bar")
     for title, fields in _FLAGS.items():
         group = parser.add_argument_group(title)
@@ -126,7 +127,7 @@ def run(arguments: argparse.Namespace) -> int:
     style = Style(
         rows=ROWS if arguments.stats else USUAL_ROWS,
         totals=arguments.stats,
-        colours={"auto": "auto", "always": "standard"}.get(arguments.color),
+        colours=colours(arguments),
         progress=not arguments.no_progress,
     )
     with hiding_error_word():

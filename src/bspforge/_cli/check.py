@@ -10,11 +10,13 @@ import re
 
 import bspforge
 from bspforge._cli.arguments import (
+    add_color,
     add_json,
     add_maps,
     add_project_files,
     add_sweep,
     add_threads,
+    colours,
     typed_options,
     words,
 )
@@ -76,7 +78,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--baseline", metavar="FILE", help="fail only for findings that are new or worse since")
     add("--write-baseline", metavar="FILE", help="accept every finding, and write them there")
     add_threads(parser)
-    add("--color", choices=("auto", "always", "never"), default="auto")
+    add_color(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -84,8 +86,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json(report := bspforge.check(arguments.sources, options))
         return int(not report.passed)
-    colours = {"auto": "auto", "always": "standard"}.get(arguments.color)
-    display = choose_display(Style(colours=colours, task="Checking"))
+    display = choose_display(Style(colours=colours(arguments), task="Checking"))
     with display.progress() as progress:
         report = bspforge.check(arguments.sources, options, progress=progress)
     show_check(report, display)

@@ -7,7 +7,7 @@ from textwrap import shorten
 
 from bspforge._base.check_report import CheckReport, Limit, MapCheck, View
 from bspforge._base.errors import printable
-from bspforge._base.findings import Finding
+from bspforge._base.findings import Finding, Notice
 from bspforge._cli.plain import Display, load_style
 from bspforge._cli.rows import counted, duration
 from bspforge._doom.games.engines import VIEW_LIMITS
@@ -46,7 +46,7 @@ def _show_fixes(finding: Finding, earlier: Sequence[Finding], display: Display) 
         display.line((f"             and {rest:,} more; see --json or --html", "dim"))
 
 
-def _show_findings(findings: Sequence[Finding], display: Display) -> None:
+def show_findings(findings: Sequence[Finding], display: Display) -> None:
     kinds = defaultdict(list)
     for finding in findings:
         if not finding.accepted:
@@ -91,11 +91,16 @@ def _show_map(checked: MapCheck, display: Display) -> None:
             f"{getattr(view, name):,} {name.replace('_', ' ')}" for name in VIEW_LIMITS
         )
         display.line((f"  {_place(view)}: {used}", ""))
-    _show_findings(checked.findings, display)
+    show_findings(checked.findings, display)
     if not checked.limits and not checked.findings:
         display.line(("  no faults", ""))
     if not checked.worst and checked.game != "ozone":
         display.line(("  views are counted only with vanilla's nodes and limits", "dim"))
+
+
+def show_notices(notices: Sequence[Notice], display: Display) -> None:
+    for notice in notices:
+        (print if notice.kind in _NEWS else display.warning)(notice.message)
 
 
 def show_check(report: CheckReport, display: Display) -> None:
@@ -105,8 +110,7 @@ def show_check(report: CheckReport, display: Display) -> None:
             display.line((f"{printable(file)}:", "bold"))
         for checked in maps:
             _show_map(checked, display)
-    for notice in report.notices:
-        (print if notice.kind in _NEWS else display.warning)(notice.message)
+    show_notices(report.notices, display)
     failed = [
         f"{printable(checked.file)}: " * has_several_files + checked.name
         for checked in report.maps

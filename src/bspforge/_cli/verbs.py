@@ -15,6 +15,8 @@ _VERBS = {
     "build": "build nodes, blockmap and reject",
     "check": "find where vanilla will crash, and faults in maps and worlds",
     "fix": "mend the views that overflow vanilla's renderer",
+    "make": "turn a project's maps and resources into its release",
+    "init": "start such a project from a folder",
     "patch": "mend maps with a patch",
     "play": "play maps in the browser while you edit them",
     "view": "walk a Doom map, a Quake 3 level or an OZONE world in 3D",

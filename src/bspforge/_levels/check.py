@@ -47,7 +47,7 @@ def _check_world(
     return checked, outputs.write({os.fspath(options.html): page} if options.html else {})
 
 
-def _fixer(options: CheckOptions) -> Fixer | None:
+def fixer_for(options: CheckOptions) -> Fixer | None:
     if not options.seeks_fixes:
         return None
     from bspforge._doom.fixes.offers import with_fixes  # noqa: PLC0415 - seldom needed
@@ -87,7 +87,7 @@ def check(
         _refuse_unsuitable(games, options)
         judge = make_judge(options, outputs)
         if wads := [path for path in paths if games[path] == DOOM]:
-            maps, notices = check_maps(wads, options, outputs, judge, _fixer(options), progress)
+            maps, notices = check_maps(wads, options, outputs, judge, fixer_for(options), progress)
         for path in (path for path in paths if games[path] == OZONE):
             world, more = _check_world(path, options, outputs, judge)
             maps.append(world)

@@ -3,8 +3,8 @@
 import pytest
 
 from kit.pictures import pk3
-from kit.projects import FLAT, TEXTURES, check_project, found, hall, severities, texture_lumps
-from mapkit import Drawing, pack_wad, rectangle
+from kit.projects import FLAT, TEXTURES, check_project, found, hall, severities
+from mapkit import Drawing, pack_wad, rectangle, texture_lumps
 
 UPPER_UNPEGGED, LOWER_UNPEGGED = 0x8, 0x10
 LOWER_BY_24 = 0x6302  # a switch among Boom's generalized floors

@@ -48,6 +48,7 @@ class BuildOptions(Record):
     extract: bool = False
     threads: int | None = None
     dry_run: bool = False
+    share_lumps: bool = False
 
     compat: str | os.PathLike[str] | None = None
     effects: "Literal['safe', 'all', 'none']" = "safe"

@@ -1,6 +1,7 @@
 """A build's output: its source's container with the new lumps, or a PWAD of the chosen maps."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 from bspforge._base.errors import BspforgeError, located, printable
 from bspforge._base.files import Buffer, read_again, same_file
@@ -50,7 +51,7 @@ def _outdates_gl_lumps(change: Change) -> bool:
     return has_nodes or change.get("LINEDEFS") == b""
 
 
-def _rebuilt(part: MapWad, changes: Mapping[MapEntry, Change]) -> Wad:
+def rebuilt_wad(part: MapWad, changes: Mapping[MapEntry, Change]) -> Wad:
     changed = [(entry, changes[entry]) for entry in part.maps if entry in changes]
     stale = {
         lump for entry, change in changed if _outdates_gl_lumps(change) for lump in entry.gl_lumps
@@ -68,7 +69,7 @@ def _extracted(
     result: list[Lump] = []
     for part in file.wads:
         if any(entry.name in chosen for entry in part.maps):
-            lumps = _rebuilt(part, changes).lumps
+            lumps = rebuilt_wad(part, changes).lumps
             result += (
                 combine.extract_as(lumps, part.name)
                 if part.name
@@ -81,22 +82,23 @@ def encode_output(
     file: MapFile, changes: Mapping[MapEntry, Change], options: BuildOptions
 ) -> tuple[Iterable[Buffer], list[Notice]]:
     """The output's bytes, in pieces."""
+    encode = partial(encode_wad, share_equal=options.share_lumps)
     if options.extract:
         from bspforge._doom.map.settings import read_settings  # noqa: PLC0415 - zipfile: 6 ms
 
         settings, notices = read_settings(file)
         lumps = _extracted(file, changes, options.maps) + settings
-        return encode_wad(Wad(b"PWAD", lumps)), notices
+        return encode(Wad(b"PWAD", lumps)), notices
     if not file.pk3 or not file.stamp:
-        stored = None if changes else file.wads[0].wad.stored
-        return [stored] if stored else encode_wad(_rebuilt(file.wads[0], changes)), []
+        stored = None if changes or options.share_lumps else file.wads[0].wad.stored
+        return [stored] if stored else encode(rebuilt_wad(file.wads[0], changes)), []
     if not changes:
         return read_again(file.paths[0], file.stamp), []
 
     from bspforge._base.pk3_writer import encode_pk3  # noqa: PLC0415 - zipfile: 6 ms
 
     new = {
-        part.entry: encode_wad(_rebuilt(part, changes))
+        part.entry: encode(rebuilt_wad(part, changes))
         for part in file.wads
         if part.entry and any(entry in changes for entry in part.maps)
     }

@@ -36,9 +36,12 @@ def _abridged(faults: Iterable[Fault]) -> Iterator[Fault]:
             yield changed(fault, text=text, position=None)
 
 
-def start_examining(subject: Subject, options: CheckOptions) -> Callable[[Progress], Examination]:
+def start_examining(
+    subject: Subject, options: CheckOptions, *, sweeps: bool = True
+) -> Callable[[Progress], Examination]:
     """Runs the rules. The function that it returns waits for the sweep."""
-    sweep = start_sweep(subject, options)  # it runs on the core's threads while the rules do
+    # It runs on the core's threads while the rules do.
+    sweep = start_sweep(subject, options) if sweeps else None
     limits = tuple(static_limits(subject)) if subject.has_limits else ()
     found = list(_abridged(fault for rule in RULES for fault in rule(subject)))
 

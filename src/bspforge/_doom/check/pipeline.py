@@ -41,20 +41,24 @@ def _chosen_maps(paths: Sequence[str], names: Sequence[str] | None) -> list[list
     return found
 
 
-def _examine(
+def examine_maps(
     entries: Sequence[MapEntry],
     options: CheckOptions,
     project: Project,
     pool: _core.Pool,
-    verdict: Verdict,
-    fixer: Fixer | None,
     progress: Progress,
+    *,
+    verdict: Verdict = lambda _path, result, _hashes: result,
+    fixer: Fixer | None,
+    sweeps: bool = True,
 ) -> Iterator[Examination]:
     """Each map is started before the last is waited for, so that the core's threads have work."""
 
     def start(entry: MapEntry) -> Callable[[Progress], Examination]:
         with entry.located():
-            return start_examining(read_subject(entry, pool, options, project), options)
+            return start_examining(
+                read_subject(entry, pool, options, project), options, sweeps=sweeps
+            )
 
     started = map(start, entries)
     following = next(started, None)
@@ -68,8 +72,7 @@ def _examine(
         if fixer:
             with entry.located():
                 found = changed(found, result=fixer(found, options, lambda: progress(1)))
-        # The heat holds every state of the map, so it is only kept for the page.
-        yield changed(found, heat=None) if options.html is None else found
+        yield found
 
 
 def check_maps(
@@ -100,17 +103,20 @@ def check_maps(
     with closing(start_pool(options.threads)[0]) as pool:
         for path, maps in zip(paths, files, strict=True):
             with open_project(path, options) as project:
-                for examination in _examine(maps, options, project, pool, verdict, fixer, report):
-                    examined += [examination]  # one by one, as `report` counts them
+                for each in examine_maps(
+                    maps, options, project, pool, report, verdict=verdict, fixer=fixer
+                ):
+                    # The heat holds every state of the map, so it is only kept for the page.
+                    examined += [changed(each, heat=None) if options.html is None else each]
                 notices += [notice for notice in project.notices if notice not in notices]
                 if options.suggest is not None:
                     target = os.fspath(options.suggest)
                     contents[target], notice = _suggestion(path, target, examined)
                     notices.append(notice)
         if options.html is not None:
-            from bspforge._doom.check.page.packing import render  # noqa: PLC0415 - jinja2: 30 ms
+            from bspforge._doom.check.page.packing import page_of  # noqa: PLC0415 - jinja2: 30 ms
 
-            contents[os.fspath(options.html)] = render(paths, examined)
+            contents[os.fspath(options.html)] = page_of(paths, examined)
     return [examination.result for examination in examined], notices + outputs.write(contents)
 
 

@@ -66,3 +66,9 @@ def extract_as(lumps: list[Lump], name: str) -> list[Lump]:
         marker = Lump(marker_name(name), marker.data)
         gl_lumps = renamed_gl_lumps(gl_lumps, marker.stored_name)
     return [marker, *lumps[entry.start + 1 : entry.stop], *_scripts(lumps, entry), *gl_lumps]
+
+
+def without_maps(lumps: list[Lump]) -> list[Lump]:
+    """The lumps that are no part of any map."""
+    in_maps = set(extract_maps(lumps, {entry.name for entry in find_maps(lumps)}))
+    return [lump for lump in lumps if lump not in in_maps]

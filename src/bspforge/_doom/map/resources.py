@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import ExitStack
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from bspforge._base.errors import BspforgeError, located, printable
 from bspforge._base.files import Buffer
 from bspforge._base.pk3 import Entry, Pk3
 from bspforge._base.wad import Lump, Wad
+from bspforge._doom.map.namespaces import with_folders
 from bspforge._doom.map.pk3_wads import read_wads, wad_entries
 
 MAX_RESOURCE_BYTES = 100_000_000
@@ -20,9 +21,6 @@ PALETTE_BYTES = 256 * 3
 _OTHER_NAMESPACES = ("ACS/", "MAPS/", "MUSIC/", "SOUNDS/", "VOICES/", "VOXELS/")
 
 _FILTER = re.compile("^FILTER/[^/]+/")  # a folder that is the root for some games only
-
-# What the names of a WAD's markers start with, for each of a PK3's folders.
-_MARKERS = {"flats": "FF?", "patches": "PP?", "sprites": "SS?", "textures": "TX"}
 
 
 class Resource:
@@ -73,12 +71,7 @@ def _in_folder(pk3: Pk3, folder: str) -> Iterator[tuple[str, Entry]]:
 
 
 def _between_markers(wad: Wad, folder: str) -> Iterator[tuple[str, Lump]]:
-    marker, inside = re.compile(f"{_MARKERS[folder]}_(START|END)"), False
-    for lump in wad.lumps:
-        if match := marker.fullmatch(lump.name):
-            inside = match[1] == "START"
-        elif inside and lump.data:
-            yield lump.name, lump
+    return ((lump.name, lump) for its, lump in with_folders(wad.lumps) if its == folder)
 
 
 def _wads_in_root(pk3: Pk3) -> Iterator[tuple[str, Wad]]:
@@ -91,13 +84,24 @@ def _wads_in_root(pk3: Pk3) -> Iterator[tuple[str, Wad]]:
 class Resources:
     """Lumps and entries by name. It is a context manager, as a PK3 is read on demand."""
 
-    def __init__(self, paths: Iterable[str], *, inner_wads: bool = False) -> None:
-        """With `inner_wads`, the WADs in a PK3's root are layers after it, as in ZDoom."""
+    def __init__(
+        self,
+        paths: Iterable[str],
+        *,
+        inner_wads: bool = False,
+        unwritten: Mapping[str, Wad | Pk3] | None = None,
+    ) -> None:
+        """With `inner_wads`, the WADs in a PK3's root are layers after it, as in ZDoom.
+
+        `unwritten` stands in for the files of some of the paths.
+        """
         self._layers: list[tuple[str, Wad | Pk3, dict[str, Lump | Entry]]] = []
         with ExitStack() as files:
             for path in paths:
                 with located(printable(path)):
-                    archive, _ = files.enter_context(open_archive(path))
+                    archive = (unwritten or {}).get(path) or files.enter_context(
+                        open_archive(path)
+                    )[0]
                     self._add(path, archive)
                     if inner_wads and isinstance(archive, Pk3):
                         for place, wad in _wads_in_root(archive):

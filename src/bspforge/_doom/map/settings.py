@@ -8,7 +8,8 @@ from bspforge._base.files import reopen_file
 from bspforge._base.findings import Notice
 from bspforge._base.pk3 import Pk3, check_sizes
 from bspforge._base.wad import Lump
-from bspforge._doom.map.entries import MapFile, find_maps
+from bspforge._doom.map.combine import without_maps
+from bspforge._doom.map.entries import MapFile
 from bspforge._doom.map.pk3_wads import read_wads, wad_entries
 
 # Not ANIMATED, SWITCHES and the like: an engine stops if the art that they name is missing.
@@ -30,8 +31,7 @@ def _references(lump: Lump) -> set[str]:
 
 def _wad_settings(lumps: list[Lump]) -> list[Lump]:
     """A WAD's settings lumps in order. Repeated names are kept, as ports read them all."""
-    in_maps = {lump for entry in find_maps(lumps) for lump in lumps[entry.start : entry.stop]}
-    loose = [lump for lump in lumps if lump not in in_maps]
+    loose = without_maps(lumps)
     needed = {name for lump in loose for name in _references(lump)}
     return [lump for lump in loose if _SETTING.fullmatch(lump.name) or lump.name in needed]
 

@@ -34,6 +34,13 @@ def _beside(wad: str, extension: str, option: bool | str | os.PathLike[str]) -> 
     return find_file(os.path.splitext(name)[0] + extension, ["", folder]) if option else None
 
 
+def option_file_paths(wad: str, options: BuildOptions) -> list[str]:
+    """Those that a build of this WAD may read."""
+    return list(
+        filter(None, (_beside(wad, ".zen", options.zen), _beside(wad, ".rej", options.rej)))
+    )
+
+
 def read_option_files(file: MapFile, options: BuildOptions) -> tuple[OptionFiles, list[Notice]]:
     if options.zen is False and options.rej is False:
         return OptionFiles(zen={}), []

@@ -1,4 +1,4 @@
-"""The page, with each map packed for its scripts. scripts/data.js describes the fields."""
+"""Each map packed for the page's scripts. scripts/data.js describes the fields."""
 
 import base64
 import math
@@ -12,19 +12,16 @@ from numpy.typing import ArrayLike
 from bspforge._base.check_report import MapCheck
 from bspforge._base.errors import BspforgeError, printable
 from bspforge._base.files import Buffer
-from bspforge._base.findings import Finding
 from bspforge._doom.bsp.blockmap import BLOCK, read_blockmap
 from bspforge._doom.bsp.blockmap_lists import line_counts
 from bspforge._doom.bsp.tree_arrays import TreeArrays, signed_children
 from bspforge._doom.check.examination import Examination
 from bspforge._doom.check.overflows import Row, Views
+from bspforge._doom.check.page.rendering import Json, render
 from bspforge._doom.check.page.sight import find_sight
 from bspforge._doom.check.subject import MOST_FAULTS
 from bspforge._doom.check.sweep import Heat
 from bspforge._doom.map.arrays import Floats, Ints, numbers
-from bspforge._web.pages import render_report
-
-Json = dict[str, object]
 
 _MOST_BLOCKS = 1024  # along one side: twice as many as span all coordinates
 
@@ -110,19 +107,7 @@ def _blocks(lump: Buffer) -> Json | None:
     return _grid(x, y, BLOCK, line_counts(blockmap))
 
 
-def _finding(finding: Finding) -> Json:
-    fixes = [
-        {"text": fix.text, "after": fix.after}
-        | {
-            f"{record}s": sorted({each.index for each in fix.changes if each.record == record})
-            for record in ("linedef", "sector")
-        }
-        for fix in finding.fixes
-    ]
-    return vars(finding) | {"culprits": None, "fixes": fixes}
-
-
-def _map(examination: Examination) -> Json:
+def packed_map(examination: Examination) -> Json:
     subject, check, heat = examination.subject, examination.result, examination.heat
     level, lines = subject.level, subject.ends
     source, hidden = find_sight(subject)
@@ -133,7 +118,6 @@ def _map(examination: Examination) -> Json:
         "views": check.views,
         "overflowing": check.overflowing,
         "limits": list(map(vars, check.limits)),
-        "findings": list(map(_finding, check.findings)),
         "asked": list(map(vars, check.asked)),
         "lines": _packed(lines, "<f4"),
         "sides": _packed(subject.sectors),
@@ -148,14 +132,11 @@ def _map(examination: Examination) -> Json:
     }
 
 
-def render(paths: Sequence[str], examined: Sequence[Examination]) -> Iterator[bytes]:
+def page_of(paths: Sequence[str], examined: Sequence[Examination]) -> Iterator[bytes]:
     entries, others = [examination.subject.entry for examination in examined], len(paths) - 1
-    return render_report(
-        "_doom/check/page",
+    return render(
         paths[0] + f" and {others} more" * bool(others),
-        checks=[examination.result for examination in examined],
-        places=[
-            f"{printable(os.path.basename(e.path))}: " * bool(others) + e.place for e in entries
-        ],
-        maps=list(map(_map, examined)),
+        [examination.result for examination in examined],
+        [f"{printable(os.path.basename(e.path))}: " * bool(others) + e.place for e in entries],
+        list(map(packed_map, examined)),
     )

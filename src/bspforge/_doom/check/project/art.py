@@ -13,7 +13,8 @@ from bspforge._doom.check.project.columns import (
     texture_columns,
 )
 from bspforge._doom.map.resources import Resource, Resources
-from bspforge._doom.map.textures import Definition, Textures, texture_names
+from bspforge._doom.map.texture_lists import Definition, texture_names
+from bspforge._doom.map.textures import Textures
 
 _MOST_COMPOSED_BYTES = 0x10000  # vanilla finds a column by an offset of 16 bits
 

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bspforge._doom.map.textures import Definition
+from bspforge._doom.map.texture_lists import Definition
 
 ROWS = 128  # after which vanilla repeats a wall's column, whatever the texture's height
 ALL_ROWS = (1 << ROWS) - 1

@@ -8,6 +8,8 @@ from functools import cached_property
 from bspforge._base.errors import BspforgeError, located, printable
 from bspforge._base.files import MAX_TEXT_BYTES, read_file
 from bspforge._base.findings import Notice
+from bspforge._base.pk3 import Pk3
+from bspforge._base.wad import Wad
 from bspforge._doom.check.options import CheckOptions
 from bspforge._doom.check.project.actors import Actors, read_actors
 from bspforge._doom.check.project.art import Art
@@ -111,12 +113,17 @@ def _game(resources: Resources, iwad: str | None, checked: str) -> str | None:
 
 
 @contextmanager
-def open_project(path: str, options: CheckOptions) -> Iterator[Project]:
+def open_project(
+    path: str, options: CheckOptions, unwritten: Wad | Pk3 | None = None
+) -> Iterator[Project]:
+    """`unwritten` stands in for the file at `path`."""
     data = [os.fspath(each) for each in options.data]
     iwad = None if options.iwad is None else os.fspath(options.iwad)
     archives = [*([] if iwad is None else [iwad]), *(p for p in data if not _is_patch(p)), path]
     loose = [_read_loose(each) for each in data if _is_patch(each)]
-    with Resources(archives, inner_wads=True) as resources:
+    with Resources(
+        archives, inner_wads=True, unwritten={path: unwritten} if unwritten else None
+    ) as resources:
         yield Project(resources, _game(resources, iwad, path), loose)
 
 

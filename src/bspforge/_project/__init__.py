@@ -1,0 +1,1 @@
+"""A team's project: bspforge.toml, and `make`, which turns its sources into the release."""
