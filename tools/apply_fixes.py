@@ -20,11 +20,10 @@ def apply_fix(source: Path, name: str, fix: bspforge.Fix, output: Path, limits=N
     for change in fix.changes:
         record = getattr(wad.maps[name], TABLES[change.record])[change.index]
         setattr(record, change.field, change.value)
+    flags = {"maps": name, "effects": "none" if "--no-effects" in fix.text else "safe"}
     if "--goal vanilla" in fix.text:
-        options = bspforge.BuildOptions(maps=name, goal="vanilla", nodes="improve", limits=limits)
-    else:
-        options = bspforge.BuildOptions(maps=name) if "Build the map" in fix.text else None
-    wad.save(output, options)
+        flags |= {"goal": "vanilla", "nodes": "improve", "limits": limits}
+    wad.save(output, bspforge.BuildOptions(**flags) if "Build the map" in fix.text else None)
 
 
 def _peaks(path: Path, name: str, limit: str, options: bspforge.CheckOptions):

@@ -281,7 +281,9 @@ def test_the_example_passes_and_plays_without_merging(tmp_path, monkeypatch):
 def test_a_game_that_is_taken_apart_and_made_again_plays(tmp_path):
     take_apart(iwad("freedoom2"), tmp_path)
     text = (path := tmp_path / "bspforge.toml").read_text()
-    path.write_text(text[: text.index("MAP03")])
+    others = "".join(f'MAP{n:02} = "maps/MAP30.wad"\n' for n in range(3, 33))
+    path.write_text(text[: text.index("MAP03")] + others)  # dsda-doom counts the maps
+    (tmp_path / "maps/MAP30.wad").write_bytes(pack_wad(hall().lumps()))
     report = bspforge.make(tmp_path, bspforge.MakeOptions(quick=True))
     game = Path(report.output).rename(tmp_path / "freedoom2.wad")
     for engine in "chocolate-doom", "dsda-doom":

@@ -42,7 +42,7 @@ class Change(Record):
 
     Attributes:
         record, index: "sector", "linedef", "sidedef" or "vertex", and its number.
-        field: As the record's class names it. "removed" is set to True to remove the record.
+        field: As the record's class names it. "removed" removes the record at the next save.
         value: A number, a name, or the number of the record that the field refers to.
     """
 

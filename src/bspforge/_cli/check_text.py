@@ -35,7 +35,7 @@ def _show_fixes(finding: Finding, earlier: Sequence[Finding], display: Display) 
         display.line(("    No small edit lowers it without changing play.", ""))
         return
     within = "within the limit" if finding.fixes_suffice else "still past the limit: the best found"
-    outcome = f"take its whole area to {fixes[-1].after:,}, {within}"
+    outcome = f"take the peak there to {fixes[-1].after:,}, {within}"
     if earlier and [fix.text for fix in earlier[-1].fixes] == [fix.text for fix in fixes]:
         display.line((f"    The same fixes {outcome}.", ""))
         return

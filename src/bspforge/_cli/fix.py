@@ -25,7 +25,7 @@ from bspforge._doom.fixes.report import FixReport
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("source", metavar="IN.wad", help="a WAD or PK3")
-    add("-o", "--output", metavar="OUT.wad", required=True, help="where to write")
+    add("-o", "--output", metavar="OUT.wad", help="where to write; needed but for --dry-run")
     add(
         "--allow",
         metavar=",".join(PERMISSIONS),
@@ -62,11 +62,14 @@ def _show(report: FixReport, options: FixOptions, display: Display) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     options = typed_options(FixOptions, arguments)
+    if arguments.output is None and not options.dry_run:
+        arguments.parser.error("it never works in place, so name an output with -o")
+    files = arguments.source, arguments.output or arguments.source
     if arguments.json:
-        print_json(bspforge.fix(arguments.source, arguments.output, options))
+        print_json(bspforge.fix(*files, options))
         return 0
     display = choose_display(Style(task="Fixing"))
     with display.progress() as progress:
-        report = bspforge.fix(arguments.source, arguments.output, options, progress=progress)
+        report = bspforge.fix(*files, options, progress=progress)
     _show(report, options, display)
     return 0

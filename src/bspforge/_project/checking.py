@@ -58,7 +58,7 @@ _RECORDS = {
 
 
 def _record(fields: dict[str, Any]) -> object:
-    values = {name: _frozen(value) for name, value in fields.items()}
+    values = {name: _frozen(v) if type(v) is list else v for name, v in fields.items()}
     return _RECORDS.get(tuple(fields), dict)(**values)
 
 

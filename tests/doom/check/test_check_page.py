@@ -274,7 +274,7 @@ def test_a_views_picture_and_the_map_light_each_other(show):
 def test_an_overflow_lists_its_fixes_which_light_their_sectors(show, report):
     page, finding = show(), next(each for each in report[1]["MAP01"].findings if each.fixes)
     page.locator(".finding", has_text=str(finding.position)).first.click()
-    expect(page.locator(".fixes")).to_contain_text(f"whole area to {finding.fixes[-1].after}")
+    expect(page.locator(".fixes")).to_contain_text(f"peak there to {finding.fixes[-1].after}")
     expect(page.locator(".fix")).to_have_text([f"{fix.after}{fix.text}" for fix in finding.fixes])
     resting = picture(page)
     page.locator(".fix").first.hover()

@@ -7,7 +7,7 @@ from itertools import cycle, pairwise
 import pytest
 
 import bspforge
-from apply_fixes import peaks_after
+from apply_fixes import apply_fix, peaks_after
 from bspforge import CheckOptions, FixOptions
 from kit.engines import play_view
 from kit.view_maps import add_tiles, with_start
@@ -107,11 +107,13 @@ def test_tagged_sectors_stay_as_they_are(saved):
     assert (finding.fixes, finding.fixes_suffice) == ((), False)
 
 
-def test_a_harmful_floor_and_the_sky_keep_their_flats(saved):
+def test_a_harmful_floor_a_liquid_and_the_sky_keep_their_flats(saved):
     drawing = passage("floor_flat", *(f"FLAT{i}" for i in range(10)))
     drawing.sectors[4].special, drawing.sectors[6].ceiling_flat = 7, "F_SKY1"
+    drawing.sectors[8].floor_flat = "SLIME03"
     _, _, new = fixed(saved(drawing), limits={"visplanes": 3}, allow=EVERYTHING)
     assert [s.index for s in new.sectors if s.floor_flat == "FLAT4"] == [4]
+    assert [s.index for s in new.sectors if s.floor_flat == "SLIME03"] == [8]
     assert [s.index for s in new.sectors if s.ceiling_flat == "F_SKY1"] == [6]
 
 
@@ -136,6 +138,23 @@ def test_a_wall_in_pieces_is_merged_where_its_texture_runs_on(saved):
     (finding, *_) = overflows(path, limits=FEW_WALLS, fixes=True)
     found = peaks_after(path, "MAP01", finding, path.parent, limits=FEW_WALLS)
     assert list(found) == [fix.after for fix in finding.fixes] != []
+    twice = bspforge.Fix(**vars(finding.fixes[0]) | {"changes": 2 * finding.fixes[0].changes})
+    apply_fix(path, "MAP01", twice, path)
+    assert len(bspforge.load_wad(path).maps["MAP01"].linedefs) == len(new.linedefs)
+
+
+@pytest.mark.parametrize("effects", ["safe", "none"])
+def test_a_rebuild_applies_effects_only_if_the_maps_builder_did(tmp_path, effects):
+    (path := tmp_path / "map.wad").write_bytes(pack_wad(hall_in_pieces().lumps()))
+    wad = bspforge.load_wad(path)
+    for line in (lines := wad.maps["MAP01"].linedefs)[1:13]:
+        line.front.offset_x = 128 * (line.index - 1)
+    lines[0].tag = 998
+    wad.save(options=bspforge.BuildOptions(effects=effects))
+    bspforge.fix(path, output := tmp_path / "out.wad", FixOptions(limits=FEW_WALLS))
+    level = bspforge.load_wad(output).maps["MAP01"]
+    assert len(level.linedefs) < len(lines)
+    assert any(seg.linedef == 0 for seg in level.tree.segs) == (effects == "none")
 
 
 def test_equal_sectors_that_part_a_wall_are_joined(saved):

@@ -27,7 +27,7 @@ _Pair = tuple[int, int]
 
 
 class Merges(Record):
-    """Each change's number holds when it is made, since records are removed last, from the end."""
+    """The changes may be made twice, since no number changes until the map is saved."""
 
     sentences: tuple[str, ...]
     changes: tuple[Change, ...]
@@ -181,7 +181,6 @@ def find_merges(subject: Subject, drawn: Set[int]) -> Merges:
     vertices = {vertex for line in lines for vertex in finder.ends[line]} - used
     for record, gone in ("linedef", lines), ("vertex", vertices):
         changes += (
-            Change(record=record, index=i, field="removed", value=True)
-            for i in sorted(gone, reverse=True)
+            Change(record=record, index=i, field="removed", value=True) for i in sorted(gone)
         )
     return Merges(sentences=tuple(sentences), changes=tuple(changes), joins_sectors=bool(pairs))

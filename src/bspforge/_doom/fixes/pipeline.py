@@ -24,6 +24,7 @@ from bspforge._doom.fixes.options import FixOptions, check_options
 from bspforge._doom.fixes.rebuilds import swept
 from bspforge._doom.fixes.report import FixedMap, FixReport
 from bspforge._doom.map.entries import MapEntry, open_maps
+from bspforge._doom.map.formats import HEXEN
 
 
 def _fix_map(
@@ -55,9 +56,8 @@ def _fix_map(
 
 
 def _unswept(entry: MapEntry) -> Notice:
-    text = (
-        f"{entry.name}: vanilla cannot read its format or its nodes, so its views are not counted"
-    )
+    text = f"{entry.name}: vanilla cannot read its format or its nodes, so it is left as it is"
+    text += "; if it is for Hexen itself, give --game hexen" * (entry.format is HEXEN)
     return Notice(kind="map-skipped", message=text)
 
 
@@ -86,7 +86,7 @@ def fix(
     maps: list[FixedMap] = []
     with Outputs(source) as outputs:
         file = open_maps(source, storing.maps)
-        if same_file(source, output):
+        if same_file(source, output) and not options.dry_run:
             raise BspforgeError(
                 f"{printable(output)}: fix never works in place; name another output"
             )
@@ -97,6 +97,7 @@ def fix(
             closing(start_pool(options.threads)[0]) as pool,
             open_project(source, check_options(options)) as project,
         ):
+            outputs.check()  # against the project's files, too
             for i, entry in enumerate(selection.maps):
                 meanwhile = partial(report, i / len(selection.maps))
                 with entry.located():

@@ -22,6 +22,7 @@ from bspforge._doom.fixes.play import Play
 from bspforge._doom.fixes.trials import Trials
 from bspforge._doom.fixes.wall_parts import Paint, WallParts
 from bspforge._doom.fixes.wording import Step, step
+from bspforge._doom.games.built_in_art import animated_flats
 from bspforge._doom.progress.planar import cross
 
 # Two floors, or two ceilings, share a visplane only if all of their fields are equal.
@@ -46,6 +47,7 @@ class Proposals:
     def __init__(self, trials: Trials, allow: Collection[str]) -> None:
         self._trials, self._subject = trials, (subject := trials.subject)
         self._allow = {None, *allow}
+        self._telling_flats = {subject.game.sky, *subject.game.liquids, *animated_flats()}
         self._walls, self._play = WallParts(subject, trials.original), Play(trials)
         self._fixed = fixed_sectors(subject, trials.heat.views.states, self._walls)
         self._inhabited = {sector for sector, _ in things_in(subject)}
@@ -86,13 +88,13 @@ class Proposals:
     def is_open(self, setting: Setting) -> bool:
         """Whether that field may get that value. It changes only once."""
         sector, field, value = setting
-        old, game = self._trials.original[sector], self._subject.game
+        old = self._trials.original[sector]
         was = getattr(old, field)
         return (
             sector not in self._fixed[field]
             and getattr(self._trials.looks[sector], field) == was
             and permission(setting, old) in self._allow
-            and {was, value}.isdisjoint((game.sky, *game.liquids))
+            and {was, value}.isdisjoint(self._telling_flats)
         )
 
     def _group(self, sector: int, fields: Sequence[str]) -> list[int]:

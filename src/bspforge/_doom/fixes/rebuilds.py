@@ -1,13 +1,17 @@
 """Building a map again in ways that no player could see, to make its views cheaper."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+
+import numpy as np
 
 from bspforge._base.errors import BspforgeError
 from bspforge._base.findings import Change
 from bspforge._base.record import Record, changed
+from bspforge._doom.bsp.blockmap import read_blockmap
 from bspforge._doom.build.in_memory import build_in_memory
 from bspforge._doom.build.options import BuildOptions
+from bspforge._doom.check.omissions import SIDE_TRAITS
 from bspforge._doom.check.options import CheckOptions
 from bspforge._doom.check.static_limits import passed_limits, static_limits
 from bspforge._doom.check.subject import Subject, read_subject
@@ -16,6 +20,7 @@ from bspforge._doom.fixes.merges import Merges, find_merges
 from bspforge._doom.fixes.trials import Trials, swept_samples, thinned
 from bspforge._doom.map.entries import MapEntry
 from bspforge._doom.map.model import Map
+from bspforge._doom.map.prepared import NO_COLLISION
 from bspforge._doom.scripting.level import Level
 
 _MOST_VIEWS = 2000  # in which the lines to merge are looked for
@@ -36,14 +41,10 @@ class Rebuild(Record):
 
 def with_changes(entry: MapEntry, changes: Iterable[Change]) -> MapEntry:
     """A copy of the entry. Its nodes stay, whether they still fit or not."""
-    level, removed = Level(entry, Map(entry, checked=False)), defaultdict(list)
+    level = Level(entry, Map(entry, checked=False))
     for change in changes:
-        if change.field == "removed":
-            removed[change.record].append(change.index)
-        else:
-            setattr(level._edits.tables[change.record][change.index], change.field, change.value)
-    for record, numbers in removed.items():
-        level._edits.tables[record].remove(*numbers)
+        setattr(level._edits.tables[change.record][change.index], change.field, change.value)
+    level._edits.remove_marked()
     return level._edited_entry()
 
 
@@ -56,6 +57,19 @@ def swept(subject: Subject, options: CheckOptions, meanwhile: Callable[[], objec
 
 def _passed(subject: Subject) -> set[str]:
     return {fault.kind for fault in passed_limits(tuple(static_limits(subject)))}
+
+
+def _has_unapplied_effects(subject: Subject) -> bool:
+    """Whether a build would read some tag as an effect, although the map's own builder did not."""
+    prepared, count = subject.prepared, len(subject.level.linedefs)
+    traits = np.array(prepared.traits[:count], np.uint8)
+    hidden = (traits[:, None] & SIDE_TRAITS != 0) & (subject.sectors >= 0)
+    passable = set(np.flatnonzero(traits & NO_COLLISION).tolist())
+    with suppress(BspforgeError):
+        passable &= read_blockmap(subject.entry.data("BLOCKMAP")).listed_linedefs()
+    return bool(
+        len(prepared.level.linedefs) != count or passable or (hidden & ~subject.undrawn).any()
+    )
 
 
 def _built(
@@ -86,10 +100,12 @@ def rebuilds(trials: Trials, options: CheckOptions) -> Iterator[Rebuild]:
     searching = BuildOptions(
         goal="vanilla", nodes="improve", game=trials.subject.game.name, limits=options.limits
     )
+    flag = " --no-effects" * _has_unapplied_effects(trials.subject)
     builds = {
-        "Build the map again.": BuildOptions() if merges.changes else None,
-        "Build the map with `--goal vanilla --nodes improve`.": searching,
+        f"Build the map with `bspforge build{flag}`.": BuildOptions() if merges.changes else None,
+        f"Build the map with `--goal vanilla --nodes improve{flag}`.": searching,
     }
     for text, build in builds.items():
+        build = changed(build, effects="none") if build and flag else build
         if build and (found := _built(trials, options, merges, build)):
             yield Rebuild(sentences=(*merges.sentences, text), changes=merges.changes, swept=found)

@@ -9,7 +9,7 @@ class FixedMap(Record):
 
     Attributes:
         before, after: How many of the swept views overflow.
-        steps: What was done, a sentence for each edit. Merging renumbers later steps' linedefs.
+        steps: What was done, a sentence for each edit. Their numbers are those of the source.
         changes: The same field by field, in order.
     """
 

@@ -17,7 +17,6 @@ _SWITCHES = b"SW1", b"SW2"
 class Paint(NamedTuple):
     """A texture for a part that had none."""
 
-    linedef: int
     sidedef: int
     part: str
     texture: bytes
@@ -113,5 +112,5 @@ class WallParts:
                         continue
                     if texture or before > 0 or not (given := self._texture_for(sector)):
                         return None
-                    found.setdefault((sidedef, part), Paint(line, sidedef, part, given))
+                    found.setdefault((sidedef, part), Paint(sidedef, part, given))
         return list(found.values())

@@ -42,11 +42,12 @@ def _sentence(edit: Edit, looks: Sequence[Look]) -> str:
 
 
 def _paint_sentences(paints: Sequence[Paint]) -> Iterator[str]:
-    lines = defaultdict(list)
+    """They name sidedefs, which keep their numbers when linedefs are merged."""
+    sidedefs = defaultdict(list)
     for paint in paints:
-        lines[paint.part, _plain(paint.texture)].append(paint.linedef)
-    for (part, texture), numbers in lines.items():
-        yield f"Put the {part} texture {texture} on {_numbered('linedef', sorted(numbers))}."
+        sidedefs[paint.part, _plain(paint.texture)].append(paint.sidedef)
+    for (part, texture), numbers in sidedefs.items():
+        yield f"Put the {part} texture {texture} on {_numbered('sidedef', sorted(numbers))}."
 
 
 def step(edit: Edit, paints: Sequence[Paint], looks: Sequence[Look]) -> Step:

@@ -22,6 +22,16 @@ TEXTURE_CYCLES = [cycle.split("-") for cycle in _TEXTURE_CYCLES.split()]
 FLAT_CYCLES = [cycle.split("-") for cycle in _FLAT_CYCLES.split()]
 
 
+def animated_flats() -> list[bytes]:
+    """Every frame, as the IWADs number them."""
+    return [
+        f"{first[:-digits]}{number:0{digits}}".encode()
+        for first, last in FLAT_CYCLES
+        for digits in [sum(map(str.isdigit, first))]
+        for number in range(int(first[-digits:]), int(last[-digits:]) + 1)
+    ]
+
+
 def switch_textures(*, sequel: bool) -> list[str]:
     """Those of Doom, or of Doom II."""
     ends = _SWITCHES.split() + _SEQUEL_SWITCHES.split() * sequel

@@ -47,6 +47,14 @@ class Edits:
         self.tables: dict[str, Records[Any]] = {}
         self.version = 0
 
+    def remove_marked(self) -> None:
+        """Each kind goes before those that it names."""
+        for kind in "thing", "linedef", "sidedef", "vertex", "sector":
+            records = self.tables[kind]
+            marked = (records._record(records, key) for key in records._marked)
+            records.remove(*filter(records.__contains__, marked))
+            records._marked.clear()
+
 
 class MapRecord:
     """Stands for one record of a level. Two that stand for the same one are equal."""
@@ -63,15 +71,13 @@ class MapRecord:
 
     @property
     def removed(self) -> bool:
-        """Whether it is no longer in its level. Setting it to True removes it."""
-        return self not in self._records
+        """Whether it is gone. Set to True, it goes when the map is saved, so no number changes yet."""
+        return self not in self._records or self._key in self._records._marked
 
     @removed.setter
     def removed(self, value: bool) -> None:
-        if value and not self.removed:
-            self._records.remove(self)
-        elif self.removed and not value:
-            raise self._records._error("a removed record cannot be put back; add a new one")
+        key = self._records._keys[self.index]  # refuses one that is gone
+        (self._records._marked.add if value else self._records._marked.discard)(key)
 
     @property
     def _map(self) -> Map:
@@ -126,6 +132,7 @@ class Records(Uncopyable, Sequence[R]):
         self._next_key = len(self._table) if count is None else count
         self._keys = list(range(self._next_key))  # ascending; a record keeps its key for good
         self._saved_keys = self._keys[:]  # as they were at the last load or save
+        self._marked: set[int] = set()  # the keys of those that go at the next save
         edits.tables[self._kind] = self
 
     def _adopt_saved_table(self, count: int, *, renumbered: bool) -> None:

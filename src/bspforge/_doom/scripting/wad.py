@@ -210,6 +210,8 @@ class Wad(Uncopyable):
         in_place = source is None or same_file(source, output)
         if self._file.pk3 and not in_place and output.lower().endswith(".wad"):
             raise BspforgeError(f"{printable(output)}: a PK3 is saved as a PK3; name it .pk3")
+        for level in self._levels.opened.values():
+            level._edits.remove_marked()
         file = self._with_edits(source or output)
         selection = self._maps_to_build(file, options)
         # That goal is only for vanilla's format, whatever the map had before.

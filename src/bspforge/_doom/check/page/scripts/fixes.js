@@ -11,7 +11,7 @@ export function fixRows({ fixes, fixes_suffice }, point) {
   const last = fixes.at(-1);
   if (!last) return [make("p", "fixes dim", "No small edit lowers it without changing play.")];
   const within = fixes_suffice ? "within the limit" : "still past the limit: the best found";
-  const title = `Fixes, which take its whole area to ${number(last.after)}, ${within}:`;
+  const title = `Fixes, which take the peak there to ${number(last.after)}, ${within}:`;
   const rows = fixes.map((fix, i) => {
     const row = make("button", "entry fix", make("b", "", number(fix.after)), fix.text);
     row.onpointerenter = row.onfocus = () => point(fix, `fix ${i + 1}`);
