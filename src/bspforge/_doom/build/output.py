@@ -31,7 +31,7 @@ def _check_name(file: MapFile, output: str, options: BuildOptions) -> None:
             raise BspforgeError("--extract writes a WAD, and this is the name of a PK3")
         if not options.extract and not in_place and output.lower().endswith(".wad"):
             raise BspforgeError(
-                "a PK3 is written as a PK3; name the output .pk3, or use `build --extract` for a WAD"
+                "a PK3 is written as a PK3; name the output .pk3, or use --extract in a build"
             )
 
 

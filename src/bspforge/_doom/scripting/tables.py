@@ -71,7 +71,7 @@ class MapRecord:
 
     @property
     def removed(self) -> bool:
-        """Whether it is gone. Set to True, it goes when the map is saved, so no number changes yet."""
+        """Whether it is gone. Set to True, it goes at the next save; no number changes yet."""
         return self not in self._records or self._key in self._records._marked
 
     @removed.setter
