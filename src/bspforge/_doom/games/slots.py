@@ -1,22 +1,64 @@
-"""The order of Doom's things in the engine's table, by which DEHACKED names them."""
+"""Doom's things in the order of the engine's table, by which DEHACKED names them.
 
+A row of tables/mbf/dehacked/slots.txt is `slot | class name | number in a map | first frames |
+flags | details`. The first frames are those of STATES, and the details are other fields of Slot.
+What things.txt says of a thing with a number is not repeated, and unused flags are left out.
+"""
+
+from collections.abc import Mapping
 from functools import cache
 
-from bspforge._doom.games.rows import numbers_in
+from bspforge._base.record import Record
+from bspforge._doom.games.rows import details_in, read_rows
+from bspforge._doom.games.things import thing_types
 
 PLAYER_SLOT = 1
+STATES = "spawn", "see", "pain", "melee", "missile", "death"
 
-# Each slot's number in a map; 0 where it has none. Boom's and MBF's follow Doom's 137.
-_NUMBERS = """
-0 3004 9 64 0 66 0 0 67 0 65 3001 3002 58 3005 3003 0 69 3006 7 68 16 71 84 72 88 89 87 0 0 2035
-0 0 0 0 0 0 0 0 0 0 14 0 2018 2019 2014 2015 5 13 6 39 38 40 2011-2013 2022-2026 2045 83 2007 2048
-2010 2046 2047 17 2008 2049 8 2006 2002 2005 2003 2004 2001 82 85 86 2028 30-33 37 36 41-46 55-57
-47 48 34 35 49-53 59-63 22 15 18 21 23 20 19 10 12 28 24 27 29 25 26 54 70 73-81
-5001 5002 888 0 0 2016 2017
-"""
+
+class Slot(Record):
+    """Attributes:
+    name: ZDoom's name of the class, which UMAPINFO uses.
+    number: Its type in a map; 0 if it cannot be placed.
+    starts: The first frame of each of STATES; 0 if it has no such state.
+    flags: By the names that BEX gives them, in lower case.
+    speed: A monster's stride, or how far a missile flies in a tic.
+    drops: The slot of what it leaves as it dies, or 0.
+    """
+
+    name: str = ""
+    number: int = 0
+    starts: Mapping[str, int] = dict.fromkeys(STATES, 0)
+    flags: frozenset[str] = frozenset()
+    radius: int = 0
+    height: int = 0
+    health: int = 0
+    speed: int = 0
+    pain_chance: int = 0
+    mass: int = 0
+    damage: int = 0
+    drops: int = 0
+
+
+@cache
+def built_in_slots() -> Mapping[int, Slot]:
+    slots = {}
+    for slot, name, number, frames, flag_names, details in read_rows("mbf", "dehacked/slots"):
+        fields, flags = {"health": 1000, "mass": 100} | details_in(details), flag_names.split()
+        if number.strip():
+            thing = thing_types("mbf")[int(number)]
+            fields |= {"number": thing.number, "speed": thing.stride}
+            fields |= {"radius": thing.radius, "height": thing.height}
+            flags += ["solid"] * thing.solid + ["shootable"] * thing.shootable
+            flags += ["spawnceiling"] * thing.hanging
+        starts = dict.fromkeys(STATES, 0) | dict(
+            zip(STATES, map(int, frames.split()), strict=False)
+        )
+        slots[int(slot)] = Slot(name=name.strip(), starts=starts, flags=frozenset(flags), **fields)
+    return slots
 
 
 @cache
 def slot_numbers() -> dict[int, int]:
     """For each slot whose thing can be placed in a map, its number."""
-    return {slot: number for slot, number in enumerate(numbers_in(_NUMBERS), 1) if number}
+    return {index: slot.number for index, slot in built_in_slots().items() if slot.number}

@@ -1,12 +1,14 @@
-"""The flats and wall textures of layered files, by name."""
+"""The flats, wall textures and sprites of layered files, by name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
 from bspforge._base.errors import BspforgeError
 from bspforge._base.findings import Notice
+from bspforge._doom.map.animations import BUILT_IN, Cycle, cycles, read_animated
 from bspforge._doom.map.pictures import Picture, read_flat, read_picture
 from bspforge._doom.map.resources import Resource, Resources
+from bspforge._doom.map.sprites import ROTATIONS, Rotations, sprite_lumps
 from bspforge._doom.map.textures import Textures
 
 
@@ -74,3 +76,48 @@ class Artwork:
 
     def texture(self, name: str) -> Picture | None:
         return self._texture(name) or self._flat(name)
+
+    def _cycles(self, names: Sequence[str], *, of_textures: bool) -> list[Cycle]:
+        """Those of the last ANIMATED, or else Doom's, which need not suit the files."""
+        lump, animations = self._resources.find("ANIMATED"), BUILT_IN
+
+        def complain(text: str) -> None:
+            if lump and animations is not BUILT_IN:
+                self._faults[f"{lump.place}: {text}; it is left out"] = None
+
+        if lump:
+            try:
+                animations = read_animated(bytes(lump.read()))
+            except BspforgeError as error:
+                self._faults[f"{lump.place}: {error}; it is left out"] = None
+        chosen = (each for each in animations if each.is_texture == of_textures)
+        return list(cycles(chosen, names, complain))
+
+    @cached_property
+    def flat_cycles(self) -> list[Cycle]:
+        names = [name for name, _ in self._resources.namespace("flats")]
+        return self._cycles(names, of_textures=False)
+
+    @cached_property
+    def texture_cycles(self) -> list[Cycle]:
+        names = list(self._definitions.names) if self._definitions else []
+        return self._cycles(names, of_textures=True)
+
+    @cached_property
+    def _sprites(self) -> dict[str, dict[str, Rotations]]:
+        return sprite_lumps(self._resources)
+
+    def sprite_letters(self, name: str) -> list[str]:
+        """Those of the frames that a sprite has."""
+        return sorted(self._sprites.get(name, ()))
+
+    def sprite(self, name: str, letter: str) -> list[tuple[Picture, bool]]:
+        """A frame's eight views, its only one, or none; each with whether it is mirrored."""
+        rotations = self._sprites.get(name, {}).get(letter, {})
+        views = [
+            (picture, flip)
+            for _, (lump, flip) in sorted(rotations.items())
+            if (picture := self.picture(lump))
+        ]
+        rotates = len(views) == ROTATIONS and len(set(rotations.values())) > 1
+        return views if rotates else views[:1]

@@ -1,55 +1,66 @@
 """The flats, textures, sprites and letters that a map needs."""
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+
+from PIL import Image
 
 from bspforge._base.errors import located
+from bspforge._base.findings import Notice
 from bspforge._doom.map.artwork import Artwork
+from bspforge._doom.map.dehacked import Patch
+from bspforge._doom.map.mod import Mod
 from bspforge._doom.map.pictures import Picture
-from bspforge._doom.map.resources import Resource
-from bspforge._doom.play.cast_rules import sprites_for
+from bspforge._doom.map.resources import Resources
+from bspforge._doom.play.cast_rules import reachable
 from bspforge._doom.play.document import Document
+from bspforge._doom.play.mod_rules import ModRules
+from bspforge._doom.play.patched_kinds import BLANK
 from bspforge._doom.play.sheet import Sheet
 
 _FONT = range(33, 96)  # the characters that the STCFN lumps have
-_SPRITE = re.compile(r"(.{4})([A-^][0-8])([A-^][0-8])?")
-
-# For each of the eight rotations, its lump and whether that is mirrored.
-Rotations = dict[int, tuple[Resource, bool]]
+_NOTHING = Picture(Image.new("RGBA", (1, 1)), 0, 0)
 
 
 class GameArt(Artwork):
-    """Adds sprites and the font to the flats and textures, and packs them for a map."""
+    """Completes a map's document from the other lumps of its files."""
 
-    @cached_property
-    def _sprites(self) -> dict[str, dict[str, Rotations]]:
-        sprites: dict[str, dict[str, Rotations]] = defaultdict(lambda: defaultdict(dict))
-        for name, lump in self._resources.namespace("sprites"):
-            if match := _SPRITE.fullmatch(name):
-                for view, flip in ((match[2], False), (match[3], True)):
-                    if view:
-                        directions = range(8) if view[1] == "0" else [int(view[1]) - 1]
-                        frame = view[0].replace("^", "\\")  # as a PK3 spells it
-                        sprites[match[1]][frame] |= dict.fromkeys(directions, (lump, flip))
-        return sprites
+    def __init__(self, resources: Resources, patches: Sequence[Patch] = ()) -> None:
+        """`patches` are loose DEHACKED files, which apply after the lumps."""
+        super().__init__(resources)
+        self._mod = Mod(resources, patches)
+        self._rules = ModRules(self._mod)
 
-    def _sprite(self, name: str, sheet: Sheet) -> dict[str, list[Document]]:
-        frames = {}
-        for letter, rotations in sorted(self._sprites[name].items()):
-            views = [
-                {"picture": sheet.add(picture), "flip": flip}
-                for _, (lump, flip) in sorted(rotations.items())
-                if (picture := self.picture(lump))
-            ]
-            if views:
-                rotates = len(views) == 8 and len(set(rotations.values())) > 1
-                frames[letter] = views if rotates else views[:1]
-        return frames
+    @property
+    def notices(self) -> list[Notice]:
+        return [*self._mod.notices, *super().notices]
+
+    def _views(self, sprite: str, frame: str, sheet: Sheet) -> list[Document]:
+        """A frame is a letter, or another sprite's name and a letter."""
+        found = self.sprite(frame[:-1] or sprite, frame[-1])
+        return [
+            {"picture": sheet.add(picture), "flip": flip}
+            for picture, flip in ([(_NOTHING, False)] if frame == BLANK else found)
+        ]
+
+    def _sprites_of(self, document: Document, sheet: Sheet) -> Document:
+        kinds = document["rules"]["cast"]["kinds"]
+        frames: dict[str, set[str]] = {}
+        for key in reachable(kinds, (str(thing["type"]) for thing in document["things"])):
+            if sprite := kinds[key]["sprite"]:
+                shown = frames.setdefault(sprite, set(self.sprite_letters(sprite)))
+                shown |= {s["frame"] for steps in kinds[key]["states"].values() for s in steps}
+        sprites = {
+            name: {f: views for f in sorted(shown) if (views := self._views(name, f, sheet))}
+            for name, shown in sorted(frames.items())
+        }
+        return {name: found for name, found in sprites.items() if found}
 
     def add_to(self, document: Document, address: str) -> bytes | None:
-        """Give the document its art, and return the sheet. Without a palette there is none."""
+        """Give the document its mod's rules and its art, and return the sheet.
+
+        Without a palette there is no art and no sheet.
+        """
+        self._rules.add_to(document)
         if not self.has_palette:
             return None
         sheet = Sheet()
@@ -59,13 +70,18 @@ class GameArt(Artwork):
 
         flats = {s[part] for s in document["sectors"] for part in ("floor_flat", "ceiling_flat")}
         walls = {s[part] for s in document["sides"] for part in ("upper", "lower", "middle")}
-        sprites = sorted(sprites_for({thing["type"] for thing in document["things"]}))
+        cycles = [
+            cycle
+            for cycle in self.flat_cycles
+            if not flats.isdisjoint(cycle.frames) and all(map(self.flat, cycle.frames))
+        ]
         with located(document["name"]):
             document["art"] = {
                 "sheet": address,
-                "flats": placed(flats, self.flat),
+                "flats": placed(flats.union(*(cycle.frames for cycle in cycles)), self.flat),
+                "flat_cycles": [{"frames": list(c.frames), "tics": c.tics} for c in cycles],
                 "textures": placed(walls - {None}, self.texture),
-                "sprites": {n: frames for n in sprites if (frames := self._sprite(n, sheet))},
+                "sprites": self._sprites_of(document, sheet),
                 "font": placed(
                     map(chr, _FONT),
                     lambda letter: self.picture(self._resources.find(f"STCFN{ord(letter):03}")),

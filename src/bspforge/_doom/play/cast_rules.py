@@ -4,7 +4,7 @@ Times are tics. Damage is (n, sides): n times the throw of one die.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from bspforge._doom.games.bosses import BOSS_DEATHS
@@ -27,7 +27,7 @@ def _steps(frames: str) -> list[Rule]:
     ]
 
 
-def _kind(role: str, look: str, colour: str, **more: Any) -> Rule:
+def new_kind(role: str, look: str, colour: str, **more: Any) -> Rule:
     """`look` is a sprite and its idle frames, then any other states as in "; pain G6".
 
     The sprite "----" is not drawn.
@@ -48,16 +48,16 @@ def _kind(role: str, look: str, colour: str, **more: Any) -> Rule:
 
 
 def _monster(look: str, colour: str, health: int, pain: int, pace: int, **more: Any) -> Rule:
-    return _kind("monster", look, colour, health=health, pain_chance=pain, pace=pace, **more)
+    return new_kind("monster", look, colour, health=health, pain_chance=pain, pace=pace, **more)
 
 
 def _missile(look: str, colour: str, radius: int, speed: int, n: int, end: str) -> Rule:
     flight = {"speed": speed, "damage": (n, 8), "becomes": end}
-    return _kind("missile", look, colour, radius=radius, height=8, bright=True, **flight)
+    return new_kind("missile", look, colour, radius=radius, height=8, bright=True, **flight)
 
 
 def _effect(look: str, colour: str, **more: Any) -> Rule:
-    return _kind("effect", look, colour, radius=12, height=8, bright=True, floats=True, **more)
+    return new_kind("effect", look, colour, radius=12, height=8, bright=True, floats=True, **more)
 
 
 _NOBLE = "ABCD6; melee EF8 G8!; attack EF8 G8!; pain H4; death IJKLMN8 O"
@@ -68,7 +68,7 @@ _DEMON = _monster(
 )  # fmt: skip
 
 _ACTORS = {
-    _PLAYER: _kind(
+    _PLAYER: new_kind(
         "player", "PLAY A; walk ABCD4; attack F6 E6; pain G8; death HIJKLM10 N",
         "#58c858", health=100, pain_chance=255,
     ),
@@ -137,18 +137,18 @@ _ACTORS = {
         "CYBR ABCD6; attack E6 F12! E12 F12! E12 F12!; pain G10; death HIJKLMNO10 P",
         "#b87858", 4000, 20, 3, mass=1000, attack={"missile": "rocket"}, blastproof=True,
     ),
-    2035: _kind("target", "BAR1 AB6", "#709060", health=20, becomes="barrel blast"),
-    72: _kind(
+    2035: new_kind("target", "BAR1 AB6", "#709060", health=20, becomes="barrel blast"),
+    72: new_kind(
         "target", "KEEN A; pain M8; death ABCDEFGHIJK6 L", "#e0d040",
         health=100, pain_chance=256, mass=10**7,
     ),
-    88: _kind(
+    88: new_kind(
         "target", "BBRN A; pain B36; death A120 A", "#e0a090",
         health=250, pain_chance=255, mass=10**7,
     ),
-    14: _kind("destination", "", "#40e040"),
-    87: _kind("spot", "", "#e04040"),
-    89: _kind(
+    14: new_kind("destination", "", "#40e040"),
+    87: new_kind("spot", "", "#e04040"),
+    89: new_kind(
         "spawner", "---- A150 A1!", "#e04040",
         brood=[str(n) for n in (3001, 3001, 3002, 58, 71, 3005, 64, 66, 68, 67, 69, 3003)],
     ),
@@ -196,7 +196,7 @@ _SCENERY = {
 }  # fmt: skip
 
 # What the browser game calls each BossDeath.special.
-_DEEDS = {0: "exit", 2: "open door", 109: "open door", 30: "raise floor", 38: "lower floor"}
+DEEDS = {0: "exit", 2: "open door", 109: "open door", 30: "raise floor", 38: "lower floor"}
 
 # The flag of its things, and factors for the player's wounds, ammunition and monsters' speed.
 _SKILLS = ((EASY, 0.5, 2, 1), (EASY, 1, 1, 1), (MEDIUM, 1, 1, 1), (HARD, 1, 1, 1), (HARD, 1, 2, 2))
@@ -205,12 +205,12 @@ _SKILLS = ((EASY, 0.5, 2, 1), (EASY, 1, 1, 1), (MEDIUM, 1, 1, 1), (HARD, 1, 1, 1
 def _placed() -> Iterator[tuple[int, Rule]]:
     yield from _ACTORS.items()
     for number, look in _LAMPS.items():
-        yield number, _kind("decoration", look, "#f0d890", bright=True)
+        yield number, new_kind("decoration", look, "#f0d890", bright=True)
     for number, look in _SCENERY.items():
-        yield number, _kind("decoration", look, "#786858")
+        yield number, new_kind("decoration", look, "#786858")
     for number, (look, colour, message, gives) in PICKUPS.items():
         glows = bool({"key", "power"} & gives.keys())
-        yield number, _kind("pickup", look, colour, message=message, gives=gives, bright=glows)
+        yield number, new_kind("pickup", look, colour, message=message, gives=gives, bright=glows)
 
 
 def _kinds() -> dict[str, Rule]:
@@ -232,24 +232,29 @@ def cast() -> Rule:
         "start": START,
         "skills": [dict(zip(("flag", "wounds", "ammo", "haste"), s, strict=True)) for s in _SKILLS],
         "bosses": [
-            {"map": b.map or None, "kind": str(b.thing), "deed": _DEEDS[b.special], "tag": b.tag}
+            {"map": b.map or None, "kind": str(b.thing), "deed": DEEDS[b.special], "tag": b.tag}
             for b in BOSS_DEATHS
             if b.game == "doom"
         ],
     }
 
 
-def sprites_for(types: Iterable[int]) -> set[str]:
-    """The sprites that a map with these types of thing can come to show."""
-    kinds = _kinds()
-    waiting = [str(_PLAYER), *map(str, types), *(w["attack"].get("missile") for w in WEAPONS)]
-    sprites = set()
+def reachable(kinds: Mapping[str, Rule], keys: Iterable[str]) -> set[str]:
+    """The keys of all the kinds that a map can come to have if it starts with these."""
+    waiting = [str(_PLAYER), *keys, *(w["attack"].get("missile") for w in WEAPONS)]
+    found = set()
     while waiting:
-        if not (kind := kinds.pop(waiting.pop(), None)):
+        if (key := waiting.pop()) in found or key not in kinds:
             continue
-        attack = kind.get("attack", {})
+        found.add(key)
+        kind = kinds[key]
         waiting += kind.get("drops"), kind.get("becomes"), *kind.get("brood", ())
-        waiting += attack.get("missile"), attack.get("summons")
-        if kind["sprite"]:
-            sprites.add(kind["sprite"])
-    return sprites
+        for attack in kind.get("attack", {}), kind.get("last_act", {}):
+            waiting += attack.get("missile"), attack.get("summons")
+    return found
+
+
+def sprites_for(types: Iterable[int]) -> set[str]:
+    """The sprites that a map with these types of thing can come to show, without a patch."""
+    kinds = _kinds()
+    return {kinds[key]["sprite"] for key in reachable(kinds, map(str, types))} - {None}

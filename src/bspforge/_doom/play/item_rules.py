@@ -43,9 +43,10 @@ def _weapon_pickup(look: str, weapon: str, **ammo: int) -> Pickup:
 
 def _key(sprite: str, number: int) -> Pickup:
     thing = thing_types("doom")[number]
-    key, _ = thing.key.split()  # a card and a skull of one colour open the same doors
+    key, _ = thing.key.split()  # only Boom's locks tell a card from a skull of its colour
     colour = {"blue": "#4070ff", "yellow": "#ffe040", "red": "#ff4040"}[key]
-    return f"{sprite} AB10", colour, f"Found the {thing.name}", {"key": key, "always": True}
+    gives = {"key": key, "key_item": thing.key, "always": True}
+    return f"{sprite} AB10", colour, f"Found the {thing.name}", gives
 
 
 def _power(look: str, message: str, power: str, seconds: int | None, **more: Any) -> Pickup:

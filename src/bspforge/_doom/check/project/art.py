@@ -4,7 +4,6 @@ import re
 from functools import cache, cached_property
 
 from bspforge._base.errors import BspforgeError
-from bspforge._doom.check.project.actors import scripts
 from bspforge._doom.check.project.columns import (
     Columns,
     PatchColumn,
@@ -12,6 +11,7 @@ from bspforge._doom.check.project.columns import (
     patch_columns,
     texture_columns,
 )
+from bspforge._doom.map.actors import scripts
 from bspforge._doom.map.resources import Resource, Resources
 from bspforge._doom.map.texture_lists import Definition, texture_names
 from bspforge._doom.map.textures import Textures

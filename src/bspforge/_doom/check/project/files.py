@@ -5,22 +5,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
-from bspforge._base.errors import BspforgeError, located, printable
-from bspforge._base.files import MAX_TEXT_BYTES, read_file
+from bspforge._base.errors import BspforgeError, printable
 from bspforge._base.findings import Notice
 from bspforge._base.pk3 import Pk3
 from bspforge._base.wad import Wad
 from bspforge._doom.check.options import CheckOptions
-from bspforge._doom.check.project.actors import Actors, read_actors
 from bspforge._doom.check.project.art import Art
-from bspforge._doom.check.project.dehacked import Patch, joined, read_patch
 from bspforge._doom.check.project.identity import game_of_iwad
 from bspforge._doom.check.project.things import project_things
 from bspforge._doom.games.things import ThingType
-from bspforge._doom.map.resources import Resource, Resources
+from bspforge._doom.map.actors import Actors
+from bspforge._doom.map.dehacked import Patch, is_loose_patch, read_loose_patch
+from bspforge._doom.map.mod import Mod
+from bspforge._doom.map.resources import Resources
 
-_PATCH_EXTENSIONS = ".deh", ".bex", ".hhe", ".seh"
-_ARCHIVES = ".wad", ".pk3", ".zip"
 _NO_IWAD = Notice(
     kind="no-iwad",
     message="Without --iwad, unknown flats, textures and things were not looked for, "
@@ -28,7 +26,7 @@ _NO_IWAD = Notice(
 )
 
 
-class Project:
+class Project(Mod):
     """Each part is read when it is first asked for, and then serves every map.
 
     Attributes:
@@ -37,15 +35,15 @@ class Project:
     """
 
     def __init__(self, resources: Resources, game: str | None, loose: Sequence[Patch]) -> None:
-        self.resources, self.game, self._loose = resources, game, loose
+        super().__init__(resources, loose)
+        self.resources, self.game = resources, game
         self.art = Art(resources, strife=game == "strife") if game else None
-        self._damage: dict[str, None] = {}
-        self._things: dict[tuple[str, str], Mapping[int, ThingType]] = {}
+        self._types: dict[tuple[str, str], Mapping[int, ThingType]] = {}
 
     @property
     def notices(self) -> list[Notice]:
         """What was not checked, and why."""
-        damaged = [Notice(kind="data-damaged", message=text) for text in self._damage]
+        damaged = super().notices
         return damaged if self.game else [_NO_IWAD, *damaged]
 
     @cached_property
@@ -54,50 +52,11 @@ class Project:
         names = (name for name in self.resources.lump_names() if name in ("E1M1", "MAP01"))
         return next(names, None) == "E1M1"
 
-    def _read(self, lump: Resource) -> bytes:
-        """A lump that cannot be read does not keep the maps from being checked."""
-        try:
-            return bytes(lump.read())
-        except BspforgeError as error:
-            self._damage[f"{lump.place}: {error}; it is left out"] = None
-            return b""
-
-    @cached_property
-    def patch(self) -> Patch:
-        """The DEHACKED lumps, and then the loose patches."""
-        patches = []
-        for lump in self.resources.find_all("DEHACKED"):
-            try:
-                patches.append(read_patch(self._read(lump)))
-            except BspforgeError as error:
-                self._damage[f"{lump.place}: {error}; it is left out"] = None
-        return joined([*patches, *self._loose])
-
-    @cached_property
-    def actors(self) -> Actors:
-        """What only ZDoom reads."""
-        return read_actors(self.resources, self._read)
-
     def thing_types(self, game: str, target: str) -> Mapping[int, ThingType]:
-        if (game, target) not in self._things:
+        if (game, target) not in self._types:
             actors = self.actors if target == "zdoom" else Actors()
-            self._things[game, target] = project_things(game, target, self.patch, actors)
-        return self._things[game, target]
-
-
-def _is_patch(path: str) -> bool:
-    """A lump that was saved as a file may have any extension."""
-    stem, extension = os.path.splitext(os.path.basename(path).lower())
-    return extension in _PATCH_EXTENSIONS or (stem == "dehacked" and extension not in _ARCHIVES)
-
-
-def _read_loose(path: str) -> Patch:
-    with located(printable(path)):
-        data = read_file(path, MAX_TEXT_BYTES)[0]
-        patch = read_patch(data)
-        if b"\0" in data.rstrip(b"\0") and not patch.replaces_text:
-            raise BspforgeError("it is not a DEHACKED patch in text form")
-        return patch
+            self._types[game, target] = project_things(game, target, self.patch, actors)
+        return self._types[game, target]
 
 
 def _game(resources: Resources, iwad: str | None, checked: str) -> str | None:
@@ -119,8 +78,12 @@ def open_project(
     """`unwritten` stands in for the file at `path`."""
     data = [os.fspath(each) for each in options.data]
     iwad = None if options.iwad is None else os.fspath(options.iwad)
-    archives = [*([] if iwad is None else [iwad]), *(p for p in data if not _is_patch(p)), path]
-    loose = [_read_loose(each) for each in data if _is_patch(each)]
+    archives = [
+        *([] if iwad is None else [iwad]),
+        *(p for p in data if not is_loose_patch(p)),
+        path,
+    ]
+    loose = [read_loose_patch(each) for each in data if is_loose_patch(each)]
     with Resources(
         archives, inner_wads=True, unwritten={path: unwritten} if unwritten else None
     ) as resources:

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from bspforge._base.record import changed
-from bspforge._doom.check.project.actors import Actors
-from bspforge._doom.check.project.dehacked import FLAGS, Patch
 from bspforge._doom.games.slots import PLAYER_SLOT, slot_numbers
 from bspforge._doom.games.things import ThingType, thing_types
+from bspforge._doom.map.actors import Actors
+from bspforge._doom.map.dehacked import FLAGS, Patch
 
 _PLAYER_ROLES = "player start", "deathmatch start"
 _DOOM_PORTS = {"boom": "boom", "mbf21": "mbf21", "zdoom": "mbf21"}
