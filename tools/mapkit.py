@@ -42,6 +42,8 @@ class Line:
     flags: int
     special: int = 0
     tag: int = 0
+    args: tuple[int, ...] = ()  # after the first, which is `tag`
+    keys: dict[str, object] = field(default_factory=dict)  # further ones, for UDMF
 
 
 def rectangle(left: int, bottom: int, right: int, top: int) -> list[Point]:
@@ -53,6 +55,7 @@ def rectangle(left: int, bottom: int, right: int, top: int) -> list[Point]:
 class Drawing:
     hexen: bool = False
     udmf: bool = False  # coordinates may then be fractional
+    namespace: str = "zdoom"
     vertices: list[Point] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
     sides: list[Side] = field(default_factory=list)
@@ -116,6 +119,7 @@ class Drawing:
             keys.setdefault("sidefront", -1)
             rare = {"blocking": n.flags & BLOCKING > 0, "twosided": n.flags & TWO_SIDED > 0}
             rare |= {"special": n.special, "arg0": n.tag}
+            rare |= {f"arg{i}": value for i, value in enumerate(n.args, 1)} | n.keys
             yield "linedef", keys | {key: value for key, value in rare.items() if value}
         for s in self.sides:
             textures = {"texturetop": s.upper, "texturebottom": s.lower, "texturemiddle": s.middle}
@@ -125,12 +129,12 @@ class Drawing:
             keys |= {"texturefloor": s.floor_flat, "textureceiling": s.ceiling_flat}
             yield "sector", keys | {"special": s.special, "id": s.tag}
 
-    def textmap(self, namespace: str = "zdoom") -> str:
+    def textmap(self, namespace: str = "") -> str:
         blocks = (
             f"{kind}\n{{\n" + "".join(f"{k} = {json.dumps(v)};\n" for k, v in keys.items()) + "}\n"
             for kind, keys in self._blocks()
         )
-        return "\n".join([f'namespace = "{namespace}";\n', *blocks])
+        return "\n".join([f'namespace = "{namespace or self.namespace}";\n', *blocks])
 
     def lumps(self, name: str = "MAP01") -> Lumps:
         """The map as an editor saves it before any nodes are built."""
@@ -140,13 +144,16 @@ class Drawing:
             things = [struct.pack("<7h6x", 0, x, y, 0, a, t, 0x7E7) for x, y, a, t in self.things]
         else:
             things = [struct.pack("<5h", *thing, 7) for thing in self.things]
-        line_format = "<3H2B4x2H" if self.hexen else "<7H"
+
+        def linedef(n: Line) -> bytes:
+            head, sides = (n.start, n.end, n.flags, n.special, n.tag), (n.front, n.back)
+            if self.hexen:
+                return struct.pack("<3H2B4s2H", *head, bytes(n.args), *sides)
+            return struct.pack("<7H", *head, *sides)
+
         records = {
             "THINGS": things,
-            "LINEDEFS": [
-                struct.pack(line_format, n.start, n.end, n.flags, n.special, n.tag, n.front, n.back)
-                for n in self.lines
-            ],
+            "LINEDEFS": map(linedef, self.lines),
             "SIDEDEFS": [
                 struct.pack("<4x8s8s8sH", *map(str.encode, (s.upper, s.lower, s.middle)), s.sector)
                 for s in self.sides

@@ -30,14 +30,14 @@ console.log(JSON.stringify(await (async () => {{ {code} }})()));
 def simulate(tmp_path):
     """Returns what `code` returns. It has world, body, sectors, run(), load(), World and map.
 
-    The map is a Drawing, or a WAD's path with `name`.
+    The map is a Drawing, or a WAD's path with `name`. `art` is an IWAD's.
     """
 
-    def run(drawing, code, name="MAP01", **options):
+    def run(drawing, code, name="MAP01", art=None, **options):
         wad = drawing
         if not isinstance(wad, Path):
             (wad := tmp_path / "map.wad").write_bytes(pack_wad(drawing.lumps()))
-        bspforge.export([wad], tmp_path / "map.json", map=name)
+        bspforge.export([*filter(None, [art]), wad], tmp_path / "map.json", map=name)
         script = SCRIPT.format(sim=SIM, options=json.dumps(options), code=code)
         command = [program("node"), "--input-type=module"]
         result = subprocess.run(

@@ -11,6 +11,7 @@ from bspforge._base.errors import BspforgeError, located, printable
 from bspforge._base.files import Buffer, read_file
 from bspforge._base.wad import MAX_BYTES, Lump, Wad, decode_wad
 from bspforge._doom.map.combine import without_maps
+from bspforge._doom.map.entries import find_maps
 from bspforge._doom.map.namespaces import MARKERS, with_folders
 from bspforge._project.paths import files_in, natural_order
 from bspforge._project.project import Project
@@ -25,6 +26,9 @@ ARCHIVES = ".wad", ".pk3", ".ipk3", ".pke", ".zip"
 PATCHES = ".deh", ".bex"
 # The folders of a PK3 whose files go by a lump's name.
 FOLDERS = *MARKERS, "graphics", "music", "sounds"
+
+# A folder of resources is the root of a PK3, unless it has one of these names.
+SUBFOLDERS = *FOLDERS, "actors", "decorate", "zscript", "scripts", "models", "shaders", "fonts"
 
 _OTHER_TEXTS = "COMPLVL", "GAMECONF", "GAMEINFO", "OPTIONS"
 _BOM, _UTF_16_MARKS = b"\xef\xbb\xbf", (b"\xff\xfe", b"\xfe\xff")
@@ -135,7 +139,7 @@ def resource_files(project: Project) -> Iterator[tuple[str, Sequence[str], str]]
     for path in project.resources:
         is_folder = os.path.isdir(path)
         folder = os.path.basename(os.path.abspath(path if is_folder else os.path.dirname(path)))
-        above = [folder] * (folder.lower() in FOLDERS)
+        above = [folder] * (folder.lower() in SUBFOLDERS)
         if is_folder:
             for parts in files_in(path, project.own_files | named):
                 yield os.path.join(path, *parts), [*above, *parts], path
@@ -155,9 +159,10 @@ def read_resources(project: Project) -> tuple[list[Asset], list[tuple[str, Wad]]
     return reader.assets, reader.wads
 
 
-def read_iwad(project: Project) -> list[Asset]:
-    """Those of a game in a PK3 have no bearing on a merge."""
+def read_iwad(project: Project) -> tuple[list[Asset], list[str]]:
+    """Its lumps, and its maps' names. Those of a game in a PK3 have no bearing on a merge."""
     if project.check.iwad is None:
-        return []
+        return [], []
     with located(printable(path := os.fspath(project.check.iwad))), open_archive(path) as (game, _):
-        return assets_of(game.lumps, path) if isinstance(game, Wad) else []
+        lumps = game.lumps if isinstance(game, Wad) else []
+        return assets_of(lumps, path), [entry.name for entry in find_maps(lumps)]

@@ -18,12 +18,12 @@ from bspforge._doom.games.sector_specials import sector_special
 from bspforge._doom.games.specials import line_special
 from bspforge._doom.map.entries import MapEntry, is_map_name, open_maps
 from bspforge._doom.map.model import Map
-from bspforge._project.assets import ARCHIVES, FOLDERS, PATCHES, assets_of, is_text_lump
+from bspforge._project.assets import ARCHIVES, PATCHES, SUBFOLDERS, assets_of, is_text_lump
 from bspforge._project.paths import files_in, iwad_folders, natural_order
 from bspforge._project.project import FILE_NAME, TREES, VERSION
 
 _OUTPUTS = "build"
-_RESOURCE_FOLDERS = *FOLDERS, "lumps"
+_RESOURCE_FOLDERS = *SUBFOLDERS, "lumps"
 _PORTS = {"vanilla": "doom", "boom": "boom", "mbf21": "mbf21"}
 _IWADS = {
     "doom": ("doom2.wad", "freedoom2.wad"),

@@ -1,6 +1,7 @@
 """Finding each slot's map in its file, and saying what else the project's WADs hold."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 
 from bspforge._base.errors import BspforgeError, printable
@@ -71,3 +72,16 @@ def left_out(
         if names := [a.name for a in extras if a.data and data.get((a.folder, a.name)) != a.data]:
             text = f"{file.paths[0]}: {_some(names)} left out; resources may list the file"
             yield Notice(kind="lump-skipped", message=printable(text))
+
+
+def unknown_slots(
+    project: Project, iwad_maps: Sequence[str], assets: Sequence[Asset]
+) -> Iterator[Notice]:
+    """Those that the game never goes to, unless a MAPINFO of some kind names them."""
+    texts = b" ".join(bytes(a.data).upper() for a in assets if a.name.endswith("MAPINFO"))
+    for name in (slot.name for slot in project.slots if iwad_maps):
+        if name not in iwad_maps and name.encode() not in re.findall(rb"[^\s\"{}\[\]]+", texts):
+            padded = re.sub(r"(?<=^MAP)(?=\d$)", "0", name)
+            text = f"the game has no map {name}, and no MAPINFO names it"
+            hint = f"; did you mean {padded}?" * (padded in iwad_maps)
+            yield Notice(kind="unknown-slot", message=printable(text + hint))

@@ -1,5 +1,6 @@
 """Merging a project's resources. Of two with one name the later is used, in the earlier's place."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from bspforge._base.errors import printable
@@ -8,9 +9,11 @@ from bspforge._base.record import Record
 from bspforge._doom.check.project.identity import game_of_iwad
 from bspforge._project import textures
 from bspforge._project.assets import CUMULATIVE, Asset
+from bspforge._project.flats import with_whole_cycles
 from bspforge._project.project import Project
-from bspforge._project.sprites import replaced_sprites
+from bspforge._project.sprites import refuse_doubled_views, replaced_sprites
 
+_INCLUDE = re.compile(rb'(?im)^[ \t]*#?include[ \t]+"([^"\n]+)"')
 _PICTURE_FILES = {b"\x89PNG": "PNG", b"\xff\xd8\xff": "JPEG", b"GIF8": "GIF"}
 
 
@@ -88,6 +91,16 @@ def _vanilla_troubles(assets: Sequence[Asset]) -> Iterator[Notice]:
             yield _notice("picture-format", f"{text}; convert it to Doom's format")
 
 
+def _missing_includes(assets: Sequence[Asset]) -> Iterator[Notice]:
+    known = {name.upper() for asset in assets for name in (asset.name, asset.path or "")}
+    for asset in (asset for asset in assets if CUMULATIVE.fullmatch(asset.name)):
+        for found in _INCLUDE.findall(asset.data):
+            if (path := found.decode("latin-1").removeprefix("./")).upper() not in known:
+                yield _notice(
+                    "missing-include", f"{asset.file} includes {path}, which the release lacks"
+                )
+
+
 def merge(project: Project, loaded: Sequence[Asset], iwad: Sequence[Asset]) -> Merged:
     notices: list[Notice] = []
     game = project.check.game or game_of_iwad({asset.name for asset in iwad or loaded})
@@ -103,7 +116,12 @@ def merge(project: Project, loaded: Sequence[Asset], iwad: Sequence[Asset]) -> M
     if project.fill_sprites:
         assets, lacking = lacking + assets, []
     has_all_sprites = project.standalone or bool(stock and not lacking)
+    if project.is_pk3:
+        notices += _missing_includes(assets)
+    elif project.check.target != "zdoom":
+        assets = with_whole_cycles(assets, iwad, notices)
     if project.is_for_vanilla:
+        refuse_doubled_views(a for a in assets if has_all_sprites and a.folder == "sprites")
         notices += _vanilla_troubles(assets)
         if own and not has_all_sprites:
             text = "vanilla shows new sprites only if the release is merged, as by Chocolate Doom's"

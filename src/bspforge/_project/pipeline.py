@@ -14,7 +14,7 @@ from bspforge._doom.build.run import Watchers
 from bspforge._levels.verdict import make_judge, write_baseline
 from bspforge._project.assets import read_iwad, read_resources
 from bspforge._project.checking import CheckedMap, Checker
-from bspforge._project.map_sources import left_out, read_maps
+from bspforge._project.map_sources import left_out, read_maps, unknown_slots
 from bspforge._project.merging import Merged, merge
 from bspforge._project.options import MakeOptions
 from bspforge._project.page import write_page
@@ -70,13 +70,11 @@ def make(
     with Outputs(new_folders=True) as outputs:
         project = read_project(os.fspath(path))
         project = changed(project, threads=options.threads or project.threads)
-        sources, (loaded, wads), iwad = (
-            read_maps(project),
-            read_resources(project),
-            read_iwad(project),
-        )
+        sources, (loaded, wads) = read_maps(project), read_resources(project)
+        iwad, iwad_maps = read_iwad(project)
         merged = merge(project, loaded, iwad)
         notices: list[Notice] = [*merged.notices, *left_out(sources, wads, [*iwad, *loaded])]
+        notices += unknown_slots(project, iwad_maps, merged.assets)
         updater = Updater(project, sources, Watchers(progress=progress))
         checker = Checker(project, merged.assets, iwad)
         outputs.claim(project.output, PK3 if project.is_pk3 else WAD)
@@ -87,6 +85,7 @@ def make(
             write_baseline=project.baseline if options.write_baseline else None,
         )
         judge = make_judge(judging, outputs)
+        judge.follow_renames([(slot.path, slot.name) for slot in project.slots])
 
         def check(maps: Sequence[CurrentMap]) -> tuple[bytes, list[CheckedMap]]:
             release = _release(project, merged, maps)

@@ -66,5 +66,5 @@ class Project(Record):
     @property
     def own_files(self) -> set[str]:
         """The real paths of what is no resource, even in a folder of them."""
-        paths = self.path, self.output, self.page, self.trees, self.baseline
+        paths = self.path, self.page, self.trees, self.baseline
         return set(map(os.path.realpath, paths))

@@ -90,6 +90,10 @@ class _Reader:
             raise table.error(key, f"{printable(typed)} is no path; {BACKSLASH_HINT}")
         if not typed.strip():
             raise table.error(key, f"{table.spelling(key)} needs a path")
+        if os.name != "nt" and key != "iwad" and re.match(r"[A-Za-z]:[/\\]", typed):
+            raise table.error(
+                key, f"{typed} is a path of Windows; give one from this file's folder"
+            )
         return resolved(self._folder, typed)
 
     def _existing(self, table: Table, key: str, typed: str | None = None) -> str:
@@ -160,6 +164,7 @@ class _Reader:
         }
         for key in ("ignore", "fail_on"):
             fields[key] = " ".join(table.texts(key)).replace(",", " ").split()
+        fields["fail_on"].append("map-format")  # the target could not load the release's map
         fields |= {
             "iwad": self._iwad(),
             "game": self._top.choice("game", GAMES),
@@ -206,6 +211,12 @@ class _Reader:
             raise top.error("standalone", "a standalone game has no iwad")
         if top.get("fill_sprites", bool) and not checking.iwad:
             raise top.error("fill_sprites", "fill_sprites needs an iwad to take them from")
+        resources = [self._existing(top, "resources", typed) for typed in top.texts("resources")]
+        for folder in filter(os.path.isdir, resources):
+            if os.path.realpath(output).startswith(os.path.join(os.path.realpath(folder), "")):
+                raise top.error(
+                    "output", f"output lies among the resources, in {printable(folder)}"
+                )
         page = check.get("page", str)
         return Project(
             path=self._path,
@@ -216,7 +227,7 @@ class _Reader:
             trees=self._place(top, "trees", top.get("trees", str, default=TREES)),
             baseline=self._place(check, "baseline", check.get("baseline", str, default=BASELINE)),
             slots=slots,
-            resources=[self._existing(top, "resources", typed) for typed in top.texts("resources")],
+            resources=resources,
             lumps=named,
             check=checking,
             standalone=top.get("standalone", bool, default=False),

@@ -22,11 +22,13 @@ def settings(special):
 
 @pytest.mark.parametrize("port", PARENTS)
 def test_no_line_special_is_listed_twice(port):
-    words = (
-        w for each in lineage(port) for row in read_rows(each, "lines") for w in row[0].split()
-    )
-    listed = Counter(n for w in words for n in numbers_in(w.split(":")[-1].removesuffix("m")))
-    assert listed == dict.fromkeys(line_specials(port), 1)
+    def listed(origins):
+        words = (w for each in origins for row in read_rows(each, "lines") for w in row[0].split())
+        return Counter(n for w in words for n in numbers_in(w.split(":")[-1].removesuffix("m")))
+
+    # ZDoom gives some of Hexen's further arguments.
+    found = listed(["hexen"]) | listed([port]) if port == "zdoom" else listed(lineage(port))
+    assert found == dict.fromkeys(line_specials(port), 1)
 
 
 @pytest.mark.parametrize(
@@ -103,6 +105,7 @@ def test_a_special_names_the_first_port_that_has_it(number, first):
 )
 def test_a_generalized_line_can_equal_a_classic_one(generalized, classic):
     expected = settings(line_special("boom", classic)) | {"port": "boom"}
+    expected |= {"copies_last": True} if "copies" in expected else {}
     assert settings(line_special("boom", generalized)) == expected
 
 

@@ -37,7 +37,8 @@ LINE_WORDS = {
     "port": words("edge, elfbsp, eternity, legacy, zdoom, zokumbsp"),
     "tag": words("line, map, nothing, number, polyobject, script, sector, thing"),
     "args": words(
-        """amplitude, angle, ceiling_distance, damage, damage_radius, destination, distance, first,
+        """adjust, bits, by_line, change, eighths, floor_speed, gap, goal, kind, reversed, up_speed,
+        x, y, amplitude, angle, ceiling_distance, damage, damage_radius, destination, distance, first,
         floor, floor_distance, force, front_floor, height, id, item, key, level, line, lip, lower,
         lower_tics, map, mirror, negative, offset, order, polyobject, reset, script, second,
         seconds, sector, silent, sound, speed, start, strength, thing, third, tics, tremor_radius,
@@ -50,7 +51,7 @@ LINE_WORDS = {
     "to": words(
         """brightest, darkest, fade, flicker, front floor, glow, height, highest ceiling,
         highest floor, lower texture, lowest ceiling, lowest floor, next floor, own ceiling,
-        own floor, strobe"""
+        own floor, strobe, next ceiling, upper texture"""
     ),
     "copies": words("flat, flat and no special, flat and special"),
     "stops": SECTOR_ACTIONS,

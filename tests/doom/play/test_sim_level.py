@@ -197,11 +197,11 @@ def test_hexens_doors_and_lifts_work(simulate, kind):
     drawing = row(62, floor=64)
     setattr(drawing, kind, True)
     drawing.sectors[1].ceiling = 0
-    drawing.lines[doorway(0)].special = 12
-    drawing.lines[doorway(1)].flags |= 0x600
-    drawing.textmap = lambda: Drawing.textmap(drawing).replace(
-        "special = 62;", "special = 62; playeruse = true;"
-    )
+    door, lift = (drawing.lines[doorway(i)] for i in (0, 1))
+    door.special, door.args, lift.args = 12, (16, 150), (32, 105)
+    for line in door, lift:
+        line.flags |= 0x600
+        line.keys = {"playeruse": True}
     code = f"""run({{use: true}}); run({EAST}, 80); run({{use: true}}, 20);
       return [sectors[1].ceiling, sectors[2].floor]"""
-    assert simulate(drawing, code) == [124, 0]
+    assert simulate(drawing, code) == [124, 8]

@@ -15,6 +15,7 @@ from bspforge._doom.map.flags import linedef_flags
 from bspforge._doom.map.model import Map
 from bspforge._doom.map.table import Table
 from bspforge._doom.map.udmf import TextTable
+from bspforge._doom.map.udmf_keys import unread_key
 
 _TRIGGER_FLAGS = {
     "walk": ("playercross", "monstercross", "missilecross"),
@@ -116,15 +117,6 @@ def sector_places(subject: Subject) -> dict[int, tuple[int, int]]:
     order = np.lexsort(middles.T[::-1])[::-1]
     rows = zip(subject.sectors[order].tolist(), middles[order].tolist(), strict=True)
     return {sector: (x, y) for pair, (x, y) in rows for sector in pair if sector >= 0}
-
-
-def unread_key(table: Table, record: int, name: str) -> str | None:
-    """The value of a UDMF key that the Map has no field for. `name` is a regular expression."""
-    if not isinstance(table, TextTable):
-        return None
-    block = bytes(table.text[slice(*table.span(record))]).decode("latin-1")
-    found = re.search(rf'(?i)\b(?:{name})\s*=\s*"?([^";]*)', block)
-    return found[1].strip().lower() if found else None
 
 
 def by_tag(table: Table) -> dict[int, list[int]]:

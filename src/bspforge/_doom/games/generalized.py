@@ -9,8 +9,8 @@ if TYPE_CHECKING:
 Fields = dict[str, "Any"]
 
 _TRIGGERS = "walk", "switch", "shoot", "manual"
-_COPIES = "", "flat and no special", "flat", "flat and special"
-_DOOR_WAYS = "open and close", "open", "close and open", "close"
+COPIES = "", "flat and no special", "flat", "flat and special"
+DOOR_WAYS = "open and close", "open", "close and open", "close"
 _KEYS = "red card", "blue card", "yellow card", "red skull", "blue skull", "yellow skull"
 _DAMAGE = 0, 5, 10, 20
 _DEATHS = "unprotected player", "player", "exit", "secret exit"
@@ -24,23 +24,26 @@ def _speed(number: int, slowest: int) -> int:
     return slowest << _bits(number, 3, 2)
 
 
-def _plane(number: int, own: str, opposite: str, texture: str) -> Fields:
-    """`own` is the plane that moves, and `opposite` the nearest goal among the other planes."""
-    goals = (
-        *(f"{which} {own}" for which in ("highest", "lowest", "next")),
-        opposite,
-        f"own {opposite.split()[1]}",
-        texture,
-        *[f"own {own}"] * 2,
-    )
-    up, goal, copies = _bits(number, 6), _bits(number, 7, 3), _COPIES[_bits(number, 10, 2)]
+def plane_goals(own: str) -> tuple[str, ...]:
+    """For the "floor" or the "ceiling", by the number that a special has for each."""
+    others = {
+        "floor": ("lowest ceiling", "own ceiling", "lower texture"),
+        "ceiling": ("highest floor", "own floor", "upper texture"),
+    }
+    beside = (f"{which} {own}" for which in ("highest", "lowest", "next"))
+    return *beside, *others[own], *[f"own {own}"] * 2
+
+
+def _plane(number: int, own: str) -> Fields:
+    up, goal, copies = _bits(number, 6), _bits(number, 7, 3), COPIES[_bits(number, 10, 2)]
     return {
         "action": own,
         "way": "up" if up else "down",
-        "to": goals[goal],
+        "to": plane_goals(own)[goal],
         "plus": {6: 24, 7: 32}.get(goal, 0) * (1 if up else -1),
         "speed": _speed(number, 1),
         "copies": copies,
+        "copies_last": bool(copies),
         # One bit serves both: it picks the model if there is something to copy.
         "from_neighbour" if copies else "monsters": bool(_bits(number, 5)),
         "crushes": bool(_bits(number, 12)),
@@ -48,15 +51,15 @@ def _plane(number: int, own: str, opposite: str, texture: str) -> Fields:
 
 
 def _floor(number: int) -> Fields:
-    return _plane(number, "floor", "lowest ceiling", "lower texture")
+    return _plane(number, "floor")
 
 
 def _ceiling(number: int) -> Fields:
-    return _plane(number, "ceiling", "highest floor", "upper texture")
+    return _plane(number, "ceiling")
 
 
 def _door(number: int) -> Fields:
-    way = _DOOR_WAYS[_bits(number, 5, 2)]
+    way = DOOR_WAYS[_bits(number, 5, 2)]
     return {
         "action": "door",
         "way": way,
@@ -73,7 +76,7 @@ def _locked_door(number: int) -> Fields:
     stays_open = _bits(number, 5)
     return {
         "action": "door",
-        "way": _DOOR_WAYS[stays_open],
+        "way": DOOR_WAYS[stays_open],
         "speed": _speed(number, 2),
         "wait": 0 if stays_open else 150,
         "key": keys[_bits(number, 6, 3)],
@@ -125,6 +128,10 @@ _RANGES = {
     range(0x4000, 0x6000): _ceiling,
     range(0x6000, 0x8000): _floor,
 }
+
+
+def is_generalized(number: int) -> bool:
+    return any(number in numbers for numbers in _RANGES)
 
 
 def line_fields(number: int) -> Fields:

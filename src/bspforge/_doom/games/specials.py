@@ -66,6 +66,8 @@ class LineSpecial(Record):
     key: As ThingType.key. A colour of Doom's alone means its card or its skull; Boom also has
         "any", "all three" and "all six".
     linked: The values of a portal's "type" argument with which sight passes through it.
+    copies_last: The copy is made when the sector arrives, as it always is `from_neighbour`.
+    up_speed, floor_speed: Where they differ from `speed`: a crusher's; that of a floor that sinks.
     needs, also: In words, a further condition and a further effect.
     """
 
@@ -82,10 +84,13 @@ class LineSpecial(Record):
     to: str = ""
     plus: int = 0
     speed: float = 0
+    up_speed: float = 0
+    floor_speed: float = 0
     wait: int = 0
     crushes: bool = False
     copies: str = ""
     from_neighbour: bool = False
+    copies_last: bool = False
     endless: bool = False
     any_flat: bool = False
     silent: bool = False

@@ -1,7 +1,11 @@
-"""The commonest of Hexen's line specials, as the nearest of Doom's. Speeds and waits are Doom's."""
+"""The commonest of Hexen's line specials, as the nearest of Doom's.
+
+An exported line has that as its `rule`. The game itself goes by its `own_rule`.
+"""
 
 from functools import cache
 
+from bspforge._doom.games.arguments import LOCKS
 from bspforge._doom.games.specials import LineSpecial, line_special, line_specials
 from bspforge._doom.map.model import Map
 from bspforge._doom.map.udmf import PLAYER_USES, REPEATS
@@ -9,13 +13,7 @@ from bspforge._doom.map.udmf import PLAYER_USES, REPEATS
 _HEXEN_REPEATS, _HEXEN_USE_TRIGGERS = 0x200, (1, 6)
 
 _TRANSLATED = "door", "lift", "floor", "exit", "teleport"
-
-# ZDoom's numbers for Doom's keys: cards, skulls, and from 129 either of a colour.
-_LOCKS = {
-    first + i: colour
-    for first in (1, 4, 129, 132)
-    for i, colour in enumerate(("red", "blue", "yellow"))
-}
+_COLOURS = "red", "blue", "yellow"
 
 
 def _motion(special: LineSpecial) -> tuple[object, ...]:
@@ -61,7 +59,10 @@ def as_doom(level: Map, line: int) -> tuple[int, int]:
         found = _nearest(_motion(special), trigger, again) if sector else 0
         return found, sector if found else tag
     # In a binary map the key may be one of Hexen's own.
-    if level.format.is_text and (key := _LOCKS.get(arguments.get("key", 0))):
+    if (
+        level.format.is_text
+        and (key := LOCKS.get(arguments.get("key", 0), "").split(" ")[0]) in _COLOURS
+    ):
         return _locked_door(key, "switch" if tag else "manual"), tag
     manual = special.action == "door" and not tag and _nearest(_motion(special), "manual", again)
     return manual or _nearest(_motion(special), trigger, again), tag

@@ -47,7 +47,7 @@ def _plain_moves(special: LineSpecial) -> Iterable[Move]:
         action == "elevator"
         or not to
         or "texture" in to
-        or {"distance", "height"} & {*special.args}
+        or {"distance", "height", "adjust", "gap"} & {*special.args}
     ):
         own = {"floor": _FREE[:1], "lift": _FREE[:1], "ceiling": _FREE[1:]}
         yield from own.get(action, _FREE)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from bspforge._base.findings import Fault
-from bspforge._doom.check.actions import Action, known_actions, unread_key, with_crashes
+from bspforge._doom.check.actions import Action, known_actions, with_crashes
 from bspforge._doom.check.subject import Subject
 from bspforge._doom.games.specials import SECTOR_ACTIONS, LineSpecial
+from bspforge._doom.map.udmf_keys import unread_key
 
 # Many of ZDoom's other specials act as the map loads, and its table does not say which.
 _TRIGGERED = {*SECTOR_ACTIONS, "teleport", "exit", "finale", "script", "light", "polyobject"}

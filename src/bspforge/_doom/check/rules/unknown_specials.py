@@ -7,7 +7,6 @@ from bspforge._doom.check.actions import (
     actions,
     known_actions,
     sector_places,
-    unread_key,
     with_crashes,
 )
 from bspforge._doom.check.options import TARGETS
@@ -15,6 +14,7 @@ from bspforge._doom.check.subject import Subject
 from bspforge._doom.games.sector_specials import sector_special
 from bspforge._doom.games.specials import line_special, line_specials
 from bspforge._doom.map.behavior import script_numbers
+from bspforge._doom.map.udmf_keys import unread_key
 
 # The table of each target that adds to Doom's specials.
 _PORTS = {"boom": "boom", "mbf21": "mbf21", "zdoom": "id24"}

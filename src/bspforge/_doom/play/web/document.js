@@ -13,6 +13,9 @@
  * @property {TreeRecord} tree
  * @property {Rules} rules
  * @property {Art | null} art
+ * @property {string[]} [lacking]
+ * @property {{title: string | null, next: string | null, secret_next: string | null,
+ *   is_last: boolean}} [info]
  */
 
 /**
@@ -25,6 +28,8 @@
  * @property {number} special
  * @property {number} rule a key of `rules.line_specials`, if the game knows it
  * @property {number} tag
+ * @property {import("./sim/specials.js").LineSpecial} [own_rule]
+ * @property {number} [id]
  */
 
 /**
@@ -55,6 +60,7 @@
  * @property {number} y
  * @property {number} angle degrees
  * @property {number} type
+ * @property {number} [id]
  * @property {number} flags Doom's bits, whatever the map's format
  */
 
@@ -73,6 +79,7 @@
  * @property {Record<string, import("./sim/specials.js").LineSpecial>} line_specials
  * @property {Record<string, import("./sim/sector-effects.js").SectorSpecial>} sector_specials
  * @property {import("./sim/cast.js").Cast} cast
+ * @property {boolean} [boom]
  */
 
 /**
@@ -85,6 +92,7 @@
  * @typedef {object} Art
  * @property {string} sheet the file name of a PNG with every picture
  * @property {Record<string, Picture>} flats
+ * @property {{frames: string[], tics: number}[]} [flat_cycles]
  * @property {Record<string, Picture>} textures
  * @property {Record<string, Record<string, {picture: Picture, flip: boolean}[]>>} sprites by name
  *   and frame letter: eight rotations, as in Doom from the front, or one for all

@@ -72,10 +72,19 @@ import { Mind, enter, mindOf } from "./mind.js";
  * @property {Record<string, number>} ammo the most that can be carried
  * @property {{weapons: string[], ammo: Record<string, number>}} start
  * @property {{flag: number, wounds: number, ammo: number, haste: number}[]} skills
- * @property {{map: string | null, kind: string, tag: number,
- *   deed: "lower floor" | "raise floor" | "open door" | "exit"}[]} bosses
+ * @property {Boss[]} bosses
  */
 
+/**
+ * @typedef {object} Boss
+ * @property {string | null} map
+ * @property {string} kind
+ * @property {"lower floor" | "raise floor" | "open door" | "exit" | "special"} deed
+ * @property {number} [special]
+ * @property {number} tag
+ */
+
+const PLAYER_START = 1;
 const AMBUSH = 8;
 const MULTIPLAYER = 16;
 
@@ -100,13 +109,19 @@ export function create(world, kind, x, y, angle = 0) {
   return thing;
 }
 
-/** @param {World} world */
-export function castThings(world) {
-  for (const { x, y, angle, type, flags } of world.map.things) {
+/** Player 1's starts but the last become voodoo dolls. @param {World} world @param {boolean} noMonsters */
+export function castThings(world, noMonsters) {
+  const { things } = world.map;
+  const start = things.findLast(({ type }) => type === PLAYER_START);
+  for (const record of things) {
+    const { x, y, angle, type, flags, id = 0 } = record;
     const kind = world.rules.cast.kinds[type];
-    if (!kind || kind.role === "player" || flags & MULTIPLAYER || !(flags & skillOf(world).flag))
-      continue;
-    const mind = mindOf(create(world, kind, x, y, (angle * Math.PI) / 180));
+    const appears = !(flags & MULTIPLAYER) && flags & skillOf(world).flag;
+    if (!kind || (kind.role === "player" ? record === start : !appears)) continue;
+    if (noMonsters && (kind.role === "monster" || kind.role === "spawner")) continue;
+    const thing = create(world, kind, x, y, (angle * Math.PI) / 180);
+    const mind = mindOf(thing);
+    thing.id = id;
     mind.ambush = Boolean(flags & AMBUSH);
     // Torches should not flicker in step.
     if (mind.tics) mind.tics = 1 + world.random(mind.tics);

@@ -1,6 +1,7 @@
 // What the player carries, and picking things up.
 
 import { skillOf } from "./cast.js";
+import { COLOURS, KEY_ITEMS } from "./locks.js";
 import { mindOf } from "./mind.js";
 
 /** @typedef {import("./weapons.js").Weapon} Weapon */
@@ -16,6 +17,7 @@ import { mindOf } from "./mind.js";
  * @property {number} [capacity] a factor for the most ammunition
  * @property {string} [weapon]
  * @property {"blue" | "yellow" | "red"} [key]
+ * @property {string} [key_item] as in "red card"
  * @property {string} [power]
  * @property {number | null} [tics] of the power; null for the rest of the map
  * @property {boolean} [always] it is taken even if it is of no use
@@ -31,6 +33,8 @@ function topUp(now, [more, most] = [0, 0]) {
 export class Inventory {
   /** @type {Set<"blue" | "yellow" | "red">} */
   keys = new Set();
+  /** @type {Set<string>} */
+  keyItems = new Set();
   armour = 0;
   saves = 0;
   capacity = 1;
@@ -64,6 +68,11 @@ export class Inventory {
     return this.world.rules.cast.weapons.filter(
       ({ name, ammo, cost }) => this.owned.has(name) && (!ammo || this.ammo[ammo] >= cost),
     );
+  }
+
+  giveAllKeys() {
+    this.keys = new Set(COLOURS);
+    this.keyItems = new Set(KEY_ITEMS);
   }
 
   drawBest() {
@@ -107,15 +116,20 @@ export class Inventory {
       this.weapon = weapon;
     }
     if (gift.key) this.keys.add(gift.key);
+    if (gift.key_item) this.keyItems.add(gift.key_item);
     if (gift.power) this.powers[gift.power] = gift.tics ?? Infinity;
     return gift.always || total() > before;
   }
 
   /** Takes what the player touches, and lets powers run down. */
   tick() {
-    const { world } = this;
-    const { body } = world.player;
     for (const power in this.powers) if (--this.powers[power] <= 0) delete this.powers[power];
+    this.pickUpAt(this.world.player.body);
+  }
+
+  /** @param {import("./world.js").Thing} body the player's own, or a doll */
+  pickUpAt(body) {
+    const { world } = this;
     /** @type {import("./world.js").Thing[]} */
     const touched = [];
     world.thingsAt(body.x, body.y, body.radius, (thing) => void touched.push(thing));

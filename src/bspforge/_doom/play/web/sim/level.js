@@ -1,28 +1,61 @@
 // A map's sectors and lines as the game changes them, and finding them by place.
 
 /** @typedef {import("../document.js").MapDocument} MapDocument */
+/** @typedef {import("./movers.js").Mover} Mover */
 
 export const IMPASSABLE = 1;
 export const BLOCKS_MONSTERS = 2;
 export const TWO_SIDED = 4;
 export const SECRET = 32;
 export const BLOCKS_SOUND = 64;
+export const PASSES_USE = 0x200;
+export const BLOCKS_LAND_MONSTERS = 0x1000;
+export const BLOCKS_PLAYERS = 0x2000;
+// Some old editors set every high bit, this one too, and ports then ignore them all.
+const RESERVED = 0x800;
+const DOOMS_FLAGS = 0x1ff;
+
+export const USUAL_FRICTION = 0.90625;
 
 const BLOCK = 128;
 
-/**
- * @typedef {object} Sector
- * @property {number} index
- * @property {number} floor
- * @property {number} ceiling
- * @property {string} floorFlat
- * @property {number} light
- * @property {number} special
- * @property {number} tag
- * @property {Line[]} lines
- * @property {[number, number, number, number]} box left, bottom, right and top
- * @property {import("./movers.js").Mover | null} mover what is moving it now
- */
+export class Sector {
+  /** @type {Line[]} */
+  lines = [];
+  /** Left, bottom, right and top. @type {[number, number, number, number]} */
+  box = [Infinity, Infinity, -Infinity, -Infinity];
+  /** What is moving each plane now. @type {Record<"floor" | "ceiling", Mover | null>} */
+  movers = { floor: null, ceiling: null };
+  /** The movers of the stairs that it was last built with. @type {Mover[]} */
+  flight = [];
+  isSecretFound = false;
+  /** Whose light its floor has. @type {Sector | null} */
+  lightFrom = null;
+  /** Whose floor is the surface of its deep water. @type {Sector | null} */
+  heightsFrom = null;
+  /** How far its floor's picture has moved. */
+  scrollX = 0;
+  scrollY = 0;
+  friction = USUAL_FRICTION;
+  /** Its winds and currents, in sum. */
+  forceX = 0;
+  forceY = 0;
+
+  /** @param {import("../document.js").SectorRecord} record @param {number} index */
+  constructor(record, index) {
+    this.index = index;
+    this.floor = record.floor;
+    this.ceiling = record.ceiling;
+    this.floorFlat = record.floor_flat;
+    this.light = record.light;
+    this.special = record.special;
+    this.tag = record.tag;
+  }
+
+  get mover() {
+    return this.movers.floor ?? this.movers.ceiling;
+  }
+}
 
 /**
  * @typedef {object} Line
@@ -34,7 +67,8 @@ const BLOCK = 128;
  * @property {Sector} front
  * @property {Sector | null} back null for a wall
  * @property {number} flags
- * @property {number} tag
+ * @property {number} tag that its special acts on
+ * @property {number} id by which other lines name it
  * @property {import("./specials.js").LineSpecial | null} special null once it is used up
  * @property {number} pressedUntil the tic up to which it shows as a pressed switch
  * @property {number} visit the last search that met it, like Doom's validcount
@@ -119,19 +153,13 @@ export class Level {
   /** @param {MapDocument} map */
   constructor(map) {
     this.tree = map.tree;
-    /** @type {Sector[]} */
-    this.sectors = map.sectors.map((record, index) => ({
-      index,
-      floor: record.floor,
-      ceiling: record.ceiling,
-      floorFlat: record.floor_flat,
-      light: record.light,
-      special: record.special,
-      tag: record.tag,
-      lines: [],
-      box: [Infinity, Infinity, -Infinity, -Infinity],
-      mover: null,
-    }));
+    this.sectors = map.sectors.map((record, index) => new Sector(record, index));
+    /** @type {Map<number, Sector[]>} */
+    this.byTag = new Map();
+    for (const sector of this.sectors.filter(({ tag }) => tag)) {
+      if (!this.byTag.has(sector.tag)) this.byTag.set(sector.tag, []);
+      this.tagged(sector.tag).push(sector);
+    }
     /** The lines that have a side. @type {Line[]} */
     this.lines = [];
     /** @type {Grid<Line>} */
@@ -147,8 +175,9 @@ export class Level {
     const ends = [map.vertices[record.start], map.vertices[record.end]];
     const [[x1, y1], [x2, y2]] = record.front === null ? ends.reverse() : ends;
     const [front, back = null] = sides.map((side) => this.sectors[side.sector]);
-    const special = map.rules.line_specials[record.rule] ?? null;
-    const { flags, tag } = record;
+    const special = record.own_rule ?? map.rules.line_specials[record.rule] ?? null;
+    const flags = record.flags & RESERVED ? record.flags & DOOMS_FLAGS : record.flags;
+    const tag = special?.tag ?? record.tag;
     const line = {
       index,
       x1,
@@ -159,6 +188,7 @@ export class Level {
       back,
       flags,
       tag,
+      id: record.id ?? (record.own_rule ? 0 : tag),
       special,
       pressedUntil: 0,
       visit: 0,
@@ -175,6 +205,11 @@ export class Level {
       ];
     }
     this.grid.along(x1, y1, x2, y2, 0, (block) => void block.push(line));
+  }
+
+  /** None for 0. @param {number} tag */
+  tagged(tag) {
+    return this.byTag.get(tag) ?? [];
   }
 
   /** @param {number} x @param {number} y */

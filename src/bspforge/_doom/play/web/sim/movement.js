@@ -8,16 +8,16 @@ import { cross } from "./specials.js";
 /** @typedef {import("./world.js").Thing} Thing */
 /** @typedef {import("./world.js").World} World */
 
-const FRICTION = 0.90625;
 const FASTEST = 30;
+const SLOWEST = 1 / 16;
 const SLIDES = 3;
 
 /**
  * Moves a body if it fits there, and triggers the lines that its centre crosses.
  * @param {World} world @param {Thing} thing @param {number} x @param {number} y
  */
-export function tryMove(world, thing, x, y) {
-  const fit = fitAt(world, thing, x, y);
+export function tryMove(world, thing, x, y, mayDrop = false) {
+  const fit = fitAt(world, thing, x, y, mayDrop);
   if (!fit.ok) return fit;
   const { x: oldX, y: oldY } = thing;
   world.place(thing, x, y, fit);
@@ -33,10 +33,13 @@ export function tryMove(world, thing, x, y) {
  * @param {World} world @param {Thing} thing @param {number} share of a tic
  */
 function slide(world, thing, share) {
+  const isCarried = thing.carriedAt === world.tic - 1;
   for (let tries = 0; tries < SLIDES && (thing.vx || thing.vy); tries++) {
     const [dx, dy] = [thing.vx * share, thing.vy * share];
-    const fit = tryMove(world, thing, thing.x + dx, thing.y + dy);
+    const fit = tryMove(world, thing, thing.x + dx, thing.y + dy, isCarried);
     if (fit.ok) return;
+    // Only players slide, and what else is stopped on a conveyor waits there.
+    if (isCarried && thing.kind.role !== "player") return void (thing.vx = thing.vy = 0);
     let free = 0;
     for (let part = 0.5; part > 0.03; part /= 2) {
       if (fitAt(world, thing, thing.x + dx * (free + part), thing.y + dy * (free + part)).ok)
@@ -58,15 +61,20 @@ function slide(world, thing, share) {
   }
 }
 
-/** One tic of momentum, friction and gravity, for all but missiles. @param {World} world @param {Thing} thing */
-export function drift(world, thing) {
+/**
+ * One tic of momentum, friction and gravity, for all but missiles.
+ * @param {World} world @param {Thing} thing @param {boolean} isWalking so it does not come to rest
+ */
+export function drift(world, thing, isWalking = false) {
   const speed = Math.hypot(thing.vx, thing.vy);
   if (speed) {
     const scale = Math.min(1, FASTEST / speed);
     [thing.vx, thing.vy] = [thing.vx * scale, thing.vy * scale];
     const steps = Math.ceil((speed * scale) / thing.radius);
     for (let i = 0; i < steps; i++) slide(world, thing, 1 / steps);
-    const kept = speed < 1 / 16 ? 0 : thing.z > thing.floorZ && !thing.floats ? 1 : FRICTION;
+    const rests = !isWalking && Math.max(Math.abs(thing.vx), Math.abs(thing.vy)) < SLOWEST;
+    const isFalling = thing.z > thing.floorZ && !thing.floats;
+    const kept = isFalling ? 1 : rests ? 0 : world.forces.frictionUnder(thing);
     [thing.vx, thing.vy] = [thing.vx * kept, thing.vy * kept];
   }
   if (thing.z > thing.floorZ && !thing.floats) thing.z += --thing.vz;

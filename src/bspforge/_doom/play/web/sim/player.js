@@ -1,12 +1,18 @@
 // The player: the start, walking, and using lines.
 
 import { playerKind } from "./cast.js";
+import { gripOf } from "./forces.js";
 import { Inventory } from "./inventory.js";
-import { isBehind, opening } from "./level.js";
+import { PASSES_USE, isBehind, opening } from "./level.js";
 import { drift } from "./movement.js";
 import { standIn } from "./sector-effects.js";
 import { use } from "./specials.js";
 import { tickPlayer } from "./weapons.js";
+
+/**
+ * @typedef {{health: number, armour: number, saves: number, capacity: number,
+ *   ammo: Record<string, number>, owned: string[], weaponName: string}} Carried
+ */
 
 const WALK = 25 / 32; // the thrust of Doom's forwardmove
 const REACH = 64; // Doom's USERANGE
@@ -47,14 +53,15 @@ export class Player {
       body.angle = command.angle ?? body.angle;
       if (body.z <= body.floorZ) {
         const thrust =
-          (WALK * (command.run ? 2 : 1)) / Math.max(1, Math.hypot(command.east, command.north));
+          (WALK * (command.run ? 2 : 1) * gripOf(world.forces.frictionUnder(body), body)) /
+          Math.max(1, Math.hypot(command.east, command.north));
         body.vx += command.east * thrust;
         body.vy += command.north * thrust;
       }
       if (command.use && !this.#wasUsing) USE_TURNS.some((turn) => this.#use(body.angle + turn));
       this.#wasUsing = command.use;
     }
-    drift(world, body);
+    drift(world, body, Boolean(command.east || command.north));
     if (body.health > 0 && body.z <= body.sector.floor) standIn(world, body.sector);
     tickPlayer(world, command);
   }
@@ -68,10 +75,32 @@ export class Player {
       x + REACH * Math.cos(angle),
       y + REACH * Math.sin(angle),
     );
+    let used = false;
     for (const { line } of crossings) {
-      if (!isBehind(line, x, y) && use(this.world, line, this.body)) return true;
-      if (opening(line) <= 0) break;
+      const { special, flags } = line;
+      const answers = !isBehind(line, x, y) && use(this.world, line, this.body);
+      used ||= answers;
+      // In Doom's format any special takes the use, even one that is only walked over.
+      const takesIt = answers || (special && !special.by);
+      if ((takesIt && !(flags & PASSES_USE)) || opening(line) <= 0) break;
     }
-    return false;
+    return used;
+  }
+
+  /** What is taken to the next map; nothing after a death. @returns {Carried | undefined} */
+  carried() {
+    const { health } = this.body;
+    const { armour, saves, capacity, ammo, owned, weaponName } = this.inventory;
+    if (health <= 0) return undefined;
+    return { health, armour, saves, capacity, ammo: { ...ammo }, owned: [...owned], weaponName };
+  }
+
+  /** @param {Carried} carried */
+  bring({ health, armour, saves, capacity, ammo, owned, weaponName }) {
+    const { inventory, world } = this;
+    this.body.health = health;
+    Object.assign(inventory, { armour, saves, capacity, ammo: { ...ammo }, owned: new Set(owned) });
+    inventory.weapon =
+      world.rules.cast.weapons.find(({ name }) => name === weaponName) ?? inventory.weapon;
   }
 }

@@ -3,6 +3,7 @@
 
 import { neighbours } from "./level.js";
 import { ACTIONS } from "./sector-actions.js";
+import { LETHAL } from "./teleporting.js";
 import { hurt } from "./wounds.js";
 
 /** @typedef {import("./level.js").Sector} Sector */
@@ -18,8 +19,14 @@ import { hurt } from "./wounds.js";
  * @property {boolean} [secret]
  * @property {string} [door] the way it goes, `after` so many tics
  * @property {number} [after]
+ * @property {string} [kills] "player", "unprotected player", "exit" or "secret exit"
+ * @property {boolean} [kills_monsters]
+ * @property {boolean} [friction] it has that of a line's special, or is `ice`
+ * @property {boolean} [ice]
+ * @property {boolean} [pushes] lines' winds and currents act in it
  */
 
+const DOOR_WAIT = 150;
 const HARM_EVERY = 32;
 const FLASH_TICS = 5;
 const GLOW_STEP = 8;
@@ -72,17 +79,21 @@ export function startSectors(world) {
     const special = world.rules.sector_specials[sector.special] ?? {};
     if (special.secret) world.tally.secrets++;
     if (special.light) world.machines.push(new Light(world, sector, special));
-    if (special.door) ACTIONS.door(world, sector, { way: special.door }, null);
+    if (special.door) ACTIONS.door(world, sector, { way: special.door, wait: DOOR_WAIT }, null);
     if (sector.mover) sector.mover.wait = special.after ?? 0;
   }
 }
 
 /** The player stands on this sector's floor for a tic. @param {World} world @param {Sector} sector */
 export function standIn(world, sector) {
-  const { secret, damage, exit_below: least } = world.rules.sector_specials[sector.special] ?? {};
+  const rule = world.rules.sector_specials[sector.special] ?? {};
+  const { secret, damage, kills, exit_below: least } = rule;
   const { body, inventory } = world.player;
-  if (secret) {
-    sector.special = 0;
+  const isProtected = inventory.powers.suit || inventory.powers.invulnerable;
+  if (kills && !(kills === "unprotected player" && isProtected)) hurt(world, body, LETHAL, null);
+  if (kills === "exit" || kills === "secret exit") world.exit = kills;
+  if (secret && !sector.isSecretFound) {
+    sector.isSecretFound = true;
     world.tally.found++;
     world.say("You found a secret");
   }
@@ -90,4 +101,11 @@ export function standIn(world, sector) {
     hurt(world, body, least ? Math.min(damage, body.health - 1) : damage, null);
   }
   if (least && body.health < least) world.exit = "exit";
+}
+
+/** MBF21's floors that kill all but players and fliers. @param {World} world @param {import("./world.js").Thing} thing */
+export function endanger(world, thing) {
+  const { special } = thing.sector;
+  if (special && thing.z <= thing.floorZ && world.rules.sector_specials[special]?.kills_monsters)
+    hurt(world, thing, LETHAL, null);
 }

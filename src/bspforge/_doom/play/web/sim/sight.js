@@ -6,7 +6,7 @@ import { TWO_SIDED, crossing } from "./level.js";
 
 /**
  * From the looker's eye to any part of the other, past floors and ceilings as they are now.
- * @param {import("./level.js").Level} level @param {Thing} looker @param {Thing} other
+ * @param {import("./level.js").Level} level @param {Thing} looker @param {Pick<Thing, "x" | "y" | "z" | "height">} other
  */
 export function canSee(level, looker, other) {
   const eye = looker.z + 0.75 * looker.height;

@@ -1,104 +1,115 @@
 // Who may set a line's special off, and on which sectors it acts.
 
 import { SECRET, neighbours } from "./level.js";
+import { refusal } from "./locks.js";
 import { ACTIONS } from "./sector-actions.js";
 import { Light } from "./sector-effects.js";
-import { hurt } from "./wounds.js";
+import { teleport } from "./teleporting.js";
 
 /** @typedef {import("./level.js").Line} Line */
+/** @typedef {import("./level.js").Sector} Sector */
 /** @typedef {import("./world.js").Thing} Thing */
 /** @typedef {import("./world.js").World} World */
 
 /**
  * @typedef {object} Trigger
- * @property {"use" | "walk" | "shoot" | "none"} trigger
+ * @property {"use" | "walk" | "shoot" | "always" | "none"} trigger
+ * @property {string[]} [by] instead, every way in which it is set off, as in "monster walk"
+ * @property {number} [tag] instead of the line's
+ * @property {number} [thing] the id of the one that it names
  * @property {string} action
  * @property {boolean} again
  * @property {boolean} [manual] it works the sector behind its line
- * @property {"blue" | "yellow" | "red"} [key]
+ * @property {string} [key] as in locks.js
  * @property {boolean} [monsters]
  * @property {boolean} [monsters_only]
  * @property {string} [stops] a kind of mover
  * @property {number} [level] of light
  * @property {boolean} [secret]
+ * @property {boolean} [alternates] stairs go the other way the next time
+ * @property {boolean} [silent]
+ * @property {boolean} [to_line] a teleporter leads to a line
+ * @property {"as landing" | "kept" | "by line" | "against line"} [facing] after a teleporter
+ * @property {string} [part] that scrolls or is transferred
+ * @property {"displacement" | "acceleration"} [control]
+ * @property {[number, number]} [vector] of a force, instead of the line's own
  */
 
 /** @typedef {Trigger & import("./sector-actions.js").Motion} LineSpecial */
 
 const PRESSED_TICS = 35;
-const TELEFRAG = 10000;
 
-/** @param {World} world @param {number} tag */
-function tagged(world, tag) {
-  return tag ? world.level.sectors.filter((sector) => sector.tag === tag) : [];
-}
-
-/** @param {World} world @param {Line} line @param {Thing} thing */
-function teleport(world, line, thing) {
-  const goal = world.things.find(
-    (other) => other.kind.role === "destination" && other.sector.tag === line.tag,
-  );
-  if (!goal || !line.tag) return false;
-  /** @type {Thing[]} */
-  const inTheWay = [];
-  world.thingsAt(goal.x, goal.y, thing.radius, (other) => {
-    if (other !== thing && other.health > 0) inTheWay.push(other);
-  });
-  if (thing.monster && inTheWay.length) return false;
-  for (const other of inTheWay) hurt(world, other, TELEFRAG, thing);
-  for (const { x, y } of [thing, goal]) world.happenings.push({ kind: "teleport", x, y });
-  world.place(thing, goal.x, goal.y);
-  [thing.lastX, thing.lastY, thing.z, thing.angle] = [goal.x, goal.y, thing.floorZ, goal.angle];
-  thing.vx = thing.vy = thing.vz = 0;
-  return true;
-}
-
-/** @param {World} world @param {import("./level.js").Sector} sector @param {LineSpecial} special */
+/** @param {World} world @param {Sector} sector @param {LineSpecial} special */
 function relight(world, sector, { level, to }) {
   const around = neighbours(sector).map((other) => other.light);
   if (to === "strobe") world.machines.push(new Light(world, sector, { light: to }));
   else if (to === "darkest") sector.light = Math.min(sector.light, ...around);
-  else sector.light = level ?? Math.max(0, ...around);
+  else sector.light = level ?? (to ? Math.max(0, ...around) : 0);
+  return true;
 }
 
-/** Whether it did anything. @param {World} world @param {Line} line @param {LineSpecial} special @param {Thing} thing */
-function act(world, line, special, thing) {
-  if (special.action === "teleport") return teleport(world, line, thing);
-  if (special.action === "exit") {
+/** Using a door again turns it round, but monsters never shut one. @param {Sector} sector @param {LineSpecial} special @param {Thing} thing */
+function turnDoor({ movers: { ceiling: door } }, special, thing) {
+  const mayTurn = special.manual && special.way === "open and close" && !special.generalized;
+  if (!mayTurn || door?.kind !== "door" || (thing.monster && door.direction >= 0)) return false;
+  door.turn();
+  return true;
+}
+
+/** @param {Sector} sector @param {string | undefined} kind */
+function stop({ movers }, kind) {
+  const mover = kind === "crusher" ? movers.ceiling : movers.floor;
+  if (!mover || mover.stopped || ![kind, "ceiling"].includes(mover.kind)) return false;
+  mover.stopped = true;
+  return true;
+}
+
+/**
+ * Whether it did anything.
+ * @param {World} world @param {Line | null} line @param {LineSpecial} special @param {number} tag
+ * @param {Thing} thing
+ */
+function act(world, line, special, tag, thing) {
+  const { action } = special;
+  if (action === "teleport") return Boolean(line && teleport(world, line, special, thing));
+  if (action === "exit") {
     world.exit = special.secret ? "secret exit" : "exit";
     return true;
   }
-  let acted = false;
-  for (const sector of special.manual ? [line.back ?? []].flat() : tagged(world, line.tag)) {
-    const { mover } = sector;
-    if (special.action === "light") relight(world, sector, special);
-    else if (!mover) ACTIONS[special.action]?.(world, sector, special, line);
-    else if (mover.endless && mover.kind === (special.stops ?? special.action))
-      mover.stopped = Boolean(special.stops);
-    // Using a door again turns it round, but monsters never shut one.
-    else if (special.manual && mover.kind === "door" && (!thing.monster || mover.direction < 0))
-      mover.turn();
-    else continue;
-    acted = true;
-  }
-  return acted;
+  const sectors = special.manual ? [line?.back ?? []].flat() : world.level.tagged(tag);
+  const outcomes = sectors.map((sector) => {
+    if (action === "light") return relight(world, sector, special);
+    if (action === "stop") return stop(sector, special.stops);
+    return turnDoor(sector, special, thing) || ACTIONS[action]?.(world, sector, special, line);
+  });
+  return outcomes.some(Boolean);
+}
+
+/** A doll counts as the player, and whatever else crosses a line as a monster. @param {LineSpecial} special @param {Thing} thing @param {string} trigger */
+function answersTo(special, thing, trigger) {
+  const isPlayer = thing.kind.role === "player";
+  if (special.by) return special.by.includes(`${isPlayer ? "player" : "monster"} ${trigger}`);
+  return (
+    special.trigger === trigger && Boolean(isPlayer ? !special.monsters_only : special.monsters)
+  );
 }
 
 /** @param {World} world @param {Line} line @param {Thing} thing @param {string} trigger */
 function fire(world, line, thing, trigger) {
   const { special } = line;
-  if (special?.trigger !== trigger) return false;
-  if (thing === world.player.body ? special.monsters_only : !(thing.monster && special.monsters))
-    return false;
-  if (special.key && !world.player.inventory.keys.has(special.key)) {
-    world.say(`This needs the ${special.key} key`);
+  if (!special || !answersTo(special, thing, trigger)) return false;
+  if (special.key && thing.kind.role !== "player") return false;
+  const refused = special.key && refusal(special.key, world.player.inventory);
+  if (refused) {
+    world.say(refused);
     return true;
   }
-  const acted = act(world, line, special, thing);
+  const acted = act(world, line, special, line.tag, thing);
   if (acted && trigger !== "walk")
     line.pressedUntil = special.again ? world.tic + PRESSED_TICS : Infinity;
-  // A switch is used up only if it acted, but a walk-over line always is.
-  if (!special.again && (acted || trigger === "walk")) line.special = null;
+  if (acted && special.alternates) line.special = { ...special, plus: -(special.plus ?? 0) };
+  // In vanilla a walk-over line is used up even if it did nothing.
+  if (!special.again && (acted || (trigger === "walk" && !world.isBoom))) line.special = null;
   return true;
 }
 
@@ -117,16 +128,20 @@ export function shoot(world, line, thing) {
   fire(world, line, thing, "shoot");
 }
 
-/** @param {World} world @param {number} tag @param {"lower floor" | "raise floor" | "open door"} what */
-export function bossDied(world, tag, what) {
-  for (const sector of tagged(world, tag).filter(({ mover }) => !mover)) {
-    if (what === "open door") ACTIONS.door(world, sector, { way: "open" }, null);
-    else
-      ACTIONS.floor(
-        world,
-        sector,
-        { to: what === "lower floor" ? "lowest floor" : "lower texture" },
-        null,
-      );
-  }
+/** @type {Record<string, Partial<LineSpecial>>} */
+const DEEDS = {
+  exit: { action: "exit" },
+  "open door": { action: "door", way: "open" },
+  "lower floor": { action: "floor", way: "down", to: "lowest floor" },
+  "raise floor": { action: "floor", way: "up", to: "lower texture" },
+};
+
+/** @param {World} world @param {import("./cast.js").Boss} boss @param {Thing} thing */
+export function bossDied(world, { deed, special = 0, tag }, thing) {
+  const rule = /** @type {LineSpecial | undefined} */ (
+    DEEDS[deed] ?? world.rules.line_specials[special]
+  );
+  // No key opens a lock for a boss. The engine takes the map's first line for the special's.
+  if (rule && !rule.key && rule.action !== "teleport")
+    act(world, rule.manual ? null : world.level.lines[0], rule, tag, thing);
 }

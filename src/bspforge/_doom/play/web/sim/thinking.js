@@ -7,6 +7,7 @@ import { animate, enter, mindOf } from "./mind.js";
 import { fly } from "./missiles.js";
 import { live, wake } from "./monsters.js";
 import { drift } from "./movement.js";
+import { endanger } from "./sector-effects.js";
 import { bossDied } from "./specials.js";
 
 /** @typedef {import("./world.js").Thing} Thing */
@@ -15,16 +16,18 @@ import { bossDied } from "./specials.js";
 const MOST_MONSTERS_TO_BREED = 60;
 
 /** The death of a map's last boss may change the map, as in Doom's A_BossDeath. @param {World} world @param {Thing} thing */
-export function afterDeath(world, { kind }) {
+export function afterDeath(world, thing) {
   const { bosses, kinds } = world.rules.cast;
+  const { kind } = thing;
   const name = world.map.name.toUpperCase();
-  const boss = bosses.find((rule) => kinds[rule.kind] === kind && (rule.map ?? name) === name);
-  if (!boss || world.player.body.health <= 0) return;
-  // Any one target that ends the map is enough.
-  const needsAll = boss.deed !== "exit" || kind.role === "monster";
-  if (needsAll && world.things.some((other) => other.kind === kind && other.health > 0)) return;
-  if (boss.deed === "exit") world.exit = "exit";
-  else bossDied(world, boss.tag, boss.deed);
+  if (world.player.body.health <= 0) return;
+  for (const boss of bosses) {
+    if (kinds[boss.kind] !== kind || (boss.map ?? name) !== name) continue;
+    // Any one target that ends the map is enough.
+    const needsAll = boss.deed !== "exit" || kind.role === "monster";
+    if (needsAll && world.things.some((other) => other.kind === kind && other.health > 0)) return;
+    bossDied(world, boss, thing);
+  }
 }
 
 /** @param {World} world @param {string[]} brood */
@@ -46,6 +49,7 @@ function breed(world, brood) {
 export function think(world, thing) {
   const { kind } = thing;
   const mind = mindOf(thing);
+  if (thing.health > 0 && !thing.floats && kind.role !== "player") endanger(world, thing);
   if (thing.monster && thing.health > 0) return live(world, thing, mind);
   const event = animate(thing, mind);
   if (thing.missile) return fly(world, thing, mind);
@@ -54,6 +58,7 @@ export function think(world, thing) {
     else if (event === "end") world.remove(thing);
     return;
   }
+  if (kind.role === "player" && (thing.vx || thing.vy)) world.player.inventory.pickUpAt(thing);
   if (thing.vx || thing.vy || thing.z > thing.floorZ) drift(world, thing);
   if (!event) return;
   if (kind.brood && event === "strike") breed(world, kind.brood);

@@ -3,6 +3,7 @@
 
 import { castThings } from "./cast.js";
 import { fitAt } from "./collision.js";
+import { Forces } from "./forces.js";
 import { Grid, Level } from "./level.js";
 import { Player } from "./player.js";
 import { startSectors } from "./sector-effects.js";
@@ -65,6 +66,10 @@ export class Thing {
     /** The sprite's letter, if it has a sprite. */
     this.frame = "A";
     this.removed = false;
+    /** The number by which specials name it, or 0. */
+    this.id = 0;
+    /** The last tic in which a conveyor pushed it. */
+    this.carriedAt = -Infinity;
     /** @type {Thing | null} */
     this.shooter = null;
     /** Its state, frame and target. @type {import("./mind.js").Mind | null} */
@@ -75,11 +80,17 @@ export class Thing {
 export class World {
   /**
    * @param {import("../document.js").MapDocument} map
-   * @param {{seed?: number, skill?: number}} [options] skills go from 1 to 5
+   * @param {{seed?: number, skill?: number, noMonsters?: boolean, noclip?: boolean,
+   *   allKeys?: boolean, carried?: import("./player.js").Carried}} [options] skills go from 1 to 5
    */
-  constructor(map, { seed = 1, skill = 3 } = {}) {
+  constructor(
+    map,
+    { seed = 1, skill = 3, noMonsters = false, noclip = false, allKeys, carried } = {},
+  ) {
     this.map = map;
     this.rules = map.rules;
+    this.isBoom = Boolean(map.rules.boom);
+    this.noclip = noclip;
     this.skill = skill;
     this.seed = seed >>> 0;
     this.tic = 0;
@@ -97,8 +108,16 @@ export class World {
     this.message = { text: "", tic: 0 };
     this.tally = { kills: 0, monsters: 0, found: 0, secrets: 0 };
     this.player = new Player(this);
-    castThings(this);
+    if (carried) this.player.bring(carried);
+    if (allKeys) this.player.inventory.giveAllKeys();
+    castThings(this, noMonsters);
     startSectors(this);
+    this.forces = new Forces(this);
+  }
+
+  /** Whether it passes through everything, and sets nothing off. @param {Thing} thing */
+  isGhost(thing) {
+    return this.noclip && thing === this.player.body;
   }
 
   /** A whole number from 0 to `count` - 1 (mulberry32). @param {number} count */
@@ -173,6 +192,7 @@ export class World {
       if (thing !== this.player.body && !thing.removed) think(this, thing);
     }
     this.things = this.things.filter((thing) => !thing.removed);
+    this.forces.tick();
     for (const machine of this.machines.splice(0)) {
       if (machine.tick()) this.machines.push(machine);
     }

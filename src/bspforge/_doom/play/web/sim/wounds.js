@@ -46,6 +46,7 @@ function kill(world, victim, source) {
 /**
  * @param {World} world @param {Thing} victim @param {number} amount @param {Thing | null} source
  * @param {number | null} push the way that it is thrown; away from the source unless given
+ * @returns {void}
  */
 export function hurt(world, victim, amount, source, push = source && bearing(source, victim)) {
   if (victim.health <= 0 || amount <= 0) return;
@@ -61,6 +62,7 @@ export function hurt(world, victim, amount, source, push = source && bearing(sou
     victim.vx += (Math.cos(push) * amount * THRUST) / kind.mass;
     victim.vy += (Math.sin(push) * amount * THRUST) / kind.mass;
   }
+  if (kind.role === "player" && victim !== body) return hurt(world, body, amount, source, null);
   if (victim === body) {
     if (inventory.powers.invulnerable && amount < BEYOND_INVULNERABILITY) return;
     amount -= inventory.absorb(amount);
