@@ -1,5 +1,10 @@
-"""Fixtures that open pages in the Chromium on PATH. Tests that use them are marked `process`."""
+"""Fixtures that open pages in the browsers on PATH. Tests that use them are marked `process`.
 
+Every test runs in Chromium. Those marked `firefox` also run there, and with BSPFORGE_FIREFOX=all
+so do the rest, unless they are marked `chromium_only`.
+"""
+
+import os
 import shutil
 
 import pytest
@@ -28,21 +33,43 @@ def cut_off(page, selector):
     )
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "firefox: always runs in Firefox too")
+    config.addinivalue_line("markers", "chromium_only: needs what only Chromium emulates")
+
+
+def pytest_generate_tests(metafunc):
+    if "browser" in metafunc.fixturenames:
+        marks = {mark.name for mark in metafunc.definition.iter_markers()}
+        wanted = "firefox" in marks or os.environ.get("BSPFORGE_FIREFOX") == "all"
+        names = ["chromium", "firefox"] if wanted and "chromium_only" not in marks else ["chromium"]
+        metafunc.parametrize("browser", names, indirect=True, scope="module")
+
+
 # Not for the session: while Playwright runs, it holds the thread's event loop.
 @pytest.fixture(scope="module")
-def chromium():
+def browser(request):
     from playwright.sync_api import expect, sync_playwright
 
-    path = require(shutil.which("chromium"), "chromium")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
-        yield browser
-        browser.close()
+        if request.param == "chromium":
+            path = require(shutil.which("chromium"), "chromium")
+            launched = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        else:
+            path = require(shutil.which("firefox-esr") or shutil.which("firefox"), "firefox-esr")
+            # This channel drives an ordinary Firefox, through WebDriver BiDi.
+            launched = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        yield launched
+        launched.close()
+
+
+def is_firefox(page):
+    return page.context.browser.browser_type.name == "firefox"
 
 
 @pytest.fixture
-def browse(chromium):
+def browse(browser):
     """Opens a URL. The test fails if the page throws, or logs an error or a warning.
 
     The URLs that a page asks for are in its `asked_for`.
@@ -54,7 +81,7 @@ def browse(chromium):
             complaints.append(message.text)
 
     def open_page(url, device=DESKTOP):
-        pages.append(page := chromium.new_page(**device))
+        pages.append(page := browser.new_page(**device))
         page.asked_for = []
         page.on("request", lambda request: page.asked_for.append(request.url))
         page.on("console", note)

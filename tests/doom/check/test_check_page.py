@@ -233,8 +233,12 @@ def test_lines_and_things_give_their_numbers(show):
     expect(page.locator("#selection .records")).to_contain_text(f"linedef {line} · sidedef")
     click_at(page, 386, 126)
     expect(page.locator("#readout")).to_contain_text("thing 0 type 1")
+    command = re.compile(r"^bspforge play '.*<i>maps.wad' --map MAP01 --at 384,128$")
     expect(page.locator("#selection .copy")).to_have_text(
-        ["384, 128", "--view 384,128,0", "warp 384 128"]
+        ["384, 128", "--view 384,128,0", "warp 384 128", command]
+    )
+    expect(page.get_by_role("link", name="Play from here")).to_have_attribute(
+        "href", "http://127.0.0.1:8666/#map=MAP01&file=%3Ci%3Emaps.wad&at=384,128"
     )
 
 

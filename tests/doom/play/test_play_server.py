@@ -9,6 +9,7 @@ from http.client import HTTPConnection
 
 import pytest
 
+import bspforge
 from bspforge import BspforgeError
 from bspforge._cli.verbs import dispatch
 from bspforge._doom.play.live import open_site
@@ -108,19 +109,63 @@ def test_a_port_in_use_or_an_unknown_map_is_an_error(port, paths):
         dispatch(["play", str(paths[0]), "--no-open", "--map", "e1m1"])
 
 
-def test_it_opens_the_browser(paths, monkeypatch, capsys):
-    urls, opened = [], threading.Event()
-    monkeypatch.setattr(webbrowser, "open", lambda url: (urls.append(url), opened.set()))
-    monkeypatch.setattr(Server, "serve_forever", lambda _: opened.wait(30))
-    assert dispatch(["play", str(paths[0])]) == 0
-    assert urls == [capsys.readouterr().out.split()[2]]
+@pytest.fixture
+def play(paths, monkeypatch, capsys):
+    """Runs the command until it has opened the browser; returns the address and the warnings."""
+
+    def run(*flags):
+        urls, opened = [], threading.Event()
+        monkeypatch.setattr(webbrowser, "open", lambda url: (urls.append(url), opened.set()))
+        monkeypatch.setattr(Server, "serve_forever", lambda _: opened.wait(30))
+        assert dispatch(["play", *map(str, paths), *flags]) == 0
+        printed = capsys.readouterr()
+        assert urls == [printed.out.split()[2]]
+        return urls[0], printed.err
+
+    return run
+
+
+def test_it_takes_the_usual_port_if_that_is_free(paths, play, monkeypatch):
+    with Server(open_site([str(paths[0])], None, None, print), 0) as other:
+        monkeypatch.setattr("bspforge._cli.play.PLAY_PORT", other.server_address[1])
+        url, warnings = play()
+        assert url != other.url
+        assert "is in use" in warnings
+    assert play() == (other.url, "")
+
+
+def test_the_flags_go_into_the_address(play, capsys):
+    url, _ = play("--port", "0", "--at", "-64, -0.5,90", "--all-keys", "--no-collision")
+    assert url.endswith("/#map=MAP02&at=-64,-0.5,90&no-collision=1&all-keys=1")
+    for bad in "64", "1,2,3,4", "a,b", "nan,0", "1e9,0":
+        with pytest.raises(SystemExit):
+            play("--at", bad)
+        assert "it takes X,Y" in capsys.readouterr().err
+
+
+def test_what_the_game_lacks_is_named_once(paths, tmp_path):
+    drawing = Drawing()
+    drawing.room(rectangle(0, 0, 64, 64))
+    drawing.lines[0].special = 999
+    lumps = [*drawing.lumps("MAP01"), *drawing.lumps("MAP02")]
+    paths[1].write_bytes(pack_wad(lumps))
+    [notice] = bspforge.export(paths, tmp_path / "site").notices
+    assert notice.kind == "game-lacks"
+    assert re.fullmatch("MAP01, MAP02: the game lacks .*999.*", notice.message)
+
+    warnings = []
+    site = open_site(list(map(str, paths)), None, None, warnings.append)
+    site.prepare()
+    paths[1].write_bytes(pack_wad([*lumps, ("MORE", b"")]))
+    site.prepare()
+    assert warnings == [notice.message.replace(", MAP02", "")]
 
 
 @pytest.mark.process
 @pytest.mark.skipif(os.name == "nt", reason="needs signals")
 def test_ctrl_c_ends_it(paths):
     with subprocess.Popen(
-        [*COMMAND, "play", *paths, "--no-open", "--map", "map01"],
+        [*COMMAND, "play", *paths, "--no-open", "--port", "0", "--map", "map01"],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

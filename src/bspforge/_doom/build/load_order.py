@@ -28,7 +28,11 @@ class LoadOrder(Record):
 
     @property
     def title(self) -> str:
-        return printable(os.path.basename(self.maps[self.latest[0]].path))
+        return self.file_of(self.latest[0])
+
+    def file_of(self, name: str) -> str:
+        """The name, without its folder, of the file that a map comes from."""
+        return printable(os.path.basename(self.maps[name].path))
 
     def find(self, wanted: str) -> str:
         """A map's name as the files have it."""

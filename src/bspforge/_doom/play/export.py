@@ -11,7 +11,8 @@ from bspforge._doom.build.load_order import LoadOrder, load_in_order
 from bspforge._doom.map.resources import Resources
 from bspforge._doom.play import site
 from bspforge._doom.play.art import GameArt
-from bspforge._doom.play.document import encode, map_document
+from bspforge._doom.play.document import Document, encode, map_document
+from bspforge._doom.play.lack_notices import lack_notices
 
 Path = str | os.PathLike[str]
 Contents = dict[str, bytes]  # by path, each before the files that name it
@@ -34,17 +35,32 @@ class ExportReport(Record):
     notices: tuple[Notice, ...]
 
 
-def _json(
-    outputs: Outputs, output: str, load_order: LoadOrder, names: list[str], art: GameArt
-) -> Contents:
+class _Documents:
+    """Makes maps' whole documents, and gathers the notices on them."""
+
+    def __init__(self, load_order: LoadOrder, art: GameArt) -> None:
+        self.load_order, self._art = load_order, art
+        self._lacking: dict[str, list[str]] = {}
+
+    def make(self, name: str, sheet_address: str) -> tuple[Document, bytes | None]:
+        document = self.load_order.read(name, map_document)
+        sheet = self._art.add_to(document, sheet_address)
+        self._lacking[name] = document.get("lacking", [])
+        return document, sheet
+
+    @property
+    def notices(self) -> list[Notice]:
+        return [*self.load_order.notices, *self._art.notices, *lack_notices(self._lacking)]
+
+
+def _json(outputs: Outputs, output: str, documents: _Documents, names: list[str]) -> Contents:
     if len(names) > 1:
         raise BspforgeError(
             f"{printable(output)} takes one map; choose it with --map from {', '.join(names)}"
         )
     outputs.claim(output, _DOCUMENT)
-    document = load_order.read(names[0], map_document)
     sheet_path = os.path.splitext(output)[0] + ".png"
-    sheet = art.add_to(document, quote(os.fsencode(os.path.basename(sheet_path))))
+    document, sheet = documents.make(names[0], quote(os.fsencode(os.path.basename(sheet_path))))
     if sheet and os.path.exists(sheet_path) and not os.path.exists(output):
         raise BspforgeError(f"{printable(sheet_path)}: the art would replace this picture")
     if sheet:
@@ -52,20 +68,19 @@ def _json(
     return ({sheet_path: sheet} if sheet else {}) | {output: encode(document) + b"\n"}
 
 
-def _site(
-    outputs: Outputs, output: str, load_order: LoadOrder, names: list[str], art: GameArt
-) -> Contents:
+def _site(outputs: Outputs, output: str, documents: _Documents, names: list[str]) -> Contents:
     outputs.claim(os.path.join(output, "index.html"), _INDEX)
     for stem in map(site.stem_of, names):
         outputs.claim(os.path.join(output, f"{stem}.js"), _SCRIPT)
         outputs.claim(os.path.join(output, f"{stem}.png"), PNG)
     contents = {}
     for name in names:
-        document, stem = load_order.read(name, map_document), site.stem_of(name)
-        if sheet := art.add_to(document, f"{stem}.png"):
+        stem = site.stem_of(name)
+        document, sheet = documents.make(name, f"{stem}.png")
+        if sheet:
             contents[f"{stem}.png"] = sheet
         contents[f"{stem}.js"] = site.map_script(document)
-    contents["index.html"] = site.page(load_order.title, names, names[0], live=False)
+    contents["index.html"] = site.page(documents.load_order, names, names[0], live=False)
     return {os.path.join(output, name): data for name, data in contents.items()}
 
 
@@ -79,8 +94,8 @@ def export_maps(
         load_order = load_in_order(paths, compat)
         names = load_order.latest if map is None else [load_order.find(map)]
         with Resources(paths) as resources:
-            art = GameArt(resources)
-            contents = MAKERS[ending](outputs, target, load_order, names, art)
+            documents = _Documents(load_order, GameArt(resources))
+            contents = MAKERS[ending](outputs, target, documents, names)
         written = outputs.write({path: [data] for path, data in contents.items()})
-    notices = (*load_order.notices, *art.notices, *written)
+    notices = (*documents.notices, *written)
     return ExportReport(maps=tuple(names), files=tuple(contents), notices=notices)

@@ -12,6 +12,7 @@ from bspforge._doom.map.resources import Resources
 from bspforge._doom.play import site
 from bspforge._doom.play.art import GameArt
 from bspforge._doom.play.document import map_document
+from bspforge._doom.play.lack_notices import lack_notices
 
 
 def _stamp(path: str) -> Stamp | None:
@@ -46,7 +47,18 @@ class LiveSite:
         self, sources: _Sources, stamps: list[Stamp | None], loaded: LoadOrder, first: str | None
     ) -> None:
         self._sources, self._stamps, self._first = sources, stamps, first
+        self._told: set[tuple[str, str]] = set()  # each map, with what it uses and the game lacks
         self._serve(loaded)
+
+    @property
+    def first(self) -> str:
+        """The map that the page starts on."""
+        maps, latest = self._load_order.maps, self._load_order.latest
+        return self._first if self._first and self._first in maps else latest[0]
+
+    def prepare(self) -> None:
+        """Make the first map now, so that its warnings show before any browser asks for it."""
+        self.get(f"{site.stem_of(self.first)}.js")
 
     def _serve(self, load_order: LoadOrder) -> None:
         self._load_order = load_order
@@ -68,11 +80,12 @@ class LiveSite:
         document = self._load_order.read(name, map_document)
         with Resources(self._sources.paths) as resources:
             art = GameArt(resources)
-            # A page reuses an image of the same address, whatever the headers say.
-            if sheet := art.add_to(document, f"{stem}.png?{self._version}"):
+            if sheet := art.add_to(document, f"{stem}.png"):
                 self._made[f"{stem}.png"] = sheet
         self._made[f"{stem}.js"] = site.map_script(document)
-        for notice in art.notices:
+        untold = [each for each in document.get("lacking", ()) if (name, each) not in self._told]
+        self._told.update((name, each) for each in untold)
+        for notice in *art.notices, *lack_notices({name: untold}):
             self._sources.warn(notice.message)
 
     def get(self, address: str) -> tuple[str, bytes] | None:
@@ -80,10 +93,10 @@ class LiveSite:
         self._refresh()
         names = self._load_order.maps
         if address in ("", "index.html"):
-            first = self._first if self._first in names else self._load_order.latest[0]
-            return "text/html", site.page(self._load_order.title, names, first, live=True)
+            return "text/html", site.page(self._load_order, names, self.first, live=True)
         if address == "version":
-            state = {"version": self._version, "maps": site.listing(names), "error": self._error}
+            maps = site.listing(self._load_order, names)
+            state = {"version": self._version, "maps": maps, "error": self._error}
             return "application/json", json.dumps(state).encode()
         stem, _, ending = address.rpartition(".")
         name = next((name for name in names if site.stem_of(name) == stem), None)

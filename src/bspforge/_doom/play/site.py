@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from bspforge._doom.build.load_order import LoadOrder
 from bspforge._doom.play.document import Document, encode
 from bspforge._web.pages import read_source, render_page
 
@@ -14,8 +15,16 @@ def stem_of(name: str) -> str:
     return "maps/" + re.sub(r"[^A-Z0-9_-]", lambda match: f"~{ord(match[0]):x}~", name)
 
 
-def listing(names: Iterable[str]) -> list[dict[str, str]]:
-    return [{"name": name, "script": f"{stem_of(name)}.js"} for name in names]
+def listing(load_order: LoadOrder, names: Iterable[str]) -> list[dict[str, object]]:
+    return [
+        {
+            "name": name,
+            "script": f"{stem_of(name)}.js",
+            "file": load_order.file_of(name),
+            "own": name in load_order.latest,
+        }
+        for name in names
+    ]
 
 
 def map_script(document: Document) -> bytes:
@@ -23,12 +32,12 @@ def map_script(document: Document) -> bytes:
     return b"bspforgeMap(%b);\n" % encode(document)
 
 
-def page(title: str, names: Iterable[str], first: str, *, live: bool) -> bytes:
+def page(load_order: LoadOrder, names: Iterable[str], first: str, *, live: bool) -> bytes:
     chunks = render_page(
         f"{_WEB}/index.html",
         {"game": _WEB},
-        title=title,
+        title=load_order.title,
         style=read_source(f"{_WEB}/style.css"),
-        site={"maps": listing(names), "first": first, "live": live},
+        site={"maps": listing(load_order, names), "first": first, "live": live},
     )
     return b"".join(chunks)

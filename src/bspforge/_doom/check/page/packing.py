@@ -16,7 +16,9 @@ from bspforge._doom.bsp.blockmap import BLOCK, read_blockmap
 from bspforge._doom.bsp.blockmap_lists import line_counts
 from bspforge._doom.bsp.tree_arrays import TreeArrays, signed_children
 from bspforge._doom.check.examination import Examination
+from bspforge._doom.check.options import CheckOptions
 from bspforge._doom.check.overflows import Row, Views
+from bspforge._doom.check.page.playing import ways_to_play
 from bspforge._doom.check.page.rendering import Json, render
 from bspforge._doom.check.page.sight import find_sight
 from bspforge._doom.check.subject import MOST_FAULTS
@@ -132,11 +134,17 @@ def packed_map(examination: Examination) -> Json:
     }
 
 
-def page_of(paths: Sequence[str], examined: Sequence[Examination]) -> Iterator[bytes]:
+def page_of(
+    paths: Sequence[str], examined: Sequence[Examination], options: CheckOptions | None = None
+) -> Iterator[bytes]:
+    """The files that `options` name go into the command that plays a map."""
     entries, others = [examination.subject.entry for examination in examined], len(paths) - 1
     return render(
         paths[0] + f" and {others} more" * bool(others),
         [examination.result for examination in examined],
         [f"{printable(os.path.basename(e.path))}: " * bool(others) + e.place for e in entries],
-        list(map(packed_map, examined)),
+        [
+            packed_map(each) | {"play": ways_to_play(entry, options or CheckOptions())}
+            for each, entry in zip(examined, entries, strict=True)
+        ],
     )

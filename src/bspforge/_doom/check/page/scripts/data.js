@@ -53,6 +53,7 @@ import { byId } from "../../../../_web/report/dom.js";
  * @property {Grid | null} blockmap Linedefs in each block, or -1 for a broken list.
  * @property {Heat[]} heat
  * @property {{source: string, hidden: Uint8Array | null}} sight A table as in REJECT.
+ * @property {{link: string, command: string}} play Both lack a place.
  */
 
 /** @param {string} text */

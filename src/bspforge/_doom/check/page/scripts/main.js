@@ -77,7 +77,7 @@ function select(selection, { sector, spot } = {}) {
   Object.assign(choices, { sector, spot, lit: light(selection?.records ?? {}) });
   sketchPanel?.element.remove();
   sketchPanel = undefined;
-  showSelection(selection);
+  showSelection(picture.level, selection);
   markCurrent(byId("panel"));
   refresh();
 }

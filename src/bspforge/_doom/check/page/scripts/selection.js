@@ -1,7 +1,7 @@
 // The box that says what is selected, with its place in forms that can be copied.
 import { byId, make } from "../../../../_web/report/dom.js";
 import { recordNames } from "./records.js";
-/** @import {Finding, Point, Records, Sketch} from "./data.js" */
+/** @import {Finding, Level, Point, Records, Sketch} from "./data.js" */
 
 /**
  * @typedef {object} Selection
@@ -50,8 +50,26 @@ function copyButtons(at, angle) {
   );
 }
 
-/** @param {Selection} [selection] */
-export function showSelection(selection) {
+/**
+ * @param {Level} level
+ * @param {Selection} selection
+ */
+function playButtons({ play }, { at, angle }) {
+  const place = at && [...at, ...(angle === undefined ? [] : [angle])].map(Math.round).join(",");
+  const link = Object.assign(make("a", "play", at ? "Play from here" : "Play this map"), {
+    href: play.link + (place ? `&at=${place}` : ""),
+    target: "bspforge-play",
+    title: "For this link, bspforge play must be running; the command beside it starts it",
+  });
+  const command = play.command + (place ? ` --at ${place}` : "");
+  return make("span", "copies playing", link, copyButton(command, `this command: ${command}`));
+}
+
+/**
+ * @param {Level} level
+ * @param {Selection} [selection]
+ */
+export function showSelection(level, selection) {
   if (!selection) return byId("selection").replaceChildren();
   const { text, remedy, records = {}, at, angle = 0 } = selection;
   const parts = [
@@ -59,6 +77,7 @@ export function showSelection(selection) {
     make("span", "records", recordNames(records)),
     make("span", "dim", remedy ?? ""),
     ...(at ? [copyButtons(at, angle)] : []),
+    playButtons(level, selection),
   ];
   byId("selection").replaceChildren(...parts.filter((part) => part.textContent));
 }

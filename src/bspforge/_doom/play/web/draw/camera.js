@@ -45,12 +45,16 @@ export class Camera {
     this.#wanted = clamp(this.#wanted * factor, FARTHEST, NEAREST);
   }
 
+  /** @param {number} seconds */
+  easeZoom(seconds) {
+    this.#zoom *= (this.#wanted / this.#zoom) ** (1 - Math.exp(-14 * seconds));
+    if (Math.abs(this.#zoom / this.#wanted - 1) < 0.003) this.#zoom = this.#wanted;
+  }
+
   /** @param {number} x @param {number} y @param {number} angle @param {number} seconds */
   follow(x, y, angle, seconds) {
     /** @param {number} rate */
     const ease = (rate) => 1 - Math.exp(-rate * seconds);
-    this.#zoom *= (this.#wanted / this.#zoom) ** ease(14);
-    if (Math.abs(this.#zoom / this.#wanted - 1) < 0.003) this.#zoom = this.#wanted;
     const fit = clamp(Math.sqrt(this.width * this.height) / this.ratio / FIELD, 0.8, 2);
     this.scale = fit * this.#zoom * this.ratio;
 

@@ -40,7 +40,7 @@ export function pathOf(lines) {
   return path;
 }
 
-/** @param {Pen} pen @param {Path2D} path @param {string | CanvasPattern} style @param {number} width */
+/** @param {Pen} pen @param {Path2D} path @param {Pen["strokeStyle"]} style @param {number} width */
 export function stroke(pen, path, style, width) {
   pen.strokeStyle = style;
   pen.lineWidth = width;

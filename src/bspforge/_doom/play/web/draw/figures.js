@@ -1,8 +1,9 @@
 // The things: upright sprites as seen from the south, or plain shapes without art.
 
-import { TURN, placeOf, stroke } from "./canvas.js";
+import { TURN, clamp, placeOf, stroke } from "./canvas.js";
 import { blob, glow } from "./glows.js";
 import { darkness } from "./paints.js";
+import { surfaceOf } from "./plan.js";
 
 /** @typedef {import("./canvas.js").Pen} Pen */
 /** @typedef {import("../sim/world.js").Thing} Thing */
@@ -13,7 +14,9 @@ const SIZE = 0.85;
 const SUNK = 0.3;
 const TALLEST = 128;
 const MOST_GLOWS = 24;
-const AIM = "#9dffb0";
+const [AIM, DOLL] = ["#9dffb0", "#ff7ad9"];
+// How well what is under water shows.
+const SUBMERGED = 0.3;
 
 export class Figures {
   /** @type {Figure[]} */
@@ -36,9 +39,11 @@ export class Figures {
     for (const thing of things) {
       if (thing.kind.sprite === null || !camera.shows(thing.x, thing.y, TALLEST)) continue;
       const [x, y] = placeOf(thing, between);
-      const inSight = thing === player.body || fog.shows(x, y, thing.radius);
+      const seen = thing === player.body || fog.sees(x, y, thing.radius);
+      const inSight = seen || !fog.enabled;
       const dead = thing.kind.health > 0 && thing.health <= 0;
-      if (inSight && !thing.missile && (dead || !thing.monster)) this.#seen.add(thing);
+      const moves = thing.missile || thing.kind.role === "player" || (thing.monster && !dead);
+      if (seen && !moves) this.#seen.add(thing);
       if (inSight || this.#seen.has(thing)) this.#shown.push({ thing, x, y, inSight, flat: dead });
     }
     this.#shown.sort((a, b) => Number(b.flat) - Number(a.flat) || b.y - a.y);
@@ -59,6 +64,7 @@ export class Figures {
     for (const figure of this.#shown) {
       const { thing, x, y, inSight } = figure;
       if (thing === this.ground.world.player.body && thing.health > 0) this.#aim(pen, figure);
+      else if (thing.kind.role === "player" && !figure.flat) this.#doll(pen, figure);
       if (!inSight || figure.flat || thing.missile) continue;
       const picture = this.#viewOf(thing)?.picture;
       const radius = picture
@@ -95,7 +101,14 @@ export class Figures {
     const [across, sunk] = [flip ? -SIZE : SIZE, thing.missile ? 0.5 : SUNK];
     pen.save();
     pen.transform(across, 0, 0, -SIZE, x, y);
-    pen.drawImage(paints.shaded(picture, dark), flip ? left - width : -left, height * (sunk - 1));
+    pen.translate(flip ? left - width : -left, height * (sunk - 1));
+    const image = paints.shaded(picture, dark);
+    const dry = height - Math.round(clamp(surfaceOf(thing.sector) - thing.z, 0, height));
+    if (dry) pen.drawImage(image, 0, 0, width, dry, 0, 0, width, dry);
+    if (dry < height) {
+      pen.globalAlpha *= SUBMERGED;
+      pen.drawImage(image, 0, dry, width, height - dry, 0, dry, width, height - dry);
+    }
     pen.restore();
   }
 
@@ -122,6 +135,15 @@ export class Figures {
       shape.lineTo(x + radius * Math.cos(thing.angle), y + radius * Math.sin(thing.angle));
     }
     stroke(pen, shape, "#000c", 2);
+  }
+
+  /** @param {Pen} pen @param {Figure} figure */
+  #doll(pen, { x, y }) {
+    const ring = new Path2D();
+    ring.arc(x, y, 24, 0, TURN);
+    pen.setLineDash([6, 4]);
+    stroke(pen, ring, DOLL, 2);
+    pen.setLineDash([]);
   }
 
   /** @param {Pen} pen @param {Figure} figure */

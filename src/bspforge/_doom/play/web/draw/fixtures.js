@@ -3,24 +3,50 @@
 import { SECRET, neighbours } from "../sim/level.js";
 import { KEY_COLOURS, TURN, alongLine, clamp, overlap, pathOf, stroke } from "./canvas.js";
 import { darkness } from "./paints.js";
+import { floorLight } from "./plan.js";
 
 /** @typedef {import("./canvas.js").Pen} Pen */
 /** @typedef {import("./canvas.js").Box} Box */
 /** @typedef {import("../sim/level.js").Sector} Sector */
 /** @typedef {import("../sim/level.js").Line} Line */
+/** @typedef {import("../sim/specials.js").LineSpecial} LineSpecial */
 
 const MOVER_COLOURS = {
   door: "#d8dee6",
   lift: "#58e0e8",
   floor: "#58e0e8",
+  toggle: "#58e0e8",
+  elevator: "#f2e14c",
   ceiling: "#d8dee6",
   crusher: "#ff4438",
 };
-const [READY, GO, TELEPORT] = ["#ff9a2e", "#52ff7a", "#c77dff"];
+const [READY, GO, TELEPORT, PLAIN] = ["#ff9a2e", "#52ff7a", "#c77dff", "#f2eee4"];
 const ARROW_GAP = 32;
+const STRIPE = 8;
 
 /** @param {Line} line */
 const lengthOf = ({ x1, y1, x2, y2 }) => Math.hypot(x2 - x1, y2 - y1);
+
+/**
+ * A lock's colours, and what more there is to say of it: "skull", "any", "all six".
+ * @param {string} key
+ */
+function lockOf(key) {
+  const [first, ...rest] = key.split(" ");
+  const colour = /** @type {Record<string, string | undefined>} */ (KEY_COLOURS)[first];
+  return colour
+    ? { colours: [colour], label: rest.join(" ") }
+    : { colours: Object.values(KEY_COLOURS), label: key };
+}
+
+/** Outlines a path in stretches of each colour. @param {Pen} pen @param {Path2D} path @param {string[]} colours @param {number} width */
+function stripe(pen, path, colours, width) {
+  colours.forEach((colour, n) => {
+    if (n) pen.setLineDash([0, STRIPE * n, STRIPE, STRIPE * (colours.length - n - 1)]);
+    stroke(pen, path, colour, width);
+  });
+  pen.setLineDash([]);
+}
 
 export class Fixtures {
   #marks;
@@ -32,7 +58,8 @@ export class Fixtures {
     // A line loses its special when it is used up, but its switch stays.
     this.#marks = ground.world.level.lines.flatMap((line) => {
       const { special } = line;
-      if (!special || special.manual || special.monsters_only) return [];
+      if (!special || special.monsters_only || special.trigger === "always") return [];
+      if (special.manual && ["door", "lift"].includes(special.action)) return [];
       const isSwitch = ["use", "shoot"].includes(special.trigger) && !(line.flags & SECRET);
       const marked = isSwitch || ["exit", "teleport"].includes(special.action);
       return marked ? [{ line, special, isSwitch }] : [];
@@ -45,7 +72,7 @@ export class Fixtures {
     const { box } = camera;
     for (const sector of lit ? [] : plan.flickering) {
       if (!overlap(sector.box, box) || plan.isSolid(sector)) continue;
-      pen.fillStyle = `rgb(2 3 12 / ${darkness(sector.light)})`;
+      pen.fillStyle = `rgb(2 3 12 / ${darkness(floorLight(sector))})`;
       pen.fill(plan.shape(sector), "evenodd");
     }
     for (const sector of world.level.sectors) {
@@ -57,13 +84,20 @@ export class Fixtures {
       if (isDoor) this.#door(pen, sector);
       else this.#mover(pen, sector, box, time);
       pen.restore();
+      const key = plan.doors.get(sector);
+      const [left, bottom, right, top] = sector.box;
+      if (key && sector.ceiling <= sector.floor)
+        this.#sign(pen, lockOf(key).label, (left + right) / 2, (bottom + top) / 2, 1, PLAIN);
     }
     for (const { line, special, isSwitch } of this.#marks) {
       const [x, y] = [(line.x1 + line.x2) / 2, (line.y1 + line.y2) / 2];
       if (!camera.shows(x, y, lengthOf(line) / 2 + 48)) continue;
-      if (isSwitch) this.#switch(pen, line, special.key ? KEY_COLOURS[special.key] : READY);
-      else if (line.special) this.#beam(pen, line, special.action === "exit" ? GO : TELEPORT, time);
-      if (special.action === "exit" && lengthOf(line) >= 24) this.#exitSign(pen, line, x, y);
+      if (isSwitch) this.#switch(pen, line, special);
+      else if (line.special) this.#beam(pen, line, special, time);
+      if (special.action !== "exit" || lengthOf(line) < 24) continue;
+      const out = 42 / lengthOf(line);
+      const [dx, dy] = [(line.y2 - line.y1) * out, (line.x1 - line.x2) * out * 0.6];
+      this.#sign(pen, "exit", x + dx, y + dy, 1.5, GO);
     }
   }
 
@@ -75,7 +109,7 @@ export class Fixtures {
     const top = Math.min(...neighbours(sector).map((other) => other.ceiling)) - 4;
     const open = clamp((sector.ceiling - sector.floor) / Math.max(1, top - sector.floor), 0, 1);
     const key = plan.doors.get(sector);
-    const colour = key ? KEY_COLOURS[key] : MOVER_COLOURS.door;
+    const colours = key ? lockOf(key).colours : [MOVER_COLOURS.door];
     const outside = face.front === sector ? (face.back ?? sector) : face.front;
 
     const [dx, dy] = [face.x2 - face.x1, face.y2 - face.y1].map((d) => d / (lengthOf(face) || 1));
@@ -94,9 +128,9 @@ export class Fixtures {
     for (const x of [left + leaf - half, right - leaf]) leaves.rect(x, near, half, far - near);
     pen.fillStyle = paints.band(plan.side(face, outside).upper);
     pen.fill(leaves);
-    pen.fillStyle = `${colour}${key ? "70" : "18"}`;
+    pen.fillStyle = key && colours.length === 1 ? `${colours[0]}70` : `${MOVER_COLOURS.door}18`;
     pen.fill(leaves);
-    stroke(pen, leaves, colour, 5);
+    stripe(pen, leaves, colours, key && colours.length > 1 ? 9 : 5);
     stroke(pen, leaves, "#000", 1.5);
   }
 
@@ -105,7 +139,8 @@ export class Fixtures {
    * @param {Pen} pen @param {Sector} sector @param {Box} box @param {number} time
    */
   #mover(pen, sector, box, time) {
-    const { kind = "lift", direction = 0 } = sector.mover ?? {};
+    const { kind = this.ground.plan.lifts.get(sector) ?? "lift", direction = 0 } =
+      sector.mover ?? {};
     const colour = MOVER_COLOURS[kind];
     const shape = this.ground.plan.shape(sector);
     if (kind === "crusher" || kind === "ceiling") {
@@ -142,41 +177,56 @@ export class Fixtures {
     stroke(pen, arrows, colour, 2.5);
   }
 
-  /** @param {Pen} pen @param {Line} line @param {string} colour */
-  #switch(pen, line, colour) {
-    const lamp = line.pressedUntil > this.ground.world.tic ? GO : colour;
+  /** A lamp to press, or a target to shoot. @param {Pen} pen @param {Line} line @param {LineSpecial} special */
+  #switch(pen, line, { key, trigger }) {
+    const pressed = line.pressedUntil > this.ground.world.tic;
+    const lamps = pressed ? [GO] : key ? lockOf(key).colours : [READY];
     pen.save();
     pen.translate(alongLine(pen, line) / 2, 0);
-    pen.fillStyle = `${lamp}28`;
-    for (const radius of [17, 12]) {
-      pen.beginPath();
-      pen.arc(0, 0, radius, 0, TURN);
-      pen.fill();
-    }
+    /** @param {number} radius */
+    const disc = (radius) => {
+      const path = new Path2D();
+      path.arc(0, 0, radius, 0, TURN);
+      return path;
+    };
+    pen.fillStyle = `${lamps[0]}28`;
+    for (const radius of [17, 12]) pen.fill(disc(radius));
     pen.fillStyle = "#101014";
-    pen.fillRect(-9, -5, 18, 10);
-    pen.fillStyle = lamp;
-    pen.fillRect(-7, -3, 14, 6);
+    if (trigger === "shoot") {
+      pen.fill(disc(11));
+      for (const path of [disc(7), new Path2D("M-13 0H13M0-13V13")]) stripe(pen, path, lamps, 2);
+    } else {
+      pen.fillRect(-9, -5, 18, 10);
+      lamps.forEach((lamp, n) => {
+        pen.fillStyle = lamp;
+        pen.fillRect(-7 + (14 * n) / lamps.length, -3, 14 / lamps.length, 6);
+      });
+    }
     pen.restore();
   }
 
-  /** @param {Pen} pen @param {Line} line @param {string} colour @param {number} time */
-  #beam(pen, line, colour, time) {
-    const path = pathOf([line]);
-    stroke(pen, path, `${colour}40`, 9 + 4 * Math.sin(5 * time));
+  /** @param {Pen} pen @param {Line} line @param {LineSpecial} special @param {number} time */
+  #beam(pen, line, { action, silent }, time) {
+    const [path, colour] = [pathOf([line]), action === "exit" ? GO : TELEPORT];
+    if (silent) pen.setLineDash([6, 6]);
+    else stroke(pen, path, `${colour}40`, 9 + 4 * Math.sin(5 * time));
     stroke(pen, path, colour, 2);
+    pen.setLineDash([]);
   }
 
-  /** @param {Pen} pen @param {Line} line @param {number} x @param {number} y */
-  #exitSign(pen, line, x, y) {
-    const out = 42 / lengthOf(line);
-    const width = this.lettering.width("EXIT", 1);
+  /**
+   * @param {Pen} pen @param {string} text @param {number} x @param {number} y
+   * @param {number} size @param {string} colour
+   */
+  #sign(pen, text, x, y, size, colour) {
+    if (!text) return;
+    const width = this.lettering.width(text, 1);
     pen.save();
-    pen.translate(x + (line.y2 - line.y1) * out, y - (line.x2 - line.x1) * out * 0.6);
-    pen.scale(1.5, -1.5);
-    pen.fillStyle = "#04200ce0";
+    pen.translate(x, y);
+    pen.scale(size, -size);
+    pen.fillStyle = "#04100ce0";
     pen.fillRect(-width / 2 - 3, -6, width + 6, 13);
-    this.lettering.write(pen, "EXIT", -width / 2, -3, 1, GO);
+    this.lettering.write(pen, text, -width / 2, -3, 1, colour);
     pen.restore();
   }
 }

@@ -72,8 +72,13 @@ export class Fog {
 
   /** Whether any of a circle is in sight, or the fog is off. @param {number} x @param {number} y */
   shows(x, y, radius = 0) {
+    return !this.enabled || this.sees(x, y, radius);
+  }
+
+  /** Whether any of a circle is in sight. @param {number} x @param {number} y @param {number} radius */
+  sees(x, y, radius) {
     const sight = this.#sight;
-    if (!this.enabled || sight.reach(x, y, 4)) return true;
+    if (sight.reach(x, y, 4)) return true;
     if (!radius) return false;
     const share = radius / Math.hypot(x - sight.x, y - sight.y);
     const [dx, dy] = [(sight.y - y) * share, (x - sight.x) * share];

@@ -4,6 +4,7 @@ import { STEP } from "../sim/collision.js";
 import { IMPASSABLE, opening } from "../sim/level.js";
 import { alongLine, cached, overlap, pathOf, stroke } from "./canvas.js";
 import { WALL, darkness } from "./paints.js";
+import { floorLight, surfaceOf } from "./plan.js";
 
 /** @typedef {import("./canvas.js").Pen} Pen */
 /** @typedef {import("../sim/level.js").Sector} Sector */
@@ -13,6 +14,7 @@ import { WALL, darkness } from "./paints.js";
 /** How far from a line its shadow can fall. */
 export const SHADOW_REACH = 32;
 const CLIFF = 7;
+const USUAL_FRICTION = 0.90625;
 
 export class Ground {
   /** The light amplifier is on. */
@@ -42,6 +44,7 @@ export class Ground {
     const edges = lines.flatMap((line) => this.#edgeAt(line) ?? []);
     const walls = edges.filter((edge) => edge.high === Infinity);
 
+    pen.fillRect(box[0], box[1], box[2] - box[0], box[3] - box[1]);
     pen.lineCap = pen.lineJoin = "round";
     const outline = pathOf(walls.map((edge) => edge.line));
     stroke(pen, outline, "#4a4a54", 2 * WALL + 2);
@@ -85,16 +88,27 @@ export class Ground {
 
   /** @param {Pen} pen @param {Sector} sector @param {number} pixel */
   #floor(pen, sector, pixel) {
-    const shape = this.plan.shape(sector);
-    const dark = this.lit || this.plan.flickering.has(sector) ? 0 : darkness(sector.light);
-    const coats = [this.paints.flat(sector.floorFlat)];
-    if (dark) coats.push(`rgb(2 3 12 / ${dark})`);
-    if (this.world.rules.sector_specials[sector.special]?.damage) coats.push(this.paints.hazard);
+    const { plan, paints } = this;
+    const shape = plan.shape(sector);
+    const dark = this.lit || plan.flickering.has(sector) ? 0 : darkness(floorLight(sector));
+    // A floor that flows is left clear, and shows from beneath the tile.
+    const flows = plan.flowing.has(sector);
+    if (flows) pen.globalCompositeOperation = "destination-out";
+    pen.fillStyle = flows ? "#000" : paints.flat(sector.floorFlat);
     // Smoothed edges would let the background through between sectors.
     pen.globalAlpha = 1 - dark;
-    stroke(pen, shape, coats[0], pixel);
+    stroke(pen, shape, pen.fillStyle, pixel);
     pen.globalAlpha = 1;
-    for (const coat of coats) {
+    pen.fill(shape, "evenodd");
+    pen.globalCompositeOperation = "source-over";
+    for (const coat of [
+      surfaceOf(sector) > sector.floor && paints.water,
+      sector.friction > USUAL_FRICTION && paints.ice,
+      sector.friction < USUAL_FRICTION && paints.mud,
+      dark && `rgb(2 3 12 / ${dark})`,
+      this.world.rules.sector_specials[sector.special]?.damage && paints.hazard,
+    ]) {
+      if (!coat) continue;
       pen.fillStyle = coat;
       pen.fill(shape, "evenodd");
     }

@@ -1,6 +1,6 @@
 // Patterns and sprites cut from the sheet, and the plain colours that stand in for them.
 
-import { cached, clamp, newPen } from "./canvas.js";
+import { cached, clamp, newPen, stroke } from "./canvas.js";
 
 /** @typedef {import("../document.js").Picture} Picture */
 
@@ -37,16 +37,29 @@ function brightened(pen, strength) {
   return pen.canvas;
 }
 
-function hazardStripes() {
-  const pen = newPen(48, 48);
-  pen.strokeStyle = "#ff7a1e2c";
-  pen.lineWidth = 12;
-  pen.stroke(new Path2D("M-24 24l48-48M-24 72l96-96M24 72l48-48"));
+/**
+ * Marks that repeat over a floor, at half a map unit to a pixel.
+ * @param {number} side @param {string} marks an SVG path @param {string} colour @param {number} width
+ */
+function hatching(side, marks, colour, width, wash = "#0000") {
+  const pen = newPen(side, side);
+  pen.fillStyle = wash;
+  pen.fillRect(0, 0, side, side);
+  stroke(pen, new Path2D(marks), colour, width);
   return patternOf(pen.canvas, 0.5, -0.5);
 }
 
 export class Paints {
-  hazard = hazardStripes();
+  hazard = hatching(48, "M-24 24l48-48M-24 72l96-96M24 72l48-48", "#ff7a1e2c", 12);
+  water = hatching(96, "M8 24q8-8 16 0t16 0M56 72q8-8 16 0t16 0", "#bfe0ff70", 2, "#1450b450");
+  ice = hatching(96, "M12 36l20-20M26 36l10-10M60 84l20-20", "#ffffff90", 2, "#d8f4ff38");
+  mud = hatching(64, "M8 12h8M40 28h8M20 50h8", "#00000070", 5, "#3a220c60");
+  /** It points east. */
+  wind = hatching(128, "M8 32h40l-10-7M72 96h40l-10-7", "#ffffff80", 3);
+  /** Shows that a plain colour scrolls. */
+  grain = hatching(64, "M12 16h8M44 48h8", "#00000050", 8);
+  /** Each animated flat's cycle. @type {Map<string, {frames: string[], tics: number}>} */
+  cycles = new Map();
   /** @type {Map<string, CanvasPattern | string>} */
   #patterns = new Map();
   /** @type {Map<Picture, HTMLCanvasElement[]>} */
@@ -56,6 +69,9 @@ export class Paints {
   constructor(art, sheet) {
     this.art = sheet && art;
     this.sheet = sheet;
+    for (const cycle of this.art?.flat_cycles ?? []) {
+      for (const frame of cycle.frames) this.cycles.set(frame, cycle);
+    }
   }
 
   /** @param {Picture} picture */
@@ -73,6 +89,12 @@ export class Paints {
       const picture = this.art?.flats[name];
       return picture ? patternOf(brightened(this.#cut(picture), 0.65), 1, -1) : colourOf(name, 34);
     });
+  }
+
+  /** The frame of an animated flat that shows at a tic. @param {string} name @param {number} tic */
+  frameOf(name, tic) {
+    const { frames, tics } = this.cycles.get(name) ?? { frames: [name], tics: 1 };
+    return frames[(frames.indexOf(name) + Math.floor(tic / tics)) % frames.length];
   }
 
   /** A texture squeezed to the width of a wall's band. @param {string | null | undefined} name */

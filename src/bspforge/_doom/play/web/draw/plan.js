@@ -6,13 +6,25 @@ import { cached } from "./canvas.js";
 /** @typedef {import("../sim/level.js").Sector} Sector */
 /** @typedef {import("../sim/level.js").Line} Line */
 
+/** The light on a sector's floor. @param {Sector} sector */
+export function floorLight(sector) {
+  return (sector.lightFrom ?? sector).light;
+}
+
+/** The height of a sector's deep water, or without any, of its floor. @param {Sector} sector */
+export function surfaceOf({ floor, heightsFrom }) {
+  return Math.max(floor, heightsFrom?.floor ?? floor);
+}
+
 export class Plan {
   /** Each door and its key. Secret doors are left out. @type {Map<Sector, import("../sim/specials.js").LineSpecial["key"]>} */
   doors = new Map();
-  /** @type {Set<Sector>} */
-  lifts = new Set();
+  /** @type {Map<Sector, "lift" | "elevator">} */
+  lifts = new Map();
   /** Sectors whose light has changed, which are shaded in each frame. @type {Set<Sector>} */
   flickering = new Set();
+  /** Sectors whose floor has scrolled or is animated, which is drawn in each frame. @type {Set<Sector>} */
+  flowing = new Set();
   /** @type {Map<Sector, Path2D>} */
   #shapes = new Map();
 
@@ -25,9 +37,10 @@ export class Plan {
       if (sector.tag) cached(tagged, sector.tag, () => /** @type {Sector[]} */ ([])).push(sector);
     }
     for (const { special, back, tag } of level.lines) {
-      if (special?.action !== "door" && special?.action !== "lift") continue;
+      const action = special?.action;
+      if (!special || (action !== "door" && action !== "lift" && action !== "elevator")) continue;
       for (const sector of special.manual ? [back ?? []].flat() : (tagged.get(tag) ?? [])) {
-        if (special.action === "lift") this.lifts.add(sector);
+        if (action !== "door") this.lifts.set(sector, action);
         // A door that opens from afar without a key is often a trap's wall.
         else if (special.manual || special.key)
           this.doors.set(sector, special.key ?? this.doors.get(sector));

@@ -3,6 +3,7 @@
 import { squaresIn } from "./camera.js";
 import { newPen, overlap } from "./canvas.js";
 import { SHADOW_REACH } from "./ground.js";
+import { floorLight, surfaceOf } from "./plan.js";
 
 /** @typedef {import("./canvas.js").Pen} Pen */
 /** @typedef {{pen: Pen, box: import("./canvas.js").Box, stale: boolean, painted: number}} Tile */
@@ -32,9 +33,12 @@ export class Tiles {
 
   /** @param {import("../sim/level.js").Sector} sector */
   #lookOf(sector) {
-    const { floor, floorFlat, special, light, mover } = sector;
-    const solid = this.ground.plan.isSolid(sector);
-    return { floor, floorFlat, special, light, mover, solid };
+    const { floor, floorFlat, special, mover, friction } = sector;
+    const { plan, paints } = this.ground;
+    if (sector.scrollX || sector.scrollY || paints.cycles.has(floorFlat)) plan.flowing.add(sector);
+    const [light, solid] = [floorLight(sector), plan.isSolid(sector)];
+    const [flows, wet] = [plan.flowing.has(sector), surfaceOf(sector) > floor];
+    return { floor, floorFlat, special, mover, friction, light, solid, flows, wet };
   }
 
   afterTic() {
@@ -44,7 +48,7 @@ export class Tiles {
     this.ground.lit = lit;
     for (const sector of world.level.sectors) {
       const look = this.#looks[sector.index];
-      const flickers = look.light !== sector.light && !plan.flickering.has(sector);
+      const flickers = look.light !== floorLight(sector) && !plan.flickering.has(sector);
       if (flickers) plan.flickering.add(sector);
       const moved = Math.abs(look.floor - sector.floor);
       if (
@@ -52,6 +56,9 @@ export class Tiles {
         (sector.mover?.direction ? moved >= HEIGHT_STEP : moved > 0) ||
         look.mover !== sector.mover ||
         look.floorFlat !== sector.floorFlat ||
+        look.friction !== sector.friction ||
+        look.wet !== surfaceOf(sector) > sector.floor ||
+        (!look.flows && (sector.scrollX || sector.scrollY)) ||
         look.special !== sector.special ||
         look.solid !== plan.isSolid(sector)
       ) {
@@ -111,7 +118,7 @@ export class Tiles {
     const key = `${column} ${row}`;
     let tile = this.#tiles.get(key);
     if (!tile) {
-      const pen = this.#spare.pop() ?? newPen(this.#side, this.#side, { alpha: false });
+      const pen = this.#spare.pop() ?? newPen(this.#side, this.#side);
       const [x, y] = [column * size, row * size];
       tile = { pen, box: [x, y, x + size, y + size], stale: true, painted: 0 };
       this.#paint(tile);

@@ -5,6 +5,7 @@ import { newPen, placeOf } from "./canvas.js";
 import { Effects } from "./effects.js";
 import { Figures } from "./figures.js";
 import { Fixtures } from "./fixtures.js";
+import { Flows } from "./flows.js";
 import { Fog } from "./fog.js";
 import { Ground } from "./ground.js";
 import { Lettering } from "./lettering.js";
@@ -41,6 +42,7 @@ export class View {
   #container;
   #world;
   #tiles;
+  #flows;
   #fixtures;
   #figures;
   #status;
@@ -57,6 +59,7 @@ export class View {
     const lettering = new Lettering(paints);
     const ground = new Ground(world, new Plan(world), paints);
     this.#tiles = new Tiles(ground);
+    this.#flows = new Flows(ground);
     this.#fixtures = new Fixtures(ground, lettering);
     this.#figures = new Figures(ground);
     this.#status = new Status(world, lettering);
@@ -114,22 +117,29 @@ export class View {
     this.#camera.follow(x, y, body.angle, seconds);
     const [left, bottom, right, top] = this.#camera.box;
     const corner = Math.hypot(Math.max(x - left, right - x), Math.max(y - bottom, top - y));
-    if (this.fog.enabled) this.fog.look(x, y, corner + BEYOND_CORNER);
+    this.fog.look(x, y, corner + BEYOND_CORNER);
   }
 
-  /** @param {number} between the share of a tic since the last @param {number} seconds since the last frame */
-  draw(between, seconds) {
+  /**
+   * @param {number} between the share of a tic since the last @param {number} passed seconds since the last frame
+   * @param {boolean} running if not, only the zoom moves
+   */
+  draw(between, passed, running = true) {
+    const seconds = running ? passed : 0;
     const camera = this.#camera;
     const { level, fog, things, status } = this.#pens;
     if (camera.ratio !== Math.min(devicePixelRatio, SHARPEST)) this.#resize();
     this.#time += seconds;
+    camera.easeZoom(passed);
     this.#follow(between, seconds);
     this.#effects.advance(seconds);
     this.#figures.gather(camera, this.fog, between);
 
     level.reset();
+    this.#flows.drawFloors(level, camera);
     this.#tiles.draw(level, camera);
     camera.aim(level);
+    this.#flows.drawForces(level, camera);
     this.#fixtures.draw(level, camera, this.#time);
     this.#figures.light(level);
     this.#effects.light(level);
@@ -140,7 +150,6 @@ export class View {
     camera.aim(things);
     this.#figures.draw(things);
     this.#effects.draw(things, this.fog);
-    this.#status.drawMessage(things, camera.ratio);
     this.#status.draw(status, camera.ratio);
     this.#pain = Math.max(0, this.#pain - FLASH_FADE * seconds);
     this.#flash.style.opacity = this.#pain.toFixed(2);

@@ -15,11 +15,16 @@ const AFTER_SECRET_MAP = {
 };
 
 /**
- * The map that Doom would go to, if there is one of that name, or else the next in the list.
+ * The map that `info` names. Otherwise the one that Doom would go to, if there is one of that name,
+ * or else the next in the list.
  * @param {string[]} names @param {string} name @param {boolean} secret
+ * @param {import("../document.js").MapDocument["info"]} [info]
  * @returns {string | undefined}
  */
-export function nextMap(names, name, secret) {
+export function nextMap(names, name, secret, info) {
+  if (info?.is_last) return undefined;
+  const named = (secret && info?.secret_next) || info?.next;
+  if (named) return names.find((other) => other.toUpperCase() === named.toUpperCase());
   const hidden = /^E\dM\d$/.test(name) ? `${name.slice(0, 3)}9` : AFTER_SECRET_EXIT[name];
   const wanted = [secret && hidden !== name && hidden, AFTER_SECRET_MAP[name]];
   const later = names.slice(names.indexOf(name) + 1);
@@ -27,6 +32,11 @@ export function nextMap(names, name, secret) {
     wanted.map((next) => names.find((other) => other === next)).find(Boolean) ??
     later.find((other) => !names.includes(AFTER_SECRET_MAP[other] ?? ""))
   );
+}
+
+/** As in Doom, not into a new episode. @param {import("../sim/world.js").World} world */
+export function keepsWeapons({ map }) {
+  return Boolean(map.info?.next || !/^E\dM8$/.test(map.name));
 }
 
 /** @param {import("../sim/world.js").World} world */

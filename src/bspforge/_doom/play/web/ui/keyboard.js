@@ -1,6 +1,7 @@
 // Keys are matched by physical position, so that W A S D are the same four on any layout.
 
 import { Buttons } from "./buttons.js";
+import { byId } from "./dom.js";
 
 const KEYS = {
   north: ["KeyW", "ArrowUp"],
@@ -14,12 +15,13 @@ const KEYS = {
 const SLOTS = ["KeyQ", "Digit1", "Digit2", "Digit3", "Digit4", "Digit5", "Digit6", "Digit7"];
 const PLAYING = new Set([...Object.values(KEYS).flat(), ...SLOTS]);
 
+/** These go by the sign on the key, which layouts put in different places. @type {Record<string, string | undefined>} */
+const SIGNS = { "+": "zoom-in", "=": "zoom-in", "-": "zoom-out", _: "zoom-out" };
+
 /** The button that each of these keys presses. @type {Record<string, string | undefined>} */
 const SHORTCUTS = {
   Equal: "zoom-in",
-  NumpadAdd: "zoom-in",
   Minus: "zoom-out",
-  NumpadSubtract: "zoom-out",
   KeyF: "full-screen",
   KeyP: "pause",
   Pause: "pause",
@@ -28,32 +30,41 @@ const SHORTCUTS = {
   NumpadEnter: "notice-action",
 };
 
-/** Whether the key is for the menu, the help or the browser. @param {KeyboardEvent} event */
-function isTaken({ target, code, altKey, ctrlKey, metaKey }) {
-  if (altKey || ctrlKey || metaKey) return true;
-  if (target instanceof HTMLButtonElement && /Space|Enter/.test(code)) return true;
-  return target instanceof Element && Boolean(target.closest("select, dialog[open]"));
-}
-
 export class Keyboard {
   /** @type {Buttons<string>} */
   buttons = new Buttons();
+  /** The focus was last moved with Tab, and not with the pointer. */
+  #tabbing = false;
 
   constructor() {
     addEventListener("keydown", (event) => this.#press(event));
     addEventListener("keyup", (event) => this.buttons.set(event.code, false));
+    addEventListener("pointerdown", () => (this.#tabbing = false));
+  }
+
+  /** Whether the key is for the menu, the help or the browser. @param {KeyboardEvent} event */
+  #isTaken({ target, code, altKey, ctrlKey, metaKey }) {
+    if (altKey || ctrlKey || metaKey) return true;
+    if (target instanceof HTMLButtonElement && /Space|Enter/.test(code)) return true;
+    if (target instanceof HTMLSelectElement) {
+      // A list that closes without a change sends no event, and keeps the focus.
+      if (!this.#tabbing) byId("stage").focus();
+      return this.#tabbing;
+    }
+    return target instanceof Element && Boolean(target.closest("dialog[open]"));
   }
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    if (isTaken(event)) return;
-    const shortcut = SHORTCUTS[event.code];
+    this.#tabbing ||= event.code === "Tab";
+    if (this.#isTaken(event)) return;
+    const shortcut = SIGNS[event.key] ?? SHORTCUTS[event.code];
     if (PLAYING.has(event.code)) {
       event.preventDefault();
       this.buttons.set(event.code, true);
     } else if (shortcut) {
       event.preventDefault();
-      if (!event.repeat || shortcut.startsWith("zoom")) document.getElementById(shortcut)?.click();
+      if (!event.repeat || shortcut.startsWith("zoom")) byId(shortcut).click();
     }
   }
 

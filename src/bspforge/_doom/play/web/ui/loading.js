@@ -1,7 +1,7 @@
 // Loading a map and its art. A map is a script because a page on file:// may not fetch.
 
 /** @typedef {import("../document.js").MapDocument} MapDocument */
-/** @typedef {{name: string, script: string}} MapEntry */
+/** `own` holds for the maps of the last file that has maps. @typedef {{name: string, script: string, file: string, own: boolean}} MapEntry */
 
 /** @type {WeakMap<Element, MapDocument | {error: string}>} */
 const delivered = new WeakMap();
@@ -16,8 +16,23 @@ function load(element, url) {
   return new Promise((resolve, reject) => {
     element.onload = resolve;
     element.onerror = () => reject(new Error(`${url} could not be loaded.`));
-    element.src = url;
+    // A new export has the same file names, and even the page may come from the browser's cache.
+    element.src = `${url}?${Date.now()}`;
   });
+}
+
+/** @param {MapEntry[]} maps @param {string} name */
+export function findMap(maps, name) {
+  return maps.find((entry) => entry.name.toUpperCase() === name.toUpperCase());
+}
+
+/**
+ * What a map that has left its file is now called, if that file gained just one.
+ * @param {MapEntry} gone @param {MapEntry[]} before @param {MapEntry[]} now
+ */
+export function renamedTo({ file }, before, now) {
+  const added = now.filter((map) => map.file === file && findMap(before, map.name)?.file !== file);
+  return added.length === 1 ? added[0] : undefined;
 }
 
 /** @param {MapEntry} entry */

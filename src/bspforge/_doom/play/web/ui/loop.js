@@ -17,10 +17,10 @@ export function runLoop(game) {
   function frame(now) {
     requestAnimationFrame(frame);
     const passed = Math.max(0, Math.min(LONGEST_FRAME, (now - last) / 1000));
-    const seconds = game.running() ? passed : 0;
     last = now;
-    for (owed += seconds * TICS_PER_SECOND; owed >= 1; owed--) if (game.running()) game.tick();
-    game.draw(owed, seconds);
+    if (game.running()) owed += passed * TICS_PER_SECOND;
+    for (; owed >= 1; owed--) if (game.running()) game.tick();
+    game.draw(owed, passed);
   }
 
   document.addEventListener("visibilitychange", () => (last = Infinity));

@@ -1,6 +1,9 @@
 // The bar along the top.
 
+import { SWITCHES } from "./address.js";
 import { byId } from "./dom.js";
+
+/** @typedef {import("./loading.js").MapEntry} MapEntry */
 
 const ZOOM_STEP = 1.25;
 
@@ -8,11 +11,25 @@ const maps = /** @type {HTMLSelectElement} */ (byId("map"));
 const skills = /** @type {HTMLSelectElement} */ (byId("skill"));
 const help = /** @type {HTMLDialogElement} */ (byId("help"));
 
-/** @param {string[]} names @param {import("./address.js").Choice} choice */
-export function showChoice(names, { map, skill }) {
-  maps.replaceChildren(...names.map((name) => new Option(name, name)));
-  maps.value = map;
-  skills.value = String(skill);
+/** The maps are listed by file, the user's first. @param {MapEntry[]} entries @param {import("./address.js").Choice} choice */
+export function showChoice(entries, choice) {
+  const sorted = [...entries].sort((a, b) => Number(b.own) - Number(a.own));
+  const groups = [...new Set(sorted.map(({ file }) => file))].map((label) => {
+    const group = Object.assign(document.createElement("optgroup"), { label });
+    for (const { name, file } of sorted) if (file === label) group.append(new Option(name, name));
+    return group;
+  });
+  maps.replaceChildren(...groups);
+  maps.value = choice.map;
+  skills.value = String(choice.skill);
+  for (const [key, id] of SWITCHES) byId(id).ariaPressed = String(Boolean(choice[key]));
+}
+
+/** @param {MapEntry} entry @param {string | null} [title] */
+export function showTitle({ name, file }, title) {
+  byId("title").textContent = title ?? "";
+  byId("file").textContent = file;
+  document.title = `${title ?? name} · ${file} · bspforge play`;
 }
 
 export function isHelpOpen() {
@@ -24,15 +41,34 @@ function toggleFullScreen() {
   else if (document.fullscreenEnabled) document.documentElement.requestFullscreen();
 }
 
-/**
- * @param {import("./session.js").Session} session
- * @param {(change: Partial<import("./address.js").Choice>) => void} choose
- */
-export function connectMenu(session, choose) {
-  const [stage, more] = [byId("stage"), byId("show-more")];
-  maps.onchange = () => choose({ map: maps.value });
-  skills.onchange = () => choose({ skill: Number(skills.value) });
+/** A browser makes no click of a tap while another finger is down, as on a stick. @param {TouchEvent} event */
+function clickSecondFinger(event) {
+  if (!event.touches.length) return;
+  for (const { target, clientX, clientY } of event.changedTouches) {
+    const button = document.elementFromPoint(clientX, clientY);
+    if (button !== target || !(button instanceof HTMLButtonElement)) continue;
+    if (event.cancelable) event.preventDefault();
+    button.click();
+  }
+}
+
+/** The keys go back to the game, or they would work the last button or list again. */
+function returnKeys() {
+  const stage = byId("stage");
+  addEventListener("change", () => stage.focus());
+  help.addEventListener("close", () => stage.focus());
+  addEventListener("click", ({ target, detail }) => {
+    if (detail && target instanceof HTMLButtonElement && !help.open) stage.focus();
+  });
+}
+
+/** @param {import("./session.js").Session} session */
+export function connectMenu(session) {
+  const more = byId("show-more");
+  maps.onchange = () => session.choose({ map: maps.value });
+  skills.onchange = () => session.choose({ skill: Number(skills.value) });
   byId("restart").onclick = () => session.restart();
+  for (const [key, id] of SWITCHES) byId(id).onclick = () => session.toggle(key);
   byId("fog").onclick = () => {
     session.setFog(!session.fog);
     byId("fog").ariaPressed = String(session.fog);
@@ -47,11 +83,6 @@ export function connectMenu(session, choose) {
   document.querySelector("main")?.addEventListener("pointerdown", () => {
     more.ariaExpanded = "false";
   });
-
-  // The keys go back to the game, or Space would press the last button again.
-  addEventListener("change", () => stage.focus());
-  help.addEventListener("close", () => stage.focus());
-  addEventListener("click", ({ target, detail }) => {
-    if (detail && target instanceof HTMLButtonElement && !help.open) stage.focus();
-  });
+  addEventListener("touchend", clickSecondFinger, { passive: false });
+  returnKeys();
 }

@@ -18,7 +18,9 @@ function followFinger(element, moved) {
   let finger = null;
   element.addEventListener("pointerdown", (event) => {
     if (finger !== null) return;
-    element.setPointerCapture((finger = event.pointerId));
+    finger = event.pointerId;
+    // A touch is captured already.
+    if (event.pointerType !== "touch") element.setPointerCapture(finger);
     element.classList.add("held");
     moved(event);
   });
