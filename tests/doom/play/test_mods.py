@@ -71,7 +71,7 @@ def export(tmp_path):
             path.write_bytes(pack_wad(lumps))
         report = bspforge.export(paths, tmp_path / "map.json")
         document = json.loads((tmp_path / "map.json").read_text())
-        notices = [notice.message.split(".wad: ")[1] for notice in report.notices]
+        notices = [n.message.split(".wad: ")[1] for n in report.notices if "damaged" in n.kind]
         return document | document["rules"]["cast"] | {"notices": notices}
 
     return run
@@ -97,12 +97,14 @@ def test_the_table_of_frames_gives_the_kinds_that_are_written_out():
 
 def test_numbers_sizes_health_and_speed(export):
     first = "Thing 12\nID # = 4321\nHit points = 5\nWidth = 655360\n\nThing 64\nID # = -1\n"
+    first += "\nThing 2\nWidth = 1\n"
     second = "Thing 12\nHit points = 7\nSpeed = 20\n\nThing 32\nSpeed = 1966080\n"
     document = export(texts(DEHACKED=first), room(4321, IMP) + texts(DEHACKED=second))
     kinds = document["kinds"]
     imp = kinds["4321"]
     assert (imp["health"], imp["radius"], imp["height"], imp["stride"]) == (7, 10, 56, 20)
     assert kinds[imp["attack"]["missile"]]["speed"] == 30
+    assert kinds["3004"]["radius"] == 1
     assert "4321" in kinds["89"]["brood"]
     assert kinds[kinds["3004"]["drops"]]["gives"] == {"ammo": {"bullets": 10}}
     assert document["lacking"] == ["things of type 3001"]
@@ -121,6 +123,14 @@ def test_numbers_sizes_health_and_speed(export):
 def test_a_pickup_gives_by_its_sprites_number(export, patch, sprite, gives):
     kind = export(room(2011) + texts(DEHACKED=patch))["kinds"]["2011"]
     assert (kind["sprite"], kind.get("gives")) == (sprite, gives)
+
+
+def test_attacks_are_found_where_mods_put_them(export):
+    close = "Thing 2\nClose attack frame = 184\nFar attack frame = 0\n\n"
+    on_sight = "Thing 12\nFirst moving frame = 452\n"
+    kinds = export(room(3004, IMP) + texts(DEHACKED=close + on_sight))["kinds"]
+    assert (kinds["3004"]["attack"]["pellets"], kinds["3004"]["attack"]["range"]) == (1, 80)
+    assert (kinds["3001"]["attack"], kinds["3001"]["melee"]) == ({"missile": "imp ball"}, [3, 8])
 
 
 def test_a_new_monster_has_its_art(export):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bspforge._base.record import changed
 from bspforge._doom.games.frames import Frame
-from bspforge._doom.games.slots import PLAYER_SLOT, built_in_slots, slot_numbers
+from bspforge._doom.games.slots import PLAYER_SLOT, Slot, built_in_slots, slot_numbers
 from bspforge._doom.games.things import thing_types
 from bspforge._doom.map.dehacked import joined
 from bspforge._doom.map.patched_things import PatchedThings
@@ -27,6 +27,11 @@ _LACKED_FLAGS = {
 }
 _WIDEST = 1024
 _FASTEST = 256
+
+
+def _radius(slot: Slot) -> int:
+    """Never 0, since the game moves a thing in steps of its radius."""
+    return max(1, min(slot.radius, _WIDEST))
 
 
 def _reached(things: PatchedThings, index: int) -> Iterator[Frame]:
@@ -114,7 +119,7 @@ class PatchedCast:
             kind = maker.missile() | {"name": key, "becomes": self._add_ending(key, maker)}
         self._note_lacks(key, index, maker)
         self._kinds[key] = kind | {
-            "radius": max(1, min(slot.radius, _WIDEST)),
+            "radius": _radius(slot),
             "height": slot.height,
             "speed": min(slot.speed, _FASTEST),
             "damage": (slot.damage, 8),
@@ -148,7 +153,7 @@ class PatchedCast:
         slot, flags = self._things.slot(index), self._things.slot(index).flags
         vanishes = not self._things.lasting(slot.starts["spawn"]) and kind["role"] == "decoration"
         kind |= {
-            "radius": min(slot.radius, _WIDEST),
+            "radius": _radius(slot),
             "height": slot.height,
             "solid": "solid" in flags and "noblockmap" not in flags and not vanishes,
             "hanging": "spawnceiling" in flags,

@@ -4,7 +4,8 @@ A step in another sprite than its kind's has that sprite's name before its lette
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from itertools import takewhile
+from itertools import islice, takewhile
+from typing import TypeVar
 
 from bspforge._doom.games.frames import NO_SPRITE, SPRITES, Frame
 from bspforge._doom.games.slots import Slot
@@ -13,10 +14,13 @@ from bspforge._doom.play import code_pointers as pointers
 from bspforge._doom.play.cast_rules import Rule, new_kind
 from bspforge._doom.play.item_rules import PICKUPS
 
+T = TypeVar("T")
+
 BLANK = f"{NO_SPRITE}A"  # the frame of a step that shows nothing
 
 _COLOURS = {"monster": "#c07050", "target": "#709060", "missile": "#ff8030", "effect": "#ffb040"}
 _PLAIN_COLOUR = "#786858"
+_CLOSE_RANGE = 80
 _BLAST = 128
 _BLASTS = "explode", "detonate", "radiusdamage"
 
@@ -72,11 +76,17 @@ class KindMaker:
 
     def _interlude(self, state: str) -> list[Frame]:
         """The frames of an attack or of pain, up to where the thing goes on as before."""
-        starts = self._slot.starts
-        usual = {*self._things.sequence(starts["spawn"]), *self._things.sequence(starts["see"])}
-        numbers = takewhile(lambda n: n not in usual, self._things.sequence(starts[state]))
-        frames = map(self._things.frame, numbers)
-        return list(takewhile(lambda frame: frame.action not in pointers.CHASES, frames))
+        things, starts = self._things, self._slot.starts
+        usual = {
+            number
+            for start in (starts["spawn"], starts["see"])
+            for number in islice(reversed(things.sequence(start)), len(things.lasting(start)))
+        }
+        numbers = takewhile(lambda n: n not in usual, things.sequence(starts[state]))
+        frames = list(map(things.frame, numbers))
+        while frames and frames[-1].action in pointers.CHASES:
+            frames.pop()
+        return frames
 
     def _doing(self, state: str, *actions: str) -> list[Frame]:
         """The frames with these code pointers, which the caller goes on to play."""
@@ -102,14 +112,17 @@ class KindMaker:
         return kind | ({"last_act": self._plain["71"]["last_act"]} if last_acts else {})
 
     def _first_attack(
-        self, state: str, read: Callable[[Frame], object]
-    ) -> tuple[object, list[Rule]]:
+        self, state: str, read: Callable[[Frame], T | None]
+    ) -> tuple[T | None, list[Rule]]:
         frames = self._interlude(state)
         striking = [frame for frame in frames if read(frame)]
         self.played |= {frame.action for frame in striking}
         first = read(striking[0]) if striking else None
         self.mixes_attacks |= any(read(frame) != first for frame in striking)
         return first, self._steps(frames, striking)
+
+    def _attack_of(self, frame: Frame) -> Rule | None:
+        return pointers.attack_of(frame, self._plain, self._missile)
 
     def _monster(self, chases: list[Frame]) -> Rule:
         kind = self._mortal("monster", self._loop("see"))
@@ -120,10 +133,11 @@ class KindMaker:
             dice, steps = self._first_attack(state, lambda f: pointers.melee_of(f, self._plain))
             if dice:
                 kind["melee"], states["melee"] = dice, steps
-        attack, steps = self._first_attack(
-            "missile", lambda frame: pointers.attack_of(frame, self._plain, self._missile)
-        )
-        if isinstance(attack, dict):
+        attack, steps = self._first_attack("missile", self._attack_of)
+        if not attack and "melee" not in kind:  # it may shoot only at arm's length
+            attack, steps = self._first_attack("melee", self._attack_of)
+            attack = attack and attack | {"range": _CLOSE_RANGE}
+        if attack:
             kind["attack"], states["attack"] = attack, steps
             kind["refires"] = bool(self._doing("missile", *pointers.REFIRES)) and len(steps) > 1
             if "charge" in attack:
