@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from bspforge._base.errors import BspforgeError
-from bspforge._doom.check.project.actors import scripts
 from bspforge._doom.check.subject import Subject
+from bspforge._doom.map.actors import scripts
 
 _MAP_INFOS = "UMAPINFO", "MAPINFO", "ZMAPINFO", "EMAPINFO", "DMAPINFO"
 _MAP_HEADER = re.compile(r'(?<![^\s}])(?:map\s+"?|(?=defaultmap|adddefaultmap))(\w+)|\[(\w+)\]')

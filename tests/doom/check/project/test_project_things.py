@@ -5,9 +5,9 @@ import struct
 import pytest
 
 import bspforge
-from bspforge._doom.check.project.dehacked import read_patch
 from bspforge._doom.games.slots import slot_numbers
 from bspforge._doom.games.things import thing_types
+from bspforge._doom.map.dehacked import read_patch
 from kit.pictures import pk3
 from kit.projects import check_project, found, game_lumps, hall, severities
 from mapkit import pack_wad
