@@ -22,6 +22,8 @@ const BLOCK = 128;
 export class Sector {
   /** @type {Line[]} */
   lines = [];
+  /** Each neighbour once, and whether all lines to it block sound. @type {{other: Sector, muffles: boolean}[]} */
+  borders = [];
   /** Left, bottom, right and top. @type {[number, number, number, number]} */
   box = [Infinity, Infinity, -Infinity, -Infinity];
   /** What is moving each plane now. @type {Record<"floor" | "ceiling", Mover | null>} */
@@ -64,6 +66,10 @@ export class Sector {
  * @property {number} y1
  * @property {number} x2
  * @property {number} y2
+ * @property {number} left its box
+ * @property {number} bottom
+ * @property {number} right
+ * @property {number} top
  * @property {Sector} front
  * @property {Sector | null} back null for a wall
  * @property {number} flags
@@ -86,12 +92,14 @@ export function opening({ front, back }) {
 
 /** @param {Sector} sector */
 export function neighbours(sector) {
-  const others = sector.lines.map((line) => (line.front === sector ? line.back : line.front));
-  return others.flatMap((other) => (other && other !== sector ? [other] : []));
+  return sector.borders.map(({ other }) => other);
 }
 
 /** Square blocks over the map, each with a list. @template Item */
 export class Grid {
+  /** @type {Item[][]} */
+  #found = [];
+
   /** @param {[number, number][]} points */
   constructor(points) {
     const [left, bottom, right, top] = points.reduce(
@@ -119,6 +127,25 @@ export class Grid {
   /** @param {number} x @param {number} y */
   at(x, y) {
     return this.blocks[this.row(y) * this.columns + this.column(x)];
+  }
+
+  /**
+   * The blocks that a square touches. The list is only good until the next call.
+   * @param {number} x @param {number} y @param {number} radius
+   */
+  around(x, y, radius) {
+    const found = this.#found;
+    const west = this.column(x - radius);
+    const east = this.column(x + radius);
+    let count = 0;
+    for (let row = this.row(y - radius), last = this.row(y + radius); row <= last; row++) {
+      for (let column = west; column <= east; column++) {
+        const block = this.blocks[row * this.columns + column];
+        if (block.length) found[count++] = block;
+      }
+    }
+    while (found.length > count) found.pop();
+    return found;
   }
 
   /**
@@ -153,6 +180,9 @@ export class Level {
   /** @param {MapDocument} map */
   constructor(map) {
     this.tree = map.tree;
+    const { nodes } = map.tree;
+    this.partitions = Float64Array.from(nodes.flatMap(({ x, y, dx, dy }) => [x, y, dx, dy]));
+    this.children = Int32Array.from(nodes.flatMap(({ right, left }) => [right, left]));
     this.sectors = map.sectors.map((record, index) => new Sector(record, index));
     /** @type {Map<number, Sector[]>} */
     this.byTag = new Map();
@@ -184,6 +214,10 @@ export class Level {
       y1,
       x2,
       y2,
+      left: Math.min(x1, x2),
+      bottom: Math.min(y1, y2),
+      right: Math.max(x1, x2),
+      top: Math.max(y1, y2),
       front,
       back,
       flags,
@@ -198,11 +232,18 @@ export class Level {
       sector.lines.push(line);
       const [l, b, r, t] = sector.box;
       sector.box = [
-        Math.min(l, x1, x2),
-        Math.min(b, y1, y2),
-        Math.max(r, x1, x2),
-        Math.max(t, y1, y2),
+        Math.min(l, line.left),
+        Math.min(b, line.bottom),
+        Math.max(r, line.right),
+        Math.max(t, line.top),
       ];
+      const other = sector === front ? back : front;
+      if (other && other !== sector) {
+        const muffles = Boolean(flags & BLOCKS_SOUND);
+        const known = sector.borders.find((border) => border.other === other);
+        if (known) known.muffles &&= muffles;
+        else sector.borders.push({ other, muffles });
+      }
     }
     this.grid.along(x1, y1, x2, y2, 0, (block) => void block.push(line));
   }
@@ -214,10 +255,11 @@ export class Level {
 
   /** @param {number} x @param {number} y */
   sectorAt(x, y) {
+    const { partitions: p, children } = this;
     let child = this.tree.root;
     while (child >= 0) {
-      const node = this.tree.nodes[child];
-      child = node.dx * (y - node.y) < node.dy * (x - node.x) ? node.right : node.left;
+      const i = 4 * child;
+      child = children[2 * child + (p[i + 2] * (y - p[i + 1]) < p[i + 3] * (x - p[i]) ? 0 : 1)];
     }
     return this.sectors[this.tree.subsectors[~child].sector];
   }

@@ -3,7 +3,6 @@
 import { FARTHEST, bearing, distance, turnTo } from "./aim.js";
 import { attack, stray } from "./attacks.js";
 import { skillOf } from "./cast.js";
-import { BLOCKS_SOUND, opening } from "./level.js";
 import { animate, enter, mindOf, showStep } from "./mind.js";
 import { drift, tryMove } from "./movement.js";
 import { canSee } from "./sight.js";
@@ -45,10 +44,10 @@ export function makeNoise(world, maker) {
   loudness[maker.sector.index] = 2;
   const reached = [maker.sector];
   for (const sector of reached) {
-    for (const line of sector.lines) {
-      const other = line.front === sector ? line.back : line.front;
-      const left = loudness[sector.index] - (line.flags & BLOCKS_SOUND ? 1 : 0);
-      if (!other || left <= loudness[other.index] || opening(line) <= 0) continue;
+    for (const { other, muffles } of sector.borders) {
+      const left = loudness[sector.index] - (muffles ? 1 : 0);
+      if (left <= loudness[other.index]) continue;
+      if (Math.min(sector.ceiling, other.ceiling) <= Math.max(sector.floor, other.floor)) continue;
       loudness[other.index] = left;
       reached.push(other);
     }

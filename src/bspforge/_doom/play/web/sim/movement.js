@@ -21,7 +21,8 @@ export function tryMove(world, thing, x, y, mayDrop = false) {
   if (!fit.ok) return fit;
   const { x: oldX, y: oldY } = thing;
   world.place(thing, x, y, fit);
-  for (const line of thing.missile ? [] : fit.specials) {
+  if (thing.missile) return fit;
+  for (const line of fit.specials) {
     const fromBehind = isBehind(line, oldX, oldY);
     if (fromBehind !== isBehind(line, x, y)) cross(world, line, thing, fromBehind);
   }

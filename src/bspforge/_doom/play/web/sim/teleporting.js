@@ -27,7 +27,8 @@ function land(world, thing, x, y) {
   if (thing.kind.role !== "player" && inTheWay.length) return false;
   for (const other of inTheWay) hurt(world, other, LETHAL, thing);
   // As in Doom, the lines around the place do not count until the thing next moves.
-  world.place(thing, x, y, world.level.sectorAt(x, y));
+  const sector = world.level.sectorAt(x, y);
+  world.place(thing, x, y, { sector, floor: sector.floor, ceiling: sector.ceiling });
   [thing.lastX, thing.lastY] = [x, y];
   return true;
 }

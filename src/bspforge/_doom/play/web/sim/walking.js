@@ -96,7 +96,6 @@ export function stroll(world, thing, mind, far) {
   const x = thing.x + far * EAST[mind.heading];
   const y = thing.y + far * NORTH[mind.heading];
   const fit = fitAt(world, thing, x, y);
-  if (fit.ok && !fit.specials.length && world.level.sectorAt(x, y) === thing.sector)
-    world.place(thing, x, y, fit);
+  if (fit.ok && !fit.specials.length && fit.sector === thing.sector) world.place(thing, x, y, fit);
   else mind.heading = -1;
 }

@@ -10,7 +10,6 @@ import { startSectors } from "./sector-effects.js";
 import { think } from "./thinking.js";
 
 export const TICS_PER_SECOND = 35;
-const WIDEST_RADIUS = 128;
 
 /**
  * What the player asks for in one tic.
@@ -99,6 +98,7 @@ export class World {
     this.things = [];
     /** @type {Grid<Thing>} */
     this.grid = new Grid(map.vertices);
+    this.widestRadius = 0;
     /** @type {Happening[]} */
     this.happenings = [];
     /** Movers and lights. `tick` returns false when one has finished. @type {{tick(): boolean}[]} */
@@ -141,6 +141,7 @@ export class World {
     thing.ceilingZ = thing.sector.ceiling;
     this.grid.at(x, y).push(thing);
     this.things.push(thing);
+    this.widestRadius = Math.max(this.widestRadius, thing.radius);
     return thing;
   }
 
@@ -155,13 +156,17 @@ export class World {
   /**
    * Puts a thing somewhere, whatever is there.
    * @param {Thing} thing @param {number} x @param {number} y
-   * @param {{floor: number, ceiling: number}} fit
+   * @param {Pick<import("./collision.js").Fit, "sector" | "floor" | "ceiling">} fit
    */
   place(thing, x, y, fit = fitAt(this, thing, x, y)) {
-    const [from, to] = [this.grid.at(thing.x, thing.y), this.grid.at(x, y)];
+    const from = this.grid.at(thing.x, thing.y);
+    const to = this.grid.at(x, y);
     if (from !== to && !thing.removed) to.push(...from.splice(from.indexOf(thing), 1));
-    [thing.x, thing.y, thing.floorZ, thing.ceilingZ] = [x, y, fit.floor, fit.ceiling];
-    thing.sector = this.level.sectorAt(x, y);
+    thing.x = x;
+    thing.y = y;
+    thing.floorZ = fit.floor;
+    thing.ceilingZ = fit.ceiling;
+    thing.sector = fit.sector;
     if (!thing.missile) thing.z = Math.max(thing.z, fit.floor);
   }
 
@@ -171,7 +176,7 @@ export class World {
    * @param {(thing: Thing) => boolean | void} visit true stops the search
    */
   thingsAt(x, y, radius, visit) {
-    this.grid.along(x, y, x, y, radius + WIDEST_RADIUS, (block) => {
+    this.grid.along(x, y, x, y, radius + this.widestRadius, (block) => {
       for (const thing of block) {
         const reach = radius + thing.radius;
         if (Math.abs(thing.x - x) < reach && Math.abs(thing.y - y) < reach && visit(thing))
@@ -186,7 +191,10 @@ export class World {
     this.happenings = [];
     if (this.exit) return;
     this.tic++;
-    for (const thing of this.things) [thing.lastX, thing.lastY] = [thing.x, thing.y];
+    for (const thing of this.things) {
+      thing.lastX = thing.x;
+      thing.lastY = thing.y;
+    }
     this.player.tick(command);
     for (const thing of this.things) {
       if (thing !== this.player.body && !thing.removed) think(this, thing);
