@@ -16,6 +16,7 @@ from bspforge._base.record import Record
 from bspforge._quake3 import ibsp, light, placement
 from bspforge._quake3.files import GameFiles
 from bspforge._quake3.ibsp import Ibsp
+from bspforge._quake3.movers import add_movers
 from bspforge._quake3.scripts import Materials
 from bspforge._quake3.surfaces import build_surfaces
 from bspforge._quake3.visibility import build_visibility
@@ -132,7 +133,7 @@ def load_scene(path: StrPath, map_name: str | None = None, data: Sequence[StrPat
     if len(level.lightmaps) and (level.faces["lightmap"] >= len(level.lightmaps)).any():
         message = "some faces name a lightmap that does not exist, and are lit by their vertices"
         notices.append(Notice(kind="missing-lightmap", message=message))
-    return Scene(
+    scene = Scene(
         name=name,
         vertices=surfaces.vertices,
         indices=surfaces.indices,
@@ -147,6 +148,9 @@ def load_scene(path: StrPath, map_name: str | None = None, data: Sequence[StrPat
         physics=physics,
         notices=notices,
     )
+    with located(place):
+        add_movers(scene, level, placed)
+    return scene
 
 
 def _summary(name: str, level: Ibsp) -> Quake3Info:

@@ -1,7 +1,7 @@
 """The Scene. Its units are Quake's and Doom's, with z up; yaw is degrees anticlockwise from +x."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from bspforge._base.findings import Notice
+from bspforge._scene.action import Action, Part
 from bspforge._scene.camera import Camera, LevelAxes, Vector
 from bspforge._scene.environment import Emitter, Environment, Light, Weather
 from bspforge._scene.materials import Material
@@ -157,6 +158,8 @@ class Scene:
         spawns: There is at least one.
         environment, lights: These affect only materials that have a Shading.
         axes: Converts from and to the level's own coordinates.
+        actions: Each starts one afresh.
+        undrawn: What the level has and the picture lacks, each in a few words.
     """
 
     name: str
@@ -178,6 +181,9 @@ class Scene:
     emitters: list[Emitter] = field(default_factory=list)
     weather: Weather | None = None
     axes: LevelAxes = field(default_factory=LevelAxes)
+    parts: list[Part] = field(default_factory=list)
+    actions: list[Callable[[], Action]] = field(default_factory=list)
+    undrawn: list[str] = field(default_factory=list)
 
     def environment_at(self, camera: Camera) -> Environment:
         environment = self.environment or Environment()

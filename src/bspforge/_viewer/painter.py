@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
+from numpy.typing import NDArray
 
 from bspforge._scene.camera import Camera
 from bspforge._scene.materials import Material, Stage
@@ -69,6 +70,9 @@ class Painter:
 
     def prepare(self, material: Material) -> list[Pass]:
         return [self._prepare(material, stages) for stages in plan_passes(material)]
+
+    def update_vertices(self, first: int, vertices: NDArray[np.void]) -> None:
+        self._vertices.write(vertices.tobytes(), first * VERTEX.itemsize)
 
     def begin(
         self, framebuffer: moderngl.Framebuffer, camera: Camera, seconds: float, aspect: float

@@ -56,6 +56,7 @@ class Renderer:
         self._indices = context.buffer(reserve=self._triangles.nbytes or 4, dynamic=True)
         textures = Textures(context, scene)
         self._painter = Painter(context, scene, textures, self._indices)
+        self.update_vertices = self._painter.update_vertices
         self._lights = LightBuffer(context, scene.lights) if scene.environment else None
         self._sprites = Sprites(context, scene, textures) if scene.environment else None
         self._groups = [materials[number].group for number in used]

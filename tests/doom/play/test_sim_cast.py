@@ -3,7 +3,7 @@
 import pytest
 
 from bspforge._doom.games.things import DEATHMATCH_START, PLAYER_STARTS, thing_types
-from bspforge._doom.play.cast_rules import cast, sprites_for
+from bspforge._doom.play.cast_rules import cast, reachable
 from kit.programs import iwad
 from mapkit import Drawing, doorway, read_wad, rectangle
 
@@ -12,6 +12,13 @@ pytestmark = pytest.mark.process
 ZOMBIE, SERGEANT, IMP, DEMON, BARON, CACODEMON, BARREL = 3004, 9, 3001, 3002, 3003, 3005, 2035
 EAST, WEST = 0, 180
 DOOM_THINGS = thing_types("doom")
+
+
+def sprites_for(types):
+    kinds = cast()["kinds"]
+    return {kinds[key]["sprite"] for key in reachable(kinds, map(str, types))} - {None}
+
+
 MONSTERS = [number for number, kind in DOOM_THINGS.items() if kind.monster]
 
 TOOLS = """

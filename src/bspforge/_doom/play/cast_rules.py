@@ -252,9 +252,3 @@ def reachable(kinds: Mapping[str, Rule], keys: Iterable[str]) -> set[str]:
         for attack in kind.get("attack", {}), kind.get("last_act", {}):
             waiting += attack.get("missile"), attack.get("summons")
     return found
-
-
-def sprites_for(types: Iterable[int]) -> set[str]:
-    """The sprites that a map with these types of thing can come to show, without a patch."""
-    kinds = _kinds()
-    return {kinds[key]["sprite"] for key in reachable(kinds, map(str, types))} - {None}

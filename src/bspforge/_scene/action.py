@@ -1,0 +1,68 @@
+"""What moves in a Scene. A game gives it Actions, which the viewer runs without knowing it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bspforge._scene.camera import Camera, Vector
+
+if TYPE_CHECKING:
+    from bspforge._scene.model import Solids
+
+
+@dataclass(frozen=True)
+class Part:
+    """Some faces that an export keeps apart, under a name. Their vertices are where they rest."""
+
+    name: str
+    kind: Literal["mover", "item", "thing"]
+    faces: Sequence[int]
+    origin: Vector = (0, 0, 0)
+
+
+@dataclass
+class Obstacle:
+    """Solids that an Action moves. They block the player, and carry one who stands on them.
+
+    Attributes:
+        offset, rotation: A point p of the solids is now at rotation @ (p - pivot) + pivot + offset.
+    """
+
+    solids: "Solids"
+    offset: Vector = (0, 0, 0)
+    rotation: NDArray[np.float64] | None = None
+    pivot: Vector = (0, 0, 0)
+
+
+class Player(Protocol):
+    """The body, as an Action meets it."""
+
+    @property
+    def box(self) -> tuple[Vector, Vector]:
+        """Its centre, and half its size."""
+
+    def yield_to(self, obstacle: Obstacle, before: Obstacle) -> bool:
+        """Be carried or pushed by one that has just moved from `before`.
+
+        If there is no room for that, nothing changes and it returns False.
+        """
+
+
+class Action(Protocol):
+    """It starts with all at rest as the game starts, which is how the Scene's vertices are."""
+
+    @property
+    def obstacles(self) -> Sequence[Obstacle]:
+        """The same objects every time. The Scene's own solids leave them out."""
+
+    def advance(self, seconds: float, player: Player | None) -> None:
+        """Go on by so long. There is no player in a picture, or while collision is off."""
+
+    def use(self, camera: Camera) -> str | None:
+        """The use key is pressed. It may return a message."""
+
+    def changed_vertices(self, camera: Camera) -> Iterable[tuple[int, NDArray[np.void]]]:
+        """Runs of VERTEX that differ since the last call, each with the number of its first."""
