@@ -149,7 +149,7 @@ def load_scene(path: StrPath, map_name: str | None = None, data: Sequence[StrPat
         notices=notices,
     )
     with located(place):
-        add_movers(scene, level, placed)
+        add_movers(scene, level, placed, surfaces)
     return scene
 
 
