@@ -15,7 +15,7 @@ from bspforge._web.ports import PLAY_PORT
 def ways_to_play(entry: MapEntry, options: CheckOptions) -> dict[str, str]:
     """A link to a game that is running, and the command that starts one. The page adds a place."""
     # `play` takes only WADs and PK3s.
-    archives = [path for path in map(os.fspath, options.data) if not is_loose_patch(path)]
+    archives = [os.fspath(path) for path in options.data if not is_loose_patch(os.fspath(path))]
     words = ["bspforge", "play", *([os.fspath(options.iwad)] if options.iwad else []), *archives]
     words += [entry.path, "--map", entry.name]
     words += ["--compat", os.fspath(options.compat)] if options.compat else []

@@ -38,7 +38,8 @@ export class Flows {
     }
     pen.save();
     camera.aim(pen);
-    pen.imageSmoothingEnabled = camera.scale < 2;
+    // Smoothing a whole screen is slow without a graphics card, so only what shrinks gets it.
+    pen.imageSmoothingEnabled = camera.scale < 1;
     for (const { flat, x, y, shape } of alike.values()) {
       const paint = paints.flat(flat);
       for (const coat of typeof paint === "string" ? [paint, paints.grain] : [paint]) {

@@ -14,6 +14,8 @@ import { floorLight, surfaceOf } from "./plan.js";
 /** How far from a line its shadow can fall. */
 export const SHADOW_REACH = 32;
 const CLIFF = 7;
+// How many walls or floors are painted without a break.
+const AT_ONCE = 8;
 const USUAL_FRICTION = 0.90625;
 
 export class Ground {
@@ -30,8 +32,11 @@ export class Ground {
     this.paints = paints;
   }
 
-  /** @param {Pen} pen in map units @param {import("./canvas.js").Box} box @param {number} pixel its size */
-  paint(pen, box, pixel) {
+  /**
+   * It yields after each small part, so that the work can be spread over frames.
+   * @param {Pen} pen in map units @param {import("./canvas.js").Box} box @param {number} pixel its size
+   */
+  *paint(pen, box, pixel) {
     const { level } = this.world;
     const { plan } = this;
     const [x, y] = [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
@@ -48,8 +53,14 @@ export class Ground {
     pen.lineCap = pen.lineJoin = "round";
     const outline = pathOf(walls.map((edge) => edge.line));
     stroke(pen, outline, "#4a4a54", 2 * WALL + 2);
-    for (const wall of walls) this.#band(pen, wall, WALL);
-    for (const sector of sectors) this.#floor(pen, sector, pixel);
+    for (const [n, wall] of walls.entries()) {
+      this.#band(pen, wall, WALL);
+      if (n % AT_ONCE === 0) yield;
+    }
+    for (const [n, sector] of sectors.entries()) {
+      this.#floor(pen, sector, pixel);
+      if (n % AT_ONCE === 0) yield;
+    }
     /** @type {Map<number, Path2D>} */
     const storeys = new Map();
     for (const s of sectors) cached(storeys, s.floor, () => new Path2D()).addPath(plan.shape(s));
@@ -58,6 +69,7 @@ export class Ground {
       pen.clip(shape, "evenodd");
       this.#relief(pen, height, edges);
       pen.restore();
+      yield;
     }
     stroke(pen, outline, "#000c", 1.5);
     this.#fences(pen, lines);

@@ -6,13 +6,21 @@ import { SHADOW_REACH } from "./ground.js";
 import { floorLight, surfaceOf } from "./plan.js";
 
 /** @typedef {import("./canvas.js").Pen} Pen */
-/** @typedef {{pen: Pen, box: import("./canvas.js").Box, stale: boolean, painted: number}} Tile */
+/**
+ * @typedef {object} Tile
+ * @property {Pen | null} pen null until it is painted
+ * @property {import("./canvas.js").Box} box
+ * @property {boolean} stale
+ * @property {number} painted the frame in which that last began
+ */
 
 const CSS_SIDE = 192;
 // How many tiles are cached for each one in view.
 const KEPT = 4;
 // A floor on the move is painted again after so many units.
 const HEIGHT_STEP = 8;
+// How long a frame goes on with tiles that can wait.
+const SPARE_MS = 1;
 
 export class Tiles {
   /** The one shown longest ago comes first. @type {Map<string, Tile>} */
@@ -20,6 +28,8 @@ export class Tiles {
   /** @type {Pen[]} */
   #spare = [];
   #scratch = newPen();
+  /** The painting that is under way. @type {{tile: Tile, steps: Generator<Pen, void>} | null} */
+  #job = null;
   #scale = 0;
   #side = 0;
   #frame = 0;
@@ -44,7 +54,7 @@ export class Tiles {
   afterTic() {
     const { world, plan } = this.ground;
     const lit = world.player.inventory.powers.light > 0;
-    if (lit !== this.ground.lit) this.#tiles.clear();
+    if (lit !== this.ground.lit) this.#clear();
     this.ground.lit = lit;
     for (const sector of world.level.sectors) {
       const look = this.#looks[sector.index];
@@ -74,7 +84,7 @@ export class Tiles {
     // While the zoom eases, the old tiles are stretched.
     const stretch = Math.abs(Math.log2(camera.scale / this.#scale));
     if (stretch > (camera.zooming ? 1 : 0)) {
-      this.#tiles.clear();
+      this.#clear();
       this.#spare = [];
       this.#scale = camera.scale;
       this.#side = Math.round(CSS_SIDE * camera.ratio);
@@ -85,57 +95,93 @@ export class Tiles {
       const tile = this.#tileAt(column, row, size);
       return { tile, column, row };
     });
-    const stale = shown.map(({ tile }) => tile).filter((tile) => tile.stale);
-    if (stale.length) this.#paint(stale.reduce((a, b) => (b.painted < a.painted ? b : a)));
-    else if (!camera.zooming) this.#paintAhead(camera.box, size);
+    const blank = shown.filter(({ tile }) => !tile.pen);
+    for (const { tile } of blank)
+      Array.from(this.#job?.tile === tile ? this.#job.steps : this.#paint(tile));
+    if (!blank.length) this.#useSpareTime(camera, size);
     pen.resetTransform();
     for (const { tile, column, row } of shown)
-      camera.cover(pen, tile.pen.canvas, column, row, size);
+      if (tile.pen) camera.cover(pen, tile.pen.canvas, column, row, size);
     for (const [key, tile] of this.#tiles) {
-      if (this.#tiles.size <= KEPT * shown.length) break;
+      if (this.#tiles.size <= KEPT * (shown.length + 2)) break;
       this.#tiles.delete(key);
-      this.#spare.push(tile.pen);
+      if (tile.pen) this.#spare.push(tile.pen);
+      tile.pen = null;
     }
   }
 
+  #clear() {
+    this.#tiles.clear();
+    this.#job = null;
+  }
+
+  /** @param {import("./camera.js").Camera} camera @param {number} size */
+  #useSpareTime(camera, size) {
+    const until = performance.now() + SPARE_MS;
+    do {
+      if (!this.#job) {
+        const tile = this.#mostNeeded(camera, size);
+        if (!tile) return;
+        this.#job = { tile, steps: this.#paint(tile) };
+      }
+      const { value: pen } = this.#job.steps.next();
+      if (pen) {
+        // A canvas defers its drawing until it is first read, so read it now.
+        this.#scratch.drawImage(pen.canvas, 0, 0);
+        this.#scratch.reset();
+      } else this.#job = null;
+    } while (performance.now() < until);
+  }
+
   /**
-   * Paints one tile beyond the view, so that a whole row is seldom needed in one frame.
-   * @param {import("./canvas.js").Box} box @param {number} size
+   * The stale tile in view that has waited longest; or else the nearest blank one beyond the view,
+   * so that a whole row is seldom needed in one frame.
+   * @param {import("./camera.js").Camera} camera @param {number} size
    */
-  #paintAhead([left, bottom, right, top], size) {
-    const ahead = size / 2;
-    const around = [...squaresIn([left - ahead, bottom - ahead, right + ahead, top + ahead], size)];
-    const missing = around.find((square) => !this.#tiles.has(square.join(" ")));
-    if (!missing) return;
-    // A canvas defers its drawing until it is first read, so read it now.
-    const { canvas } = this.#tileAt(missing[0], missing[1], size).pen;
-    this.#scratch.drawImage(canvas, 0, 0);
-    this.#scratch.reset();
+  #mostNeeded({ box, zooming }, size) {
+    const [stale] = [...this.#tiles.values()]
+      .filter((tile) => tile.stale && overlap(tile.box, box))
+      .sort((a, b) => a.painted - b.painted);
+    if (stale || zooming) return stale;
+    for (const ahead of [size / 4, size / 2, size]) {
+      const around = squaresIn(
+        [box[0] - ahead, box[1] - ahead, box[2] + ahead, box[3] + ahead],
+        size,
+      );
+      for (const [column, row] of around)
+        if (!this.#tiles.get(`${column} ${row}`)?.pen) return this.#tileAt(column, row, size);
+    }
+    return undefined;
   }
 
   /** @param {number} column @param {number} row @param {number} size */
   #tileAt(column, row, size) {
-    const key = `${column} ${row}`;
-    let tile = this.#tiles.get(key);
-    if (!tile) {
-      const pen = this.#spare.pop() ?? newPen(this.#side, this.#side);
-      const [x, y] = [column * size, row * size];
-      tile = { pen, box: [x, y, x + size, y + size], stale: true, painted: 0 };
-      this.#paint(tile);
-    }
+    const [key, x, y] = [`${column} ${row}`, column * size, row * size];
+    /** @type {Tile} */
+    const tile = this.#tiles.get(key) ?? {
+      pen: null,
+      box: [x, y, x + size, y + size],
+      stale: false,
+      painted: 0,
+    };
     this.#tiles.delete(key);
     this.#tiles.set(key, tile);
     return tile;
   }
 
-  /** @param {Tile} tile */
-  #paint(tile) {
-    const { pen, box } = tile;
+  /** The tile keeps its old picture until the new one is whole. @param {Tile} tile */
+  *#paint(tile) {
+    const pen = this.#spare.pop() ?? newPen(this.#side, this.#side);
+    const { box } = tile;
     const scale = this.#scale;
+    [tile.stale, tile.painted] = [false, this.#frame];
     pen.reset();
     pen.setTransform(scale, 0, 0, -scale, -box[0] * scale, box[3] * scale);
     pen.imageSmoothingEnabled = scale < 2;
-    this.ground.paint(pen, box, 1 / scale);
-    [tile.stale, tile.painted] = [false, this.#frame];
+    const steps = this.ground.paint(pen, box, 1 / scale);
+    while (!steps.next().done) yield pen;
+    yield pen;
+    if (tile.pen) this.#spare.push(tile.pen);
+    tile.pen = pen;
   }
 }
