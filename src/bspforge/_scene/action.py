@@ -1,7 +1,7 @@
 """What moves in a Scene. A game gives it Actions, which the viewer runs without knowing it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, Protocol
 
 import numpy as np
@@ -29,12 +29,33 @@ class Obstacle:
 
     Attributes:
         offset, rotation: A point p of the solids is now at rotation @ (p - pivot) + pivot + offset.
+        on_change: Called when a field is set, so that the body need not watch them all.
     """
 
     solids: "Solids"
     offset: Vector = (0, 0, 0)
     rotation: NDArray[np.float64] | None = None
     pivot: Vector = (0, 0, 0)
+    on_change: Callable[[], None] | None = field(default=None, init=False, compare=False)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        super().__setattr__(name, value)
+        if self.on_change:
+            self.on_change()
+
+    def from_rest(self, point: Vector) -> Vector:
+        """Where a point of the solids is now."""
+        x, y, z = point if self.rotation is None else _turned(point, self.rotation, self.pivot)
+        return x + self.offset[0], y + self.offset[1], z + self.offset[2]
+
+    def to_rest(self, point: Vector) -> Vector:
+        point = point[0] - self.offset[0], point[1] - self.offset[1], point[2] - self.offset[2]
+        return point if self.rotation is None else _turned(point, self.rotation.T, self.pivot)
+
+
+def _turned(point: Vector, rotation: NDArray[np.float64], pivot: Vector) -> Vector:
+    x, y, z = rotation.dot([a - b for a, b in zip(point, pivot, strict=True)]).tolist()
+    return x + pivot[0], y + pivot[1], z + pivot[2]
 
 
 class Player(Protocol):
@@ -49,6 +70,9 @@ class Player(Protocol):
 
         If there is no room for that, nothing changes and it returns False.
         """
+
+    def respawn(self) -> None:
+        """Go back to the start, as after being crushed."""
 
 
 class Action(Protocol):

@@ -5,13 +5,15 @@ PM_GroundTrace (bg_pmove.c), and use its constants.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from bspforge import _core
+from bspforge._scene.action import Obstacle
 from bspforge._scene.camera import Camera, Vector
 from bspforge._scene.hull import WALKABLE, ZERO, Hull, Triple, along, dot, moved
 from bspforge._scene.model import Pose, Scene
+from bspforge._scene.obstacles import box_around, boxes_meet, make_collider
 
 Mode = Literal["ghost", "fly", "walk"]
 
@@ -37,24 +39,32 @@ class Wish:
     up: float = 0
 
 
+def _heading(obstacle: Obstacle) -> float:
+    """How far it has turned about the vertical, in degrees; 0 if it also tilts."""
+    if obstacle.rotation is None or obstacle.rotation[2, 2] < 1 - 1e-9:
+        return 0
+    return math.degrees(math.atan2(obstacle.rotation[1, 0], obstacle.rotation[0, 0]))
+
+
 class Body:
     """The player. A "ghost" passes through solids, and only in "walk" mode is there gravity.
 
     Attributes:
-        placings: How many times `place` has been called, as by a teleporter.
+        placements: How many times `place` has been called, as by a teleporter.
     """
 
-    def __init__(self, scene: Scene, mode: Mode = "walk") -> None:
+    def __init__(
+        self, scene: Scene, mode: Mode = "walk", obstacles: Sequence[Obstacle] = ()
+    ) -> None:
         self._physics, self._spawn, self._mode = scene.physics, scene.spawns[0], mode
         self._default_physics, self._zones = scene.physics, scene.zones
-        self._hull = Hull(scene.solids, scene.physics)
-        self._triggers = [
-            (_core.make_collider(t.solids.planes, t.solids.starts, t.solids.triangles), t)
-            for t in scene.triggers
-        ]
+        self._hull = Hull(scene.solids, scene.physics, obstacles)
+        self._triggers = [(make_collider(trigger.solids), trigger) for trigger in scene.triggers]
         lowest = min(spawn.position[2] for spawn in scene.spawns)
-        self._lowest_z = min(lowest, self._hull.collider.bottom() or 0) - FALL_LIMIT
+        self._lowest_z = min(lowest, self._hull.surroundings.fixed.bottom() or 0) - FALL_LIMIT
         self._unspent = 0.0
+        self._carrier: Obstacle | None = None  # of two underfoot, only one carries it at a time
+        self._is_squeezed = False
         self.placements = 0
         self.place(self._spawn)
 
@@ -73,6 +83,13 @@ class Body:
         x, y, z = self._centre
         return x, y, z - self._hull.half[2]
 
+    @property
+    def box(self) -> tuple[Vector, Vector]:
+        return self._centre, self._hull.half
+
+    def respawn(self) -> None:
+        self.place(self._spawn)
+
     def place(self, pose: Pose) -> None:
         """Put the body at rest, looking level. Any but a ghost is nudged out of solids."""
         x, y, z = map(float, pose.position)
@@ -86,7 +103,36 @@ class Body:
         """Whether it is in a solid. It then moves as a ghost does, until it is out."""
         return not self._hull.fits(self._centre)
 
+    def yield_to(self, obstacle: Obstacle, before: Obstacle) -> bool:
+        """Be carried or pushed, as by Quake 3's G_TryPushingEntity. False if there is no room."""
+        centre, half = self.box
+        shape = self._hull.surroundings.shape_of(obstacle)
+        near = box_around(centre, half, max(half))  # the box may turn with the Obstacle
+        if not any(boxes_meet(shape.bounds(place), near) for place in (obstacle, before)):
+            return True
+        if self._mode == "ghost" or self._is_buried:
+            return True
+        below = moved(centre, (0, 0, -1), GROUND_DISTANCE)
+        footing = self._ground and shape.trace(before, centre, below, half)
+        carried = obstacle.from_rest(before.to_rest(centre))
+        is_free = self._carrier is None or self._carrier is obstacle
+        if is_free and footing and footing[1][2] >= WALKABLE and self._shift(carried):
+            self._carrier = obstacle
+            self.yaw = (self.yaw + _heading(obstacle) - _heading(before)) % 360
+            return True
+        if not shape.touches(obstacle, centre, half):
+            return True
+        if hit := shape.trace(obstacle, carried, centre, half):  # no further than it must go
+            carried = moved(carried, moved(centre, carried, -1), hit[0])
+        if self._shift(carried):
+            return True
+        self._is_squeezed = True
+        return False
+
     def advance(self, seconds: float, wish: Wish) -> None:
+        self._carrier = None
+        if self._is_squeezed:  # the Obstacle may have gone on regardless
+            self._is_squeezed, self._is_buried = False, self.is_stuck()
         if seconds > 0:
             self._unspent += min(seconds, MOST_SECONDS)
         while self._unspent >= TICK:
@@ -102,6 +148,13 @@ class Body:
     def _eye(self) -> Vector:
         x, y, z = self._centre
         return x, y, z - self._hull.half[2] + self._physics.eye - self._lag
+
+    def _shift(self, centre: Vector) -> bool:
+        """Go there if there is room. The eye follows at once, to keep pace with what moved it."""
+        if fits := self._hull.fits(centre):
+            self._last_eye = moved(self._last_eye, moved(centre, self._centre, -1), 1)
+            self._centre = centre
+        return fits
 
     def _put(self, centre: Vector) -> None:
         self._centre = centre if self._mode == "ghost" else self._hull.nudged(centre)
@@ -136,7 +189,7 @@ class Body:
             self._fall(wish)
         self._touch_triggers()
         if self._mode == "walk" and self._centre[2] < self._lowest_z:
-            self.place(self._spawn)
+            self.respawn()
 
     def _wanted(self, forward: float, right: float, up: float = 0, pitch: float = 0) -> Vector:
         """The velocity wished for. Two keys at once are no faster than one."""

@@ -8,9 +8,10 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
-from bspforge import _core
+from bspforge._scene.action import Obstacle
 from bspforge._scene.camera import Vector
 from bspforge._scene.model import Physics, Solids
+from bspforge._scene.obstacles import Surroundings
 
 ZERO: Vector = (0.0, 0.0, 0.0)
 WALKABLE = 0.7  # the least z of a normal that counts as ground: Quake 3's MIN_WALK_NORMAL
@@ -53,13 +54,15 @@ def _deflected(velocity: Vector, normals: list[Triple]) -> Vector:
 
 
 class Hull:
-    def __init__(self, solids: Solids, physics: Physics) -> None:
-        self.collider = _core.make_collider(solids.planes, solids.starts, solids.triangles)
+    def __init__(
+        self, solids: Solids, physics: Physics, obstacles: Sequence[Obstacle] = ()
+    ) -> None:
+        self.surroundings = Surroundings(solids, obstacles)
         self.half = float(physics.radius), float(physics.radius), physics.height / 2
         self._step = physics.step
 
     def fits(self, centre: Vector) -> bool:
-        return self.collider.touched(centre, self.half) is None
+        return not self.surroundings.touches(centre, self.half)
 
     def nudged(self, centre: Vector) -> Vector:
         """A place nearby where the box fits, or else the same one."""
@@ -71,7 +74,7 @@ class Hull:
     def trace_vertical(self, centre: Vector, by: float) -> tuple[Vector, Triple | None]:
         """How far up or down the box gets, and the normal of what stops it."""
         x, y, z = centre
-        hit = self.collider.trace(centre, (x, y, z + by), self.half)
+        hit = self.surroundings.trace(centre, (x, y, z + by), self.half)
         return ((x, y, z + by * hit[0]), hit[1]) if hit else ((x, y, z + by), None)
 
     def slide(
@@ -82,7 +85,7 @@ class Hull:
         wanted = velocity
         for _ in range(MOST_BUMPS):
             end = moved(centre, velocity, seconds)
-            hit = self.collider.trace(centre, end, self.half)
+            hit = self.surroundings.trace(centre, end, self.half)
             if hit is None:
                 return end, velocity, bool(normals)
             fraction, normal = hit
@@ -115,6 +118,6 @@ class Hull:
         yield most
         x, y, _ = moved(centre, velocity, seconds)
         feet, sole = centre[2] - self.half[2], (*self.half[:2], 0.0)
-        hit = self.collider.trace((x, y, feet + most), (x, y, feet), sole)
+        hit = self.surroundings.trace((x, y, feet + most), (x, y, feet), sole)
         if hit and hit[0]:
             yield most * (1 - hit[0])

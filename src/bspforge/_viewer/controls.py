@@ -63,6 +63,12 @@ class Controls:
         """Call this before the pointer jumps, so that the jump does not turn the view."""
         self._pointer = None
 
+    def take_tap(self, key: str) -> bool:
+        """Whether the key was pressed since the last wish was taken."""
+        was_tapped = key in self._tapped
+        self._tapped.discard(key)
+        return was_tapped
+
     def take_wish(self) -> Wish:
         down, self._tapped = self._held | self._tapped, set()
 

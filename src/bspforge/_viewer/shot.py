@@ -8,6 +8,7 @@ from bspforge._base.errors import BspforgeError
 from bspforge._scene.camera import Camera
 from bspforge._scene.materials import Group
 from bspforge._scene.model import Scene
+from bspforge._scene.simulation import changed_vertices
 from bspforge._viewer.context import offscreen
 from bspforge._viewer.culling import Culler
 
@@ -31,8 +32,13 @@ def take_shots(
             raise BspforgeError(f"a shot's width and height must be from 1 to {largest}")
         framebuffer = context.simple_framebuffer(size)
         renderer, culler = Renderer(context, scene), Culler(scene)
+        actions = [start() for start in scene.actions]
+        for action in actions:
+            action.advance(seconds, None)
         shots = []
         for camera in cameras:
+            for change in changed_vertices(actions, camera):
+                renderer.update_vertices(*change)
             faces = culler.visible(camera, size[0] / size[1]) if culled else None
             counts = renderer.draw(framebuffer, camera, seconds, faces, overlays)
             if captioned:
