@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from bspforge._base.errors import BspforgeError
 from bspforge._quake3.entities import Entity
 from bspforge._quake3.ibsp import LUMPS, Ibsp, Numbers, check_total, runs, starts_of
+from bspforge._quake3.motions import MOTIONS, Named, has_flag
 from bspforge._scene.camera import Vector
 from bspforge._scene.model import Physics, Pose, Solids, Trigger
 
@@ -37,12 +38,29 @@ class Placed:
 
     @property
     def is_shown(self) -> bool:
-        return not self.entity.kind.startswith("trigger_")
+        return self.is_solid or self.entity.kind in MOTIONS
 
     @property
     def is_solid(self) -> bool:
-        """Doors never open, so they let the player through."""
-        return self.is_shown and not self.entity.kind.startswith("func_door")
+        """Whether it is among the Scene's own solids, which never move."""
+        return self.model == 0 or self.entity.kind == "func_static"
+
+
+def is_in_game(entity: Entity) -> bool:
+    """Whether the game keeps it in a free-for-all."""
+    if int(entity.number("notfree")) or int(entity.number("notq3a")):
+        return False
+    return "ffa" in entity.get("gametype", "ffa") and (
+        entity.kind != "func_train" or "target" in entity
+    )
+
+
+def named_in(level: Ibsp) -> Named:
+    named: dict[str, list[Entity]] = {}
+    for entity in level.entities:
+        if entity.get("targetname") and is_in_game(entity):
+            named.setdefault(entity["targetname"].lower(), []).append(entity)
+    return named
 
 
 def world_entity(level: Ibsp) -> Entity:
@@ -59,7 +77,7 @@ def place_models(level: Ibsp) -> list[Placed]:
                 raise BspforgeError(
                     f"the entities lump: entity {i} names a model that does not exist"
                 )
-            if numbers[name]:
+            if numbers[name] and is_in_game(entity):
                 placed.append(Placed(numbers[name], entity))
     models = level.models[[one.model for one in placed]]
     for what in "faces", "brushes":
@@ -102,12 +120,9 @@ def _pose(entity: Entity, lift: float) -> Pose:
 
 
 def find_spawns(level: Ibsp) -> list[Pose]:
-    return [
-        _pose(entity, _SPAWN_LIFT)
-        for kinds in _SPAWNS
-        for entity in level.entities
-        if entity.kind in kinds
-    ]
+    """Those of a free-for-all, unless the level has only others."""
+    spawns = [entity for kinds in _SPAWNS for entity in level.entities if entity.kind in kinds]
+    return [_pose(entity, _SPAWN_LIFT) for entity in list(filter(is_in_game, spawns)) or spawns]
 
 
 def middle_of(level: Ibsp, placed: Placed) -> Vector:
@@ -130,12 +145,12 @@ def jump_velocity(start: Vector, top: Vector, gravity: float) -> Vector | None:
 
 def _is_lethal(entity: Entity) -> bool:
     """Whether it kills, as under a level in space. The viewer then returns to the spawn."""
-    is_on = not int(entity.number("spawnflags")) & _STARTS_OFF
+    is_on = not has_flag(entity, _STARTS_OFF)
     return entity.kind == "trigger_hurt" and entity.number("dmg") >= _LETHAL_DAMAGE and is_on
 
 
 def find_triggers(level: Ibsp, placed: list[Placed]) -> list[Trigger]:
-    named = {e["targetname"].lower(): e for e in reversed(level.entities) if e.get("targetname")}
+    named = {name: entities[0] for name, entities in named_in(level).items()}
     gravity = find_physics(level).gravity
     triggers, home = [], find_spawns(level)[:1]
     for one in placed:
@@ -148,7 +163,7 @@ def find_triggers(level: Ibsp, placed: list[Placed]) -> list[Trigger]:
         if entity.kind == "trigger_push":
             effect = jump_velocity(middle_of(level, one), target.vector("origin"), gravity)
         elif entity.kind == "trigger_teleport":
-            is_for_players = not int(entity.number("spawnflags")) & _SPECTATORS_ONLY
+            is_for_players = not has_flag(entity, _SPECTATORS_ONLY)
             effect = _pose(target, _TELEPORT_LIFT) if is_for_players else None
         if effect:
             triggers.append(Trigger(brush_solids(level, [one], None), effect))
