@@ -1,7 +1,7 @@
 """Fixtures that open pages in the browsers on PATH. Tests that use them are marked `process`.
 
 Every test runs in Chromium. Those marked `firefox` also run there, and with BSPFORGE_FIREFOX=all
-so do the rest, unless they are marked `chromium_only`.
+so do the rest. Playwright cannot touch Firefox, so a phone there needs the mark `scripted_touch`.
 """
 
 import os
@@ -35,14 +35,14 @@ def cut_off(page, selector):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "firefox: always runs in Firefox too")
-    config.addinivalue_line("markers", "chromium_only: needs what only Chromium emulates")
+    config.addinivalue_line("markers", "scripted_touch: makes its own touches in Firefox")
 
 
 def pytest_generate_tests(metafunc):
     if "browser" in metafunc.fixturenames:
-        marks = {mark.name for mark in metafunc.definition.iter_markers()}
-        wanted = "firefox" in marks or os.environ.get("BSPFORGE_FIREFOX") == "all"
-        names = ["chromium", "firefox"] if wanted and "chromium_only" not in marks else ["chromium"]
+        is_core = metafunc.definition.get_closest_marker("firefox")
+        wanted = is_core or os.environ.get("BSPFORGE_FIREFOX") == "all"
+        names = ["chromium", "firefox"] if wanted else ["chromium"]
         metafunc.parametrize("browser", names, indirect=True, scope="module")
 
 
@@ -64,15 +64,15 @@ def browser(request):
         launched.close()
 
 
-def is_firefox(page):
-    return page.context.browser.browser_type.name == "firefox"
+def is_firefox(browser):
+    return browser.browser_type.name == "firefox"
 
 
 @pytest.fixture
-def browse(browser):
+def browse(browser, request):
     """Opens a URL. The test fails if the page throws, or logs an error or a warning.
 
-    The URLs that a page asks for are in its `asked_for`.
+    The URLs that a page asks for are in its `asked_for`; Firefox leaves out those of files.
     """
     complaints, pages = [], []
 
@@ -81,6 +81,9 @@ def browse(browser):
             complaints.append(message.text)
 
     def open_page(url, device=DESKTOP):
+        can_touch = not is_firefox(browser) or request.node.get_closest_marker("scripted_touch")
+        if device.get("has_touch") and not can_touch:
+            pytest.skip("Playwright cannot touch Firefox")
         pages.append(page := browser.new_page(**device))
         page.asked_for = []
         page.on("request", lambda request: page.asked_for.append(request.url))

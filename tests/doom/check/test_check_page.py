@@ -220,7 +220,7 @@ def test_maps_show_what_they_have_and_names_stay_text(show, report):
     expect(page.get_by_role("radio")).to_have_count(1)
     page.reload()
     expect(page.locator("h2")).to_have_text("TEXT")
-    assert {asked for asked in page.asked_for if not asked.startswith("data:")} == {url}
+    assert {asked for asked in page.asked_for if not asked.startswith("data:")} <= {url}
 
 
 @in_browser

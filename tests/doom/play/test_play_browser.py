@@ -126,7 +126,9 @@ class Fingers:
 
     def __init__(self, page):
         self.page = page
-        self.session = None if is_firefox(page) else page.context.new_cdp_session(page)
+        self.session = (
+            None if is_firefox(page.context.browser) else page.context.new_cdp_session(page)
+        )
         self.down = {}
         if not self.session:  # nor does it emulate a touch screen, so the sticks wait for a touch
             self.put(0, 1, 100)
@@ -163,6 +165,7 @@ class Fingers:
         self.push(2, "#aim-stick", 0.9 * down)
 
 
+@pytest.mark.scripted_touch
 @pytest.mark.parametrize("hands", [Keys, Fingers])
 def test_the_course_is_played_to_its_exit(browse, site, hands):
     page = start(browse, site, hands.device)
@@ -206,7 +209,7 @@ def test_the_course_is_played_to_its_exit(browse, site, hands):
         player.lift(0)
         player.lift(2)
         button = page.get_by_role("button", name="On to MAP02")
-        button.click() if is_firefox(page) else button.tap()
+        button.tap() if player.session else button.click()
     until(page, "world.map.name === 'MAP02' && world.tic > 0")
     assert read(page, carried) == at_the_exit != [100, 50]
     assert all(url.startswith(("file:", "data:", "blob:")) for url in page.asked_for)
@@ -294,6 +297,7 @@ def test_exits_lead_where_they_do_in_doom(browse, site):
     assert browse(site).evaluate(script, [names, list(asked)]) == list(answers)
 
 
+@pytest.mark.scripted_touch
 def test_a_pinch_zooms_the_map_and_not_the_page(browse, site):
     page = start(browse, site, LANDSCAPE)
     fingers = Fingers(page)
@@ -307,7 +311,6 @@ def test_a_pinch_zooms_the_map_and_not_the_page(browse, site):
     assert page.evaluate("[visualViewport.scale, scrollX, scrollY]") == [1, 0, 0]
 
 
-@pytest.mark.chromium_only
 def test_a_thumb_on_a_stick_hides_no_message_and_blocks_no_button(browse, site):
     page = start(browse, site, PHONE)
     fingers = Fingers(page)
