@@ -24,6 +24,11 @@ pytestmark = pytest.mark.usefixtures("_level_files")
         ("view --shot a.png --shot-cam 1,2,3", 2, "x,y,z,yaw"),
         ("view --shot a.png --shot-cam 1,2,nan,0", 2, "within 1,000,000"),
         ("view --shot a.png --shot-res 4096x4096" + " --shot-cam 0,0,0,0" * 12, 2, "in all"),
+        ("view --at -1,2,3", 2, "x,y,z,yaw"),
+        ("view --fov 180", 2, "from 10 to 160"),
+        ("view --data bare blue.pk3", 1, "need a level"),
+        ("view --data bare gone.bsp", 1, "gone.bsp: cannot read"),
+        ("view --data bare two.pk3 blue.pk3 --map cellar", 1, "it has hall, yard"),
         ("view --compat a.txt", 2, "needs Doom's files"),
         ("view --map hall", 1, "need a level"),
         ("view gone.pk3", 1, "gone.pk3: cannot read"),
@@ -71,6 +76,12 @@ def test_shots(run):
     first, again, other = (Path(f"a-{number}.png").read_bytes() for number in (1, 2, 3))
     assert first == again != other
     assert run(f"{view} --data blue.pk3 --shot b.png").err == ""
+    early = "view --data bare blue.pk3 bare/room.bsp --shot-res 64x48"
+    assert run(f"{early} --shot c.png").err == ""
+    assert Path("c.png").read_bytes() == Path("b.png").read_bytes()
+    for fov, is_same in (90, True), (60, False):
+        run(f"{view} --at -100,-50,60,-45,-20 --fov {fov} --shot d.png")
+        assert (Path("d.png").read_bytes() == first) == is_same
     with Image.open("b.png") as image:
         red, _, blue = image.getpixel((32, 24))
         assert image.size == (64, 48)

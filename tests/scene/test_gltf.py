@@ -2,6 +2,7 @@ import io
 import json
 import struct
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,9 @@ from PIL import Image
 from bspforge._doom.scene.scene import load_scene
 from bspforge._levels.opening import open_level
 from bspforge._levels.sources import identify
+from bspforge._scene.action import Part
 from bspforge._scene.gltf import encode_glb
-from bspforge._scene.materials import Material, Sky, Stage, Wave
+from bspforge._scene.materials import Material, Movement, Sky, Stage, Wave
 from bspforge._scene.model import FACE, VERTEX, Pose, Scene
 from kit.programs import iwad, program, require
 from kit.worlds import SAMPLE
@@ -35,6 +37,7 @@ def scene_of(*materials):
     """Each material is on the same triangle, twice."""
     vertices = np.zeros(4, VERTEX)
     vertices["position"][1:] = (0, 0, 64), (32, 0, 64), (0, 96, 64)
+    vertices["texture"] = 1, 2
     vertices["colour"] = 255, 0, 255, 0
     faces = np.array([(i, 0, 3) for i in range(len(materials))] * 2, FACE)
     images = {"a": Image.new("RGB", (2, 2), (51, 0, 0)), "b": Image.new("RGBA", (4, 4))}
@@ -45,8 +48,8 @@ def scene_of(*materials):
 
 
 class Glb:
-    def __init__(self, *materials):
-        data = encode_glb(scene_of(*materials))
+    def __init__(self, *materials, **fields):
+        data = encode_glb(replace(scene_of(*materials), **fields))
         (size,) = struct.unpack_from("<I", data, 12)
         self.json, self._binary = json.loads(data[20 : 20 + size]), data[28 + size :]
         self.primitives = self.json["meshes"][0]["primitives"]
@@ -90,6 +93,30 @@ def test_light_is_in_linear_vertex_colours():
     assert lit.values("COLOR_0", "<u2")[0] / 65535 == pytest.approx([0.22, 1, 0, 1], abs=0.01)
     assert lit.json["materials"][0]["occlusionTexture"]["texCoord"] == 1
     assert Glb(GRATE).values("COLOR_0", "<u2")[0].tolist() == [65535, 0, 65535, 65535]
+
+
+def test_texture_coordinates_keep_their_scale_and_transform():
+    moves = ("scale", (2, 3)), ("scroll", (9, 9)), ("transform", (0, 1, -1, 0, 10, 20))
+    stage = Stage(("a",), movements=tuple(Movement(*move) for move in moves))
+    assert Glb(Material("m", (stage,))).values("TEXCOORD_0", "<f4")[0].tolist() == [4, 22]
+
+
+def test_parts_and_spawns_are_named_nodes():
+    parts = [Part("door", "mover", [1], (32, 0, 64)), Part("unseen", "item", [])]
+    glb = Glb(LIT, parts=parts, spawns=[Pose((0, 64, 0), 90)])
+    nodes = {node["name"]: node for node in glb.json["nodes"]}
+
+    def children(name):
+        return [glb.json["nodes"][number]["name"] for number in nodes[name]["children"]]
+
+    assert children("é") == ["movers", "items", "spawns"]
+    assert [children(name) for name in children("é")] == [["door"], ["unseen"], ["spawn 1"]]
+    assert (len(glb.values("indices", "<u4")), len(glb.json["materials"])) == (3, 1)
+    glb.primitives = glb.json["meshes"][nodes["door"]["mesh"]]["primitives"]
+    corners = glb.values("POSITION", "<f4") + nodes["door"]["translation"]
+    assert corners.tolist() == [[0, 2, 0], [1, 2, 0], [0, 2, -3]]
+    assert nodes["spawn 1"]["translation"] == [0, 0, -2]
+    assert nodes["spawn 1"]["rotation"] == pytest.approx([0, 1, 0, 0])
 
 
 @pytest.mark.process

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PIL import ImageGrab
 
+from kit import ibsp
 from kit.programs import COMMAND, program
 from kit.screen import SCREEN, until, virtual_screen
 from kit.worlds import SAMPLE
@@ -112,6 +113,31 @@ def test_a_visit_to_the_sample(window):
     window.do("key Escape")
     assert window.process.wait(60) == 0
     assert window.process.stderr.read() == ""
+
+
+@pytest.fixture
+def level(tmp_path):
+    return ibsp.write_pk3(tmp_path / "room.pk3", "red", room=ibsp.room())
+
+
+@pytest.mark.parametrize("window", [["room.pk3", "--at", "-99,-50,150,-45,-9"]], indirect=True)
+def test_a_mapper_saves_while_it_is_open(level, window):
+    def strongest_colour():
+        return window.pixels()[100:150, :200, :3].mean((0, 1)).argmax()
+
+    start = window.reach(lambda now: now.notes == ["flying"])
+    assert (start.x, start.y, start.z, start.yaw, start.pitch) == (-99, -50, 150, -45, -9)
+    window.do(f"windowfocus {window.id} key Escape")
+    start = window.reach(lambda now: "mouse free" in now.notes)
+    window.do(f"windowsize {window.id} 200 150 windowmove {window.id} 0 0")
+    level.write_bytes(b"PK, but cut short")
+    window.reach(lambda now: "not reloaded" in now.notes)
+    assert window.process.stderr.readline().startswith("warning: not reloaded: room.pk3")
+    ibsp.write_pk3(level, "blue", room=ibsp.room())
+    until(lambda: strongest_colour() == 2)
+    window.reach(lambda now: now == start)
+    window.do("key n minus")
+    window.reach(lambda now: (now.x, now.y, now.yaw) == (0, 0, 90) and "fov 85" in now.notes)
 
 
 @pytest.mark.parametrize("window", [[SAMPLE / "World.ozone"]], indirect=True)

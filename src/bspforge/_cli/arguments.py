@@ -34,14 +34,14 @@ def add_load_order(parser: argparse.ArgumentParser, map_help: str, others: str =
     add("--compat", metavar="FILE", help="apply this patch first")
 
 
-def add_data(parser: argparse.ArgumentParser) -> None:
+def add_data(parser: argparse.ArgumentParser, place: str = "; it goes after the level") -> None:
     parser.add_argument(
         "--data",
         metavar="DIR_OR_PK3",
         nargs="+",
         action="extend",
         default=[],
-        help="a Quake 3 level's textures and scripts; it goes after the level",
+        help=f"a Quake 3 level's textures and scripts{place}",
     )
 
 

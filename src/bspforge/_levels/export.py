@@ -21,16 +21,16 @@ def _glb(
     compat: str | None,
     carve: bool,
 ) -> ExportReport:
-    from bspforge._levels.opening import open_level  # noqa: PLC0415 - numpy: 100 ms
+    from bspforge._levels.opening import notices_of, open_level  # noqa: PLC0415 - numpy: 100 ms
     from bspforge._scene.gltf import encode_glb  # noqa: PLC0415 - numpy: 100 ms
 
     with Outputs(*sources.paths, *data, compat) as outputs:
         outputs.claim(output, _GLB)
         scene = open_level(sources, map_name, data, compat, carve)
         written = outputs.write({output: [encode_glb(scene)]})
-    # The lights and start that the viewer adds are not exported, so their notices are dropped.
-    notices = {notice.message: notice for notice in scene.notices if notice.kind != "stand-in"}
-    return ExportReport(maps=(scene.name,), files=(output,), notices=(*notices.values(), *written))
+    # The lights and start that the viewer adds are no fault of an export, so they draw no warning.
+    notices = [notice for notice in notices_of(scene) if notice.kind != "stand-in"]
+    return ExportReport(maps=(scene.name,), files=(output,), notices=(*notices, *written))
 
 
 def _ozone(path: str, output: str) -> ExportReport:

@@ -1,5 +1,6 @@
 """Opening a level of any kind as a Scene."""
 
+import os
 from collections.abc import Sequence
 
 from bspforge._base.errors import BspforgeError, located, printable
@@ -35,6 +36,32 @@ def open_level(
     return doom.load_scene(list(paths), map_name, compat)
 
 
+def notices_of(scene: Scene) -> list[Notice]:
+    """Its notices without repeats, and one for all that it leaves undrawn."""
+    notices = list({notice.message: notice for notice in scene.notices}.values())
+    if scene.undrawn:
+        message = f"not drawn: {printable(', '.join(dict.fromkeys(scene.undrawn)))}"
+        notices.append(Notice(kind="undrawn", message=message))
+    return notices
+
+
+def default_file() -> str | None:
+    """The file that bsp.cfg in the current folder names."""
+    path = find_file(CONFIG, [""])
+    return read_config(path).file if path else None
+
+
+def level_among(data: Sequence[str]) -> str | None:
+    """The level that was named after --data, which took it for one more of its own."""
+    for path in reversed(data[1:]):
+        if path.lower().endswith(".bsp"):
+            return path
+    if len(data) < 2 or default_file():
+        return None
+    files = (path for path in reversed(data[1:]) if not os.path.isdir(path))
+    return next((path for path in files if identify([path]).game == QUAKE3), None)
+
+
 def open_default(map_name: str | None = None, data: Sequence[str] = ()) -> Scene:
     """The level that bsp.cfg in the current folder names, or else the sample."""
     path = find_file(CONFIG, [""])
@@ -43,9 +70,7 @@ def open_default(map_name: str | None = None, data: Sequence[str] = ()) -> Scene
         with located(printable(path or CONFIG)):
             return open_level(identify([config.file]), map_name or config.map, data)
     if map_name or data:
-        raise BspforgeError(
-            f"--map and --data need a level: name its file before them, or in {CONFIG}"
-        )
+        raise BspforgeError(f"--map and --data need a level: name its file, here or in {CONFIG}")
     from bspforge._quake3.sample import sample_scene  # noqa: PLC0415 - 15 ms
 
     scene = sample_scene()

@@ -24,6 +24,7 @@ GROUND_ACCELERATION, AIR_ACCELERATION = 10, 1
 FLIGHT_RESPONSE = 10  # the rate, per second, at which a flier reaches the wished velocity
 GROUND_DISTANCE = 0.25  # a body this near the ground stands on it
 STEP_SMOOTHING = 0.8  # the share of a step that the eye still lags by after a tick
+ROUNDING = 4  # a camera whose numbers were rounded may be this far inside a solid
 FALL_LIMIT = 1024  # a body this far below everything returns to the spawn
 
 
@@ -98,6 +99,18 @@ class Body:
         self.yaw: float = pose.yaw
         self.pitch: float = 0
         self.placements += 1
+
+    def look_from(self, camera: Camera, mode: Mode | None = None) -> None:
+        """Put the eye there. Unless a mode is given, it takes the first that lets it stay."""
+        centre = moved(camera.position, (0, 0, 1), self._hull.half[2] - self._physics.eye)
+        if mode is None:
+            free = self._hull.nudged(centre)
+            _, ground = self._hull.trace_vertical(free, -self._physics.step)
+            fits = self._hull.fits(free) and math.dist(free, centre) <= ROUNDING
+            mode = "ghost" if not fits else "walk" if ground else "fly"
+        self._mode = mode
+        self.place(Pose(moved(centre, (0, 0, -1), self._hull.half[2]), camera.yaw))
+        self.pitch = camera.pitch
 
     def is_stuck(self) -> bool:
         """Whether it is in a solid. It then moves as a ghost does, until it is out."""

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Vector = tuple[float, float, float]
 
 NEAR, FAR = 4.0, 131_072.0
+FOV, LEAST_FOV, MOST_FOV = 90, 10, 160
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Camera:
     position: Vector
     yaw: float = 0
     pitch: float = 0
-    fov: float = 90
+    fov: float = FOV
 
     def axes(self) -> NDArray[np.float64]:
         """The rows are right, up and forward."""

@@ -29,7 +29,7 @@ class Flattened(NamedTuple):
 
 def _prominence(stage: Stage) -> tuple[bool, ...]:
     adds = stage.blend is not None and stage.blend[1] == "one"
-    still = not stage.movements
+    still = all(movement.kind in ("scale", "transform") for movement in stage.movements)
     return bool(stage.images), not stage.lightmap, stage.coordinates == "texture", not adds, still
 
 
@@ -68,6 +68,19 @@ def flatten(scene: Scene, material: Material) -> Flattened:
         change, image = _as_alpha_blend(stage, image)
         key += change
     return Flattened(stage, key, image, lightmap, "BLEND")
+
+
+def texture_places(stage: Stage, vertices: NDArray[np.void]) -> NDArray[np.float32]:
+    """The texture coordinates, after those of the stage's changes that time plays no part in."""
+    places = vertices["texture"]
+    if isinstance(stage.coordinates, tuple):
+        places = vertices["position"] @ np.transpose(stage.coordinates)
+    for movement in stage.movements:
+        if movement.kind == "scale":
+            places = places * movement.numbers
+        elif movement.kind == "transform":
+            places = places @ np.reshape(movement.numbers[:4], (2, 2)) + movement.numbers[4:]
+    return np.nan_to_num(places.astype(np.float32))
 
 
 def _baked(

@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import struct
 from typing import Any
 
@@ -9,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from bspforge._scene.flatten import Flattened, flatten, vertex_colours
+from bspforge._scene.camera import Vector
+from bspforge._scene.flatten import Flattened, flatten, texture_places, vertex_colours
 from bspforge._scene.materials import Material
 from bspforge._scene.model import UNITS_PER_METRE, Scene
 
@@ -32,6 +34,14 @@ def _y_up(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.column_stack([x, z, -y])
 
 
+def _in_metres(positions: NDArray[np.float32]) -> NDArray[np.float32]:
+    return _y_up(positions) / np.float32(UNITS_PER_METRE)
+
+
+def _is_exported(material: Material) -> bool:
+    return bool(material.stages) and not material.sky and material.group in _EXPORTED
+
+
 def _is_lit(material: Material) -> bool:
     """Whether the program that shows the file should light it. Others have baked light, or none."""
     return material.shading is not None and material.shading.light != "none"
@@ -43,7 +53,7 @@ class _Writer:
         self._document: dict[str, Any] = {"asset": {"version": "2.0", "generator": "bspforge"}}
         self._buffer = bytearray()
         self._images: dict[str | None, int] = {}
-        self._primitives: list[dict[str, Any]] = []
+        self._materials: dict[int, tuple[Flattened, int]] = {}
 
     def _add(self, table: str, **record: object) -> int:
         self._document.setdefault(table, []).append(record)
@@ -105,13 +115,17 @@ class _Writer:
             **more,
         )
 
-    def primitive(self, material: Material, indices: NDArray[np.uint32]) -> None:
-        flat = flatten(self._scene, material)
+    def _primitive(self, number: int, indices: NDArray[np.uint32], origin: Vector) -> object:
+        material = self._scene.materials[number]
+        if number not in self._materials:
+            flat = flatten(self._scene, material)
+            self._materials[number] = flat, self._material(material, flat)
+        flat, written = self._materials[number]
         used, renumbered = np.unique(indices, return_inverse=True)
         vertices, triangles = self._scene.vertices[used], renumbered.reshape(-1, 3)
         if material.cull == "front":
             triangles = triangles[:, ::-1]
-        positions = _y_up(vertices["position"]) / np.float32(UNITS_PER_METRE)
+        positions = _in_metres(vertices["position"] - np.array(origin, np.float32))
         colours = vertex_colours(flat, vertices, triangles) ** (_GAMMA, _GAMMA, _GAMMA, 1)
         attributes = {
             "POSITION": self._accessor(
@@ -124,36 +138,57 @@ class _Writer:
             normals[~normals.any(1), 1] = 1
             attributes["NORMAL"] = self._accessor(normals)
         if flat.image or flat.lightmap:
-            attributes["TEXCOORD_0"] = self._accessor(np.nan_to_num(vertices["texture"]))
+            attributes["TEXCOORD_0"] = self._accessor(texture_places(flat.stage, vertices))
         if flat.lightmap:
             attributes["TEXCOORD_1"] = self._accessor(np.nan_to_num(vertices["lightmap"]))
-        self._primitives.append(
-            {
-                "attributes": attributes,
-                "indices": self._accessor(triangles.astype("<u4").ravel()),
-                "material": self._material(material, flat),
-            }
-        )
+        indices = self._accessor(triangles.astype("<u4").ravel())
+        return {"attributes": attributes, "indices": indices, "material": written}
 
-    def finish(self) -> bytes:
-        mesh, binary = {}, b""
-        if self._primitives:  # glTF allows no empty list or buffer
-            mesh["mesh"] = self._add("meshes", primitives=self._primitives)
+    def mesh(
+        self, name: str, faces: NDArray[np.void], origin: Vector = (0, 0, 0)
+    ) -> dict[str, int]:
+        """A node's field for a mesh with a primitive a material; glTF allows no empty one."""
+        runs: dict[int, list[NDArray[np.uint32]]] = {}
+        for number, first, count in faces.tolist():
+            if count and _is_exported(self._scene.materials[number]):
+                runs.setdefault(number, []).append(self._scene.indices[first : first + count])
+        primitives = [self._primitive(n, np.concatenate(runs[n]), origin) for n in sorted(runs)]
+        return {"mesh": self._add("meshes", name=name, primitives=primitives)} if runs else {}
+
+    def node(self, name: str, place: Vector | None = None, **fields: object) -> int:
+        if place is not None:
+            fields["translation"] = _in_metres(np.array([place], np.float32))[0].tolist()
+        return self._add("nodes", name=name, **fields)
+
+    def finish(self, root: int) -> bytes:
+        binary = b""
+        if self._buffer:
             self._add("buffers", byteLength=len(self._buffer))
             binary = _chunk(b"BIN", bytes(self._buffer), b"\0")
-        node = self._add("nodes", name=self._scene.name, **mesh)
-        self._document["scene"] = self._add("scenes", nodes=[node])
+        self._document["scene"] = self._add("scenes", nodes=[root])
         text = _chunk(b"JSON", json.dumps(self._document, separators=(",", ":")).encode(), b" ")
         return struct.pack("<4sII", b"glTF", 2, 12 + len(text) + len(binary)) + text + binary
 
 
+def _facing(yaw: float) -> list[float]:
+    """The quaternion that turns glTF's front, +z, that way."""
+    half = math.radians(yaw + 90) / 2
+    return [0, math.sin(half), 0, math.cos(half)]
+
+
 def encode_glb(scene: Scene) -> bytes:
-    """With y up, in metres, and one primitive a material. Skies and overlays are left out."""
-    runs: list[list[NDArray[np.uint32]]] = [[] for _ in scene.materials]
-    for number, first, count in scene.faces[scene.faces["count"] > 0].tolist():
-        runs[number].append(scene.indices[first : first + count])
-    writer = _Writer(scene)
-    for material, indices in zip(scene.materials, runs, strict=True):
-        if indices and material.stages and not material.sky and material.group in _EXPORTED:
-            writer.primitive(material, np.concatenate(indices))
-    return writer.finish()
+    """With y up, in metres. The level's node has one for each kind of Part, and one for spawns."""
+    writer, is_apart = _Writer(scene), np.zeros(len(scene.faces), bool)
+    for part in scene.parts:
+        is_apart[list(part.faces)] = True
+    level = writer.mesh(scene.name, scene.faces[~is_apart])
+    groups: dict[str, list[int]] = {}
+    for part in scene.parts:
+        mesh = writer.mesh(part.name, scene.faces[list(part.faces)], part.origin)
+        groups.setdefault(f"{part.kind}s", []).append(writer.node(part.name, part.origin, **mesh))
+    groups["spawns"] = [
+        writer.node(f"spawn {number}", pose.position, rotation=_facing(pose.yaw))
+        for number, pose in enumerate(scene.spawns, 1)
+    ]
+    children = [writer.node(name, children=nodes) for name, nodes in groups.items()]
+    return writer.finish(writer.node(scene.name, None, children=children, **level))

@@ -3,10 +3,28 @@
 from collections.abc import Collection
 
 from bspforge._scene.body import Body, Wish
+from bspforge._scene.camera import FOV, LEAST_FOV, MOST_FOV
 from bspforge._scene.materials import Group
 
 DEGREES_A_PIXEL = 0.12
 STEEPEST = 89.0
+FOV_STEP = 5
+RUNNING = 2  # times the speed of walking
+KEY_LIST = """\
+W A S D, arrows\tMove
+Shift\tRun
+Space\tJump, swim or rise
+Ctrl, C\tSink
+E\tUse
+N, P\tNext start, previous start
+-, =\tNarrow or widen the view
+F1, F2, F3\tNo collision, fly, walk
+F4\tFreeze culling
+F5\tFrame time and counts
+F6, F7\tCollision boxes, markers
+F8\tFull screen
+H\tThis list
+Esc\tFree the mouse, then quit"""
 
 
 class Controls:
@@ -18,10 +36,10 @@ class Controls:
         overlays: The groups of markers and collision boxes that are drawn.
     """
 
-    def __init__(self, body: Body, overlays: Collection[Group] = ()) -> None:
-        self.body, self.overlays = body, set(overlays)
+    def __init__(self, body: Body, overlays: Collection[Group] = (), fov: float = FOV) -> None:
+        self.body, self.overlays, self.fov = body, set(overlays), fov
         self.captured = True
-        self.frozen = self.shows_counts = self.full_screen = self.done = False
+        self.frozen = self.shows_counts = self.shows_keys = self.full_screen = self.done = False
         self._held: set[str] = set()
         self._tapped: set[str] = set()  # so that a tap between two frames counts
         self._pointer: tuple[float, float] | None = None
@@ -46,6 +64,8 @@ class Controls:
                 self.overlays ^= {"markers"}
             case "F8":
                 self.full_screen = not self.full_screen
+            case "H":
+                self.shows_keys = not self.shows_keys
             case "ESCAPE":
                 self.done, self.captured = not self.captured, False
 
@@ -63,6 +83,9 @@ class Controls:
         """Call this before the pointer jumps, so that the jump does not turn the view."""
         self._pointer = None
 
+    def widen(self, steps: int) -> None:
+        self.fov = min(max(self.fov + steps * FOV_STEP, LEAST_FOV), MOST_FOV)
+
     def take_tap(self, key: str) -> bool:
         """Whether the key was pressed since the last wish was taken."""
         was_tapped = key in self._tapped
@@ -71,9 +94,10 @@ class Controls:
 
     def take_wish(self) -> Wish:
         down, self._tapped = self._held | self._tapped, set()
+        pace = RUNNING if down & {"LEFT_SHIFT", "RIGHT_SHIFT"} else 1
 
         def axis(more: set[str], less: set[str]) -> int:
-            return bool(down & more) - bool(down & less)
+            return pace * (bool(down & more) - bool(down & less))
 
         return Wish(
             axis({"W", "UP"}, {"S", "DOWN"}),
