@@ -18,9 +18,23 @@ from walker import Judge, wander
 MAPS = Path("/usr/share/games/openarena/baseoa/pak1-maps.pk3")
 
 
+class Rider(Body):
+    """It runs the level's movers, which the Judge does not know, and counts its ticks in one."""
+
+    def __init__(self, scene, mode):
+        self.actions, self.stuck = [start() for start in scene.actions], 0
+        super().__init__(scene, mode, [one for each in self.actions for one in each.obstacles])
+
+    def advance(self, seconds, wish):
+        for action in self.actions:
+            action.advance(seconds, self)
+        super().advance(seconds, wish)
+        self.stuck += self.is_stuck()
+
+
 def walk(options: argparse.Namespace, name: str) -> dict:
     scene = load_scene(options.pk3, name, [])
-    body, judge = Body(scene, options.mode), Judge(scene)
+    body, judge = Rider(scene, options.mode), Judge(scene)
     ticks = faults = seconds = 0
     for number, spawn in enumerate(scene.spawns):
         body.place(spawn)
@@ -33,7 +47,7 @@ def walk(options: argparse.Namespace, name: str) -> dict:
         "map": name,
         "spawns": len(scene.spawns),
         "ticks": ticks,
-        "faults": faults,
+        "faults": faults + body.stuck,
         "µs a frame": round(1e6 * seconds / ticks),
     }
 

@@ -17,7 +17,7 @@ Space\tJump, swim or rise
 Ctrl, C\tSink
 E\tUse
 N, P\tNext start, previous start
--, =\tNarrow or widen the view
+Minus, equals\tNarrow or widen the view
 F1, F2, F3\tNo collision, fly, walk
 F4\tFreeze culling
 F5\tFrame time and counts
