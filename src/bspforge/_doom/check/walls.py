@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bspforge._doom.check.seen_sides import seen_sides
-from bspforge._doom.check.states.motion import Changes, Layout, stops
 from bspforge._doom.check.states.triggers import Trigger, find_triggers
 from bspforge._doom.check.subject import Subject
 from bspforge._doom.map.arrays import Bools, Ints, numbers
+from bspforge._doom.map.motion import Changes, Layout, stops
 
 PARTS = "upper", "middle", "lower"
 

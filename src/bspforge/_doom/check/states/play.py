@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 
 from bspforge._base.record import Record, changed
-from bspforge._doom.check.states.motion import Changes, Layout, SectorState, stops
 from bspforge._doom.check.states.triggers import Trigger, find_triggers
 from bspforge._doom.check.states.walk import Paths, Walk
 from bspforge._doom.check.subject import Subject
 from bspforge._doom.games.things import PLAYER_STARTS, thing_types
+from bspforge._doom.map.motion import Changes, Layout, SectorState, stops
 
 _MOST_SECTOR_STATES = 500_000  # a map's states times its sectors and triggers
 

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from bspforge._doom.check.states.motion import Changes, Layout, SectorState, stops
 from bspforge._doom.check.states.triggers import Trigger
 from bspforge._doom.games.engines import Game
 from bspforge._doom.map.model import IMPASSABLE, Map
+from bspforge._doom.map.motion import Changes, Layout, SectorState, stops
 
 
 class Paths:
