@@ -5,6 +5,8 @@ import math
 import numpy as np
 import pytest
 
+from bspforge import BspforgeError
+from bspforge._quake3 import movers
 from bspforge._quake3.load import load_scene
 from bspforge._scene.body import TICK, Wish
 from bspforge._scene.camera import Camera
@@ -92,6 +94,13 @@ def test_what_a_free_for_all_lacks_is_left_out(load):
     models = [f"func_static {key}" for key in gone] + ["func_train", "func_illusionary"]
     scene = load(*((text, ASIDE) for text in [*models, "func_static gametype=ffa,team notfree=0"]))
     assert [part.name for part in scene.parts] == ["func_static 6"]
+
+
+@pytest.mark.parametrize(("limit", "what"), [("MAX_MOVERS", "movers"), ("MAX_CORNERS", "corners")])
+def test_limits(load, monkeypatch, limit, what):
+    monkeypatch.setattr(movers, limit, 1)
+    with pytest.raises(BspforgeError, match=f"room.bsp: the entities lump.*{what}"):
+        load(*[("func_train target=a", ASIDE)] * 2, *ROUND)
 
 
 def test_a_team_of_doors_opens_for_one_who_comes_near_and_shuts_later(load):

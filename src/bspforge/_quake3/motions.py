@@ -81,7 +81,7 @@ class Route:
     """A train's round of its corners, the last of which is one that it has passed before."""
 
     def __init__(self, corners: list[Entity], speed: float) -> None:
-        self._corners, self._places = corners, [corner.vector("origin") for corner in corners]
+        self.corners, self._places = corners, [corner.vector("origin") for corner in corners]
         self._arrivals, self._departures = [0.0], []
         for corner, start, end in zip(corners, self._places, self._places[1:], strict=False):
             self._departures.append(self._arrivals[-1] + max(corner.number("wait"), 0))
@@ -95,7 +95,7 @@ class Route:
         return bisect_right(self._arrivals, time, hi=len(self._departures)) - 1, time
 
     def last_corner(self, time: float) -> Entity:
-        return self._corners[self._leg(time)[0]]
+        return self.corners[self._leg(time)[0]]
 
     def at(self, time: float) -> Place:
         leg, time = self._leg(time)

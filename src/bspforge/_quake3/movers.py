@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from bspforge._quake3.ibsp import PATCH, Ibsp, Numbers, runs
-from bspforge._quake3.motions import MOTIONS, Named
+from bspforge._quake3.ibsp import PATCH, Ibsp, Numbers, check_total, runs
+from bspforge._quake3.motions import MOTIONS, Named, Route
 from bspforge._quake3.mover_action import MoverAction
 from bspforge._quake3.mover_teams import Mover, MoverModel
 from bspforge._quake3.placement import BLOCKS_PLAYER, Placed, brush_solids, is_in_game, named_in
@@ -13,6 +13,8 @@ from bspforge._quake3.surfaces import Surfaces
 from bspforge._scene.action import Part
 from bspforge._scene.model import Scene
 from bspforge._scene.obstacles import Shape
+
+MAX_MOVERS, MAX_CORNERS = 4096, 100_000  # the corners are those of all trains' rounds
 
 
 def _corners(scene: Scene, faces: Numbers) -> Numbers:
@@ -37,7 +39,8 @@ def _model(
 
 def add_movers(scene: Scene, level: Ibsp, placed: list[Placed], surfaces: Surfaces) -> None:
     """The Scene's first faces are those of `surfaces`. Each mover's go to where it starts."""
-    models, named = [], named_in(level)
+    models, named, corners = [], named_in(level), 0
+    check_total("entities", sum(one.entity.kind in MOTIONS for one in placed), "movers", MAX_MOVERS)
     for one in (one for one in placed[1:] if one.is_shown):
         model, origin = level.models[one.model], one.origin
         own = surfaces.sources - model["first_face"]
@@ -46,6 +49,8 @@ def add_movers(scene: Scene, level: Ibsp, placed: list[Placed], surfaces: Surfac
             models.append(new := _model(scene, level, one, faces, surfaces.sources[faces], named))
             scene.vertices[new.first :][: len(new.vertices)] = Mover(new).vertices()
             origin = new.motion.at(0)[0]
+            corners += len(new.motion.corners) if isinstance(new.motion, Route) else 0
+            check_total("entities", corners, "or more corners on trains' rounds", MAX_CORNERS)
         scene.parts.append(Part(f"{one.entity.kind} {one.model}", "mover", faces.tolist(), origin))
     if models:
         triggers = [

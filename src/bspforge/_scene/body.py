@@ -66,6 +66,7 @@ class Body:
         self._unspent = 0.0
         self._carrier: Obstacle | None = None  # of two underfoot, only one carries it at a time
         self._is_squeezed = False
+        self._centre = self._last_eye = ZERO
         self.placements = 0
         self.place(self._spawn)
 

@@ -141,8 +141,8 @@ class _Writer:
             attributes["TEXCOORD_0"] = self._accessor(texture_places(flat.stage, vertices))
         if flat.lightmap:
             attributes["TEXCOORD_1"] = self._accessor(np.nan_to_num(vertices["lightmap"]))
-        indices = self._accessor(triangles.astype("<u4").ravel())
-        return {"attributes": attributes, "indices": indices, "material": written}
+        corners = self._accessor(triangles.astype("<u4").ravel())
+        return {"attributes": attributes, "indices": corners, "material": written}
 
     def mesh(
         self, name: str, faces: NDArray[np.void], origin: Vector = (0, 0, 0)
