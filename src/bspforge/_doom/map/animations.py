@@ -1,13 +1,16 @@
-"""The cycles of animated flats and textures: Doom's own, or those of Boom's ANIMATED."""
+"""Animated pictures and switches: Doom's own, or those of Boom's ANIMATED and SWITCHES."""
 
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import takewhile
+from operator import itemgetter
 
 from bspforge._base.errors import BspforgeError, printable
 from bspforge._base.record import Record
 from bspforge._doom.games.built_in_art import FLAT_CYCLES, TEXTURE_CYCLES
 
 _RECORD = struct.Struct("<B9s9si")
+_SWITCH = struct.Struct("<9s9sh")
 _END = 0xFF
 _DOOM_TICS = 8
 _SWIRLING = 65536  # from this speed on, some ports distort one picture instead
@@ -36,6 +39,16 @@ BUILT_IN = [
 ]
 
 
+def _name(stored: bytes) -> str:
+    return stored.split(b"\0")[0][:8].upper().decode("latin-1")
+
+
+def read_switches(data: bytes) -> list[str]:
+    """The two textures of each switch, one after the other. A record for no game ends them."""
+    records = _SWITCH.iter_unpack(data[: len(data) - len(data) % _SWITCH.size])
+    return [_name(name) for record in takewhile(itemgetter(2), records) for name in record[:2]]
+
+
 def read_animated(data: bytes) -> list[Animation]:
     found: list[Animation] = []
     for at in range(0, len(data), _RECORD.size):
@@ -44,7 +57,7 @@ def read_animated(data: bytes) -> list[Animation]:
         if at + _RECORD.size > len(data):
             raise BspforgeError(f"record {len(found)} is cut short")
         kind, *names, tics = _RECORD.unpack_from(data, at)
-        last, first = (name.split(b"\0")[0][:8].upper().decode("latin-1") for name in names)
+        last, first = map(_name, names)
         found.append(Animation(is_texture=bool(kind), first=first, last=last, tics=tics))
     return found
 

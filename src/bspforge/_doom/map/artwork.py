@@ -5,7 +5,8 @@ from functools import cache, cached_property
 
 from bspforge._base.errors import BspforgeError
 from bspforge._base.findings import Notice
-from bspforge._doom.map.animations import BUILT_IN, Cycle, cycles, read_animated
+from bspforge._doom.games.built_in_art import switch_textures
+from bspforge._doom.map.animations import BUILT_IN, Cycle, cycles, read_animated, read_switches
 from bspforge._doom.map.pictures import Picture, read_flat, read_picture
 from bspforge._doom.map.resources import Resource, Resources
 from bspforge._doom.map.sprites import ROTATIONS, Rotations, sprite_lumps
@@ -102,6 +103,22 @@ class Artwork:
     def texture_cycles(self) -> list[Cycle]:
         names = list(self._definitions.names) if self._definitions else []
         return self._cycles(names, of_textures=True)
+
+    @cached_property
+    def switches(self) -> dict[str, str]:
+        """For each texture of a switch, the other one."""
+        names = switch_textures(sequel=True)
+        if lump := self._resources.find("SWITCHES"):
+            try:
+                names = read_switches(bytes(lump.read()))
+            except BspforgeError as error:
+                self._faults[f"{lump.place}: {error}; it is left out"] = None
+        return {name: names[i ^ 1] for i, name in reversed(list(enumerate(names)))}
+
+    @cached_property
+    def blank_texture(self) -> str:
+        """The list's first, which engines take for none."""
+        return next(iter(self._definitions.names if self._definitions else ()), "-")
 
     @cached_property
     def _sprites(self) -> dict[str, dict[str, Rotations]]:

@@ -3,19 +3,46 @@
 import colorsys
 import re
 import zlib
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
-from PIL import Image
+from PIL import Image, ImageChops, ImageOps
 
 from bspforge._base.errors import printable
 from bspforge._base.findings import MOST_LISTED, Notice
 from bspforge._doom.map.artwork import Artwork
 from bspforge._doom.map.pictures import Picture
-from bspforge._doom.map.resources import Resources
-from bspforge._doom.scene.plan import SKY_FLATS
-from bspforge._scene.materials import SORT_SEE_THROUGH, SORT_SKY, Material, Sky, Stage
+from bspforge._doom.scene.finishes import Scroll, SkyPicture
+from bspforge._doom.scene.plan import SKY_FLATS, TICS_PER_SECOND
+from bspforge._scene.materials import (
+    SORT_BLENDED,
+    SORT_SEE_THROUGH,
+    SORT_SKY,
+    Material,
+    Movement,
+    Sky,
+    Stage,
+)
 
 _STAND_IN_SIZE = 64  # pixels each way
 _SKY_BLUE = 110, 150, 200
+_SKY_COLUMNS = 256  # in a quarter of a turn
+_NOT_FOUND, _BARE = (255, 0, 255), (255, 96, 0)
+
+
+class Paint(NamedTuple):
+    """A picture, and how it is put on.
+
+    Attributes:
+        is_decal: It may lie on another wall.
+    """
+
+    folder: Literal["flats", "textures", "masked"]
+    name: str
+    scroll: Scroll = (0, 0)
+    alpha: float = 1
+    is_additive: bool = False
+    is_decal: bool = False
 
 
 def _sky_name(map_name: str) -> str:
@@ -25,10 +52,10 @@ def _sky_name(map_name: str) -> str:
     return f"SKY{1 + (number > 11) + (number > 20)}"
 
 
-def _checkerboard() -> Image.Image:
+def _checkerboard(colour: tuple[int, int, int]) -> Image.Image:
     squares = Image.new("RGB", (2, 2), (40, 40, 40))
     for place in ((0, 0), (1, 1)):
-        squares.putpixel(place, (255, 0, 255))
+        squares.putpixel(place, colour)
     return squares.resize((_STAND_IN_SIZE, _STAND_IN_SIZE), Image.Resampling.NEAREST)
 
 
@@ -42,21 +69,40 @@ def _plain(name: str, see_through: bool) -> Image.Image:
     return image
 
 
+def translucent(material: Material, alpha: float, *, is_additive: bool = False) -> Material:
+    stage = replace(
+        material.stages[0],
+        blend=("src_alpha", "one" if is_additive else "one_minus_src_alpha"),
+        alpha=alpha,
+        alpha_test=None,
+        depth_write=False,
+    )
+    return replace(material, stages=(stage,), sort=SORT_BLENDED)
+
+
 class MaterialSet:
     """Hands out the numbers of materials, and makes each when it is first asked for.
 
     Attributes:
         made: The materials so far, by number.
         sizes: For each, the width and height of its image.
+        has_wide_sky: A sky is wider than the quarter of a turn that it is drawn in.
     """
 
-    def __init__(self, resources: Resources, map_name: str) -> None:
+    def __init__(self, artwork: Artwork, map_name: str) -> None:
         self.made: list[Material] = []
         self.images: dict[str, Image.Image] = {}
         self.sizes: list[tuple[int, int]] = []
-        self._artwork, self._map_name = Artwork(resources), map_name
-        self._numbers: dict[str, int] = {}
+        self.has_wide_sky = False
+        self._artwork, self._map_name = artwork, map_name
+        self._numbers: dict[Paint | SkyPicture | str | None, int] = {}
         self._missing: set[str] = set()
+        self._cycles = {
+            (is_flat, name): (cycle.frames[i:] + cycle.frames[:i], TICS_PER_SECOND / cycle.tics)
+            for is_flat, cycles in ((True, artwork.flat_cycles), (False, artwork.texture_cycles))
+            for cycle in cycles
+            for i, name in enumerate(cycle.frames)
+        }
 
     @property
     def notices(self) -> list[Notice]:
@@ -71,44 +117,75 @@ class MaterialSet:
         text += f" and {rest:,} more" * (rest > 0)
         return [*self._artwork.notices, Notice(kind="art-missing", message=text)]
 
-    def _add(self, material: Material, image: Image.Image) -> None:
-        self._numbers[material.name] = len(self.made)
+    def add(self, material: Material, size: tuple[int, int]) -> int:
         self.made.append(material)
-        self.images[material.name] = image
-        self.sizes.append(image.size)
+        self.sizes.append(size)
+        return len(self.made) - 1
 
-    def _picture(self, name: str, is_flat: bool) -> Picture | None:
+    def picture(self, name: str, is_flat: bool = False) -> Picture | None:
         find = self._artwork.flat if is_flat else self._artwork.texture
         return find(name) if self._artwork.has_palette else None
 
-    def _surface(self, folder: str, name: str) -> int:
-        if (key := f"{folder}/{name}") not in self._numbers:
+    def _image(self, folder: str, name: str) -> str:
+        if (key := f"{folder}/{name}") not in self.images:
             see_through = folder == "masked"
-            if picture := self._picture(name, folder == "flats"):
+            if picture := self.picture(name, folder == "flats"):
                 image = picture.image
             else:
                 self._missing.add(name)
-                image = _checkerboard() if self._artwork.has_palette else _plain(name, see_through)
-            stage = Stage((key,), colour="vertex", alpha_test="ge128" if see_through else None)
-            if see_through:
-                self._add(Material(key, (stage,), sort=SORT_SEE_THROUGH, pixelated=True), image)
-            else:
-                self._add(Material(key, (stage,), pixelated=True), image.convert("RGB"))
+                has_art = self._artwork.has_palette
+                image = _checkerboard(_NOT_FOUND) if has_art else _plain(name, see_through)
+            self.images[key] = image if see_through else image.convert("RGB")
+        return key
+
+    def painted(self, paint: Paint) -> int:
+        if paint in self._numbers:
+            return self._numbers[paint]
+        frames, rate = self._cycles.get((paint.folder == "flats", paint.name), ((paint.name,), 0))
+        keys = tuple(self._image(paint.folder, frame) for frame in frames)
+        size = self.images[keys[0]].size
+        stage = Stage(keys, rate, colour="vertex")
+        if any(paint.scroll):
+            speeds = (
+                n * TICS_PER_SECOND / side for n, side in zip(paint.scroll, size, strict=True)
+            )
+            stage = replace(stage, movements=(Movement("scroll", tuple(speeds)),))
+        material = Material(keys[0], (stage,), pixelated=True, polygon_offset=paint.is_decal)
+        if paint.alpha < 1 or paint.is_additive:
+            material = translucent(material, paint.alpha, is_additive=paint.is_additive)
+        elif paint.folder == "masked":
+            stage = replace(stage, alpha_test="ge128")
+            material = replace(material, stages=(stage,), sort=SORT_SEE_THROUGH)
+        self._numbers[paint] = self.add(material, size)
+        return self._numbers[paint]
+
+    def bare(self) -> int:
+        """For a wall that has no texture and needs one. It shows in the dark too."""
+        if (key := "no texture") not in self._numbers:
+            self.images[key] = image = _checkerboard(_BARE)
+            self._numbers[key] = self.add(
+                Material(key, (Stage((key,)),), pixelated=True), image.size
+            )
         return self._numbers[key]
 
-    def sky(self) -> int:
-        if "sky" not in self._numbers:
-            found = self._picture(_sky_name(self._map_name), False) or self._picture("SKY1", False)
+    def sky(self, given: SkyPicture | None = None) -> int:
+        """By default, the one that goes with the map's name."""
+        if given in self._numbers:
+            return self._numbers[given]
+        key = f"sky {len(self.made)}" if given else "sky"
+        if given:
+            image = self.images[self._image("textures", given.name)]
+            image = ImageChops.offset(
+                ImageOps.mirror(image) if given.is_mirrored else image, -given.x, -given.y
+            )
+        else:
+            found = self.picture(_sky_name(self._map_name)) or self.picture("SKY1")
             image = found.image.convert("RGB") if found else Image.new("RGB", (256, 128), _SKY_BLUE)
-            material = Material("sky", sort=SORT_SKY, pixelated=True, sky=Sky(panorama="sky"))
-            self._add(material, image)
-        return self._numbers["sky"]
+        self.images[key] = image
+        self.has_wide_sky |= image.width > _SKY_COLUMNS
+        material = Material(key, sort=SORT_SKY, pixelated=True, sky=Sky(panorama=key))
+        self._numbers[given] = self.add(material, image.size)
+        return self._numbers[given]
 
-    def flat(self, name: str) -> int:
-        return self.sky() if name in SKY_FLATS else self._surface("flats", name)
-
-    def wall(self, name: str) -> int:
-        return self._surface("textures", name)
-
-    def masked(self, name: str) -> int:
-        return self._surface("masked", name)
+    def flat(self, paint: Paint, sky: SkyPicture | None) -> int:
+        return self.sky(sky) if paint.name in SKY_FLATS else self.painted(paint)

@@ -6,47 +6,49 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bspforge._doom.map.arrays import Floats, Ints, runs
-from bspforge._scene.model import FACE, VERTEX
+from bspforge._doom.map.arrays import Ints, runs
+from bspforge._scene.model import FACE
+
+Vertices = NDArray[np.void]
 
 _GAMMA = 1.2  # near what Doom's colour maps give close by
 _DARKEST = 32  # light level; a darker sector would be black on screen
+_GREYS = np.rint(255 * (np.arange(256).clip(_DARKEST) / 255) ** _GAMMA)
+_COLOURS = np.column_stack([_GREYS, _GREYS, _GREYS, np.full(256, 255)]).astype(np.uint8)
 
 
 class Polygons(NamedTuple):
-    """Many polygons, with their corners laid end to end.
-
-    Attributes:
-        counts, materials, subsectors, lights, normals: For each polygon.
-        positions, texels: For each corner, anticlockwise from the front.
-    """
+    """For each of many polygons: how many corners it has, its material, and where it lies."""
 
     counts: Ints
     materials: Ints
     subsectors: Ints
-    lights: Ints
-    normals: Floats
-    positions: Floats
-    texels: Floats
 
 
 def joined(parts: Sequence[Polygons]) -> Polygons:
     return Polygons(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def mesh(
-    polygons: Polygons, sizes: Sequence[tuple[int, int]]
-) -> tuple[NDArray[np.void], NDArray[np.uint32], NDArray[np.void]]:
-    """Vertices, indices and a face for each polygon. `sizes` are those of the materials' images."""
-    counts = polygons.counts
-    owners, _ = runs(counts)
-    vertices = np.zeros(len(owners), VERTEX)
-    vertices["position"], vertices["normal"] = polygons.positions, polygons.normals[owners]
-    vertices["texture"] = polygons.texels / np.reshape(sizes, (-1, 2))[polygons.materials[owners]]
-    brightness = (polygons.lights.clip(_DARKEST, 255) / 255) ** _GAMMA
-    vertices["colour"] = 255
-    vertices["colour"][:, :3] = np.rint(255 * brightness[owners, None])
+def colours(lights: Ints) -> NDArray[np.uint8]:
+    return _COLOURS.take(lights, axis=0, mode="clip")
 
+
+def spans(firsts: Ints, counts: Ints) -> Ints:
+    """The numbers from each first on, end to end."""
+    owners, places = runs(counts)
+    return firsts[owners] + places
+
+
+def matches(left: Ints, right: Ints) -> tuple[Ints, Ints]:
+    """Every i and j for which left[i] equals right[j], in the order of i."""
+    order = right.argsort(kind="stable")
+    firsts, ends = right[order].searchsorted(left), right[order].searchsorted(left, "right")
+    return runs(ends - firsts)[0], order[spans(firsts, ends - firsts)]
+
+
+def triangulated(polygons: Polygons) -> tuple[NDArray[np.uint32], NDArray[np.void]]:
+    """Indices, and a face for each polygon. Their corners lie end to end, anticlockwise."""
+    counts = polygons.counts
     triangles = np.maximum(counts - 2, 0)
     fans, places = runs(triangles)
     firsts = (counts.cumsum() - counts)[fans]
@@ -54,4 +56,4 @@ def mesh(
     faces = np.zeros(len(counts), FACE)
     faces["material"], faces["count"] = polygons.materials, 3 * triangles
     faces["first"] = 3 * (triangles.cumsum() - triangles)
-    return vertices, indices.astype(np.uint32).ravel(), faces
+    return indices.astype(np.uint32).ravel(), faces

@@ -1,105 +1,110 @@
-"""Walls: the upper, middle and lower parts of each seg, and the sky above it."""
+"""Walls: a quadrangle for each strip of each seg."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import chain
 
 import numpy as np
 
-from bspforge._doom.map.arrays import names, numbers, runs
-from bspforge._doom.scene.materials import MaterialSet
-from bspforge._doom.scene.mesh import Polygons
+from bspforge._doom.map.arrays import Floats, Ints, numbers, runs
+from bspforge._doom.scene.gaps import Gaps
+from bspforge._doom.scene.mesh import Polygons, Vertices, colours, matches
 from bspforge._doom.scene.plan import Plan
+from bspforge._doom.scene.sectors import WALL, Look
+from bspforge._doom.scene.setting import Setting
+from bspforge._doom.scene.sides import ALWAYS, Sides, Strip
+from bspforge._doom.scene.slopes import height_at
+from bspforge._scene.model import VERTEX
 
-_UPPER_UNPEGGED, _LOWER_UNPEGGED = 8, 16
 _CONTRAST = 16  # of light: less on a wall that runs east, and more on one that runs north
-_BLANK = ("-", "")
+_SUFFIXES = "top", "mid", "bottom"  # of UDMF's keys for each part
+_ENDS = [0, 1, 1, 0]  # for each corner
 
 
-class _Part(NamedTuple):
-    """`peg` is a height at which the texture's top row lies."""
-
-    material: int
-    bottom: float
-    top: float
-    peg: float
-
-
-class _Sides:
-    """Cuts a sidedef into parts. It keeps the plan's columns as lists, which index faster."""
-
-    def __init__(self, plan: Plan, materials: MaterialSet) -> None:
-        self._plan, self._materials = plan, materials
-        table = plan.level.sidedefs
-        self._upper, self._middle, self._lower = (
-            names(table, part) for part in ("upper", "middle", "lower")
-        )
-        self._y_offsets = table.column("y")
-        self._floors, self._ceilings = plan.floors.tolist(), plan.ceilings.tolist()
-        self._roofs, self._outdoors = plan.roofs.tolist(), plan.outdoors.tolist()
-
-    def _opaque(self, name: str, flat: str) -> int:
-        """Where a side has no texture, Doom lets a flat flow over the gap."""
-        return self._materials.flat(flat) if name in _BLANK else self._materials.wall(name)
-
-    def parts(self, side: int, flags: int, own: int, other: int) -> Iterator[_Part]:
-        """`own` and `other` are the sectors in front of the sidedef and behind it."""
-        floor, ceiling, y_offset = self._floors[own], self._ceilings[own], self._y_offsets[side]
-        under_one_sky = other >= 0 and self._outdoors[own] and self._outdoors[other]
-        if self._roofs[own] > ceiling and not under_one_sky:
-            yield _Part(self._materials.sky(), ceiling, self._roofs[own], 0)
-        if other < 0:
-            if ceiling > floor:
-                material = self._opaque(self._middle[side], self._plan.ceiling_flats[own])
-                peg = floor if flags & _LOWER_UNPEGGED else ceiling
-                yield _Part(material, floor, ceiling, peg + y_offset)
-            return
-        far_floor, far_ceiling = self._floors[other], self._ceilings[other]
-        if not under_one_sky and (bottom := max(far_ceiling, floor)) < ceiling:
-            material = self._opaque(self._upper[side], self._plan.ceiling_flats[other])
-            peg = ceiling if flags & _UPPER_UNPEGGED else far_ceiling
-            yield _Part(material, bottom, ceiling, peg + y_offset)
-        if (top := far_floor if under_one_sky else min(far_floor, ceiling)) > floor:
-            material = self._opaque(self._lower[side], self._plan.floor_flats[other])
-            unpegged = far_ceiling if under_one_sky else ceiling
-            peg = unpegged if flags & _LOWER_UNPEGGED else far_floor
-            yield _Part(material, floor, top, peg + y_offset)
-        if self._middle[side] not in _BLANK:
-            material = self._materials.masked(self._middle[side])
-            height = self._materials.sizes[material][1]
-            low, high = max(floor, far_floor), min(ceiling, far_ceiling)
-            peg = (low + height if flags & _LOWER_UNPEGGED else high) + y_offset
-            if (bottom := max(low, peg - height)) < (top := min(high, peg)):
-                yield _Part(material, bottom, top, peg)
-
-
-def walls(plan: Plan, materials: MaterialSet) -> Polygons:
-    tree, level = plan.tree, plan.level
-    has_length = (tree.vertices[tree.start] != tree.vertices[tree.end]).any(1)
-    segs = np.flatnonzero((tree.linedef >= 0) & has_length)
-    lines, backs = tree.linedef[segs], tree.back[segs]
-    sidedefs = numbers(level.linedefs, "front", "back")[lines, backs]
-    flags = numbers(level.linedefs, "flags")[lines, 0]
-    per_seg = np.column_stack(
-        [sidedefs, flags, tree.seg_sector[segs], plan.line_sectors[lines, 1 - backs]]
+def _alignments(plan: Plan, sides: Ints, parts: Ints) -> tuple[Floats, Floats]:
+    """The offsets and the scales of some textures."""
+    offsets, scales = (
+        np.array([[read("sidedef", f"{key}{axis}_{end}") for axis in "xy"] for end in _SUFFIXES])
+        for read, key in ((plan.extras.numbers, "offset"), (plan.extras.scales, "scale"))
     )
-    sides = _Sides(plan, materials)
-    rows = [(i, *part) for i, row in enumerate(per_seg.tolist()) for part in sides.parts(*row)]
-    owners, indices, bottom, top, peg = np.array(rows, float).reshape(-1, 5).T
-    segs, lines, backs, sidedefs = np.array([segs, lines, backs, sidedefs])[:, owners.astype(int)]
+    shared = numbers(plan.level.sidedefs, "x", "y")[sides]
+    return offsets[parts, :, sides] + shared, scales[parts, :, sides]
 
-    start, end = tree.vertices[tree.start[segs]], tree.vertices[tree.end[segs]]
-    corners = np.stack([start, end, end, start], 1)
-    heights = np.column_stack([bottom, bottom, top, top])
-    origins = plan.lines[lines, backs]
-    along = np.linalg.norm(corners - origins[:, None], axis=2)
-    along += numbers(level.sidedefs, "x")[sidedefs]
-    dx, dy = (plan.lines[lines, 1 - backs] - origins).T
-    return Polygons(
-        counts=np.full(len(segs), 4),
-        materials=indices.astype(np.int64),
-        subsectors=runs(tree.count)[0][segs],
-        lights=plan.lights[tree.seg_sector[segs]] + _CONTRAST * (dx == 0) - _CONTRAST * (dy == 0),
-        normals=np.column_stack([dy, -dx, np.zeros_like(dx)]) / np.hypot(dx, dy)[:, None],
-        positions=np.dstack([corners, heights]).reshape(-1, 3),
-        texels=np.dstack([along, peg[:, None] - heights]).reshape(-1, 2),
-    )
+
+class Walls:
+    """Attributes:
+    planes, sources: As those of Flats.
+    """
+
+    def __init__(self, setting: Setting, gaps: Gaps) -> None:
+        plan, tree, sides = setting.plan, setting.plan.tree, Sides(setting, gaps)
+        has_length = (tree.vertices[tree.start] != tree.vertices[tree.end]).any(1)
+        segs = np.flatnonzero((tree.linedef >= 0) & has_length)
+        seg_sides = 2 * tree.linedef[segs] + tree.back[segs]
+        used = np.unique(seg_sides)
+        strips = [sides.strips(side >> 1, side & 1) for side in used.tolist()]
+        values = np.fromiter(chain.from_iterable(chain.from_iterable(strips)), np.int64)
+        owners, rows = matches(seg_sides, used.repeat([len(each) for each in strips]))
+        table = values.reshape(-1, len(Strip._fields))[rows].T
+        strip = dict(zip(Strip._fields, table, strict=True))
+        segs, materials = segs[owners], strip["material"]
+        self._lines, backs = tree.linedef[segs], tree.back[segs]
+        self.polygons = Polygons(np.full(len(segs), 4), materials, runs(tree.count)[0][segs])
+
+        def bounds(*fields: str) -> Ints:
+            found = np.column_stack([strip[field] for field in fields])
+            return np.where(found < 0, found[:, :1], found)
+
+        self._bottoms = bounds("bottom", "floor", "band_bottom")
+        self._tops, self._pegs = bounds("top", "ceiling", "band_top"), bounds("peg", "other_peg")
+        own = plan.line_sectors[self._lines, backs]
+        self._lights = np.where(strip["light"] < 0, plan.plane(WALL, 0) + own, strip["light"])
+        self._stands, self._pressed = strip["stands"] > 0, strip["pressed"]
+        self.planes = np.column_stack([self._bottoms[:, 0], self._tops[:, 0]])
+        sources = np.column_stack([self._bottoms, self._tops, self._pegs, self._lights, own])
+        self.sources = sources % plan.sector_count
+
+        self._ends = np.stack([tree.vertices[tree.start[segs]], tree.vertices[tree.end[segs]]], 1)
+        origins = plan.lines[self._lines, backs]
+        dx, dy = (plan.lines[self._lines, 1 - backs] - origins).T
+        self._contrast = _CONTRAST * (dx == 0) - _CONTRAST * (dy == 0)
+        self._normals = np.column_stack([dy, -dx, np.zeros_like(dx)]) / np.hypot(dx, dy)[:, None]
+
+        sidedefs = numbers(plan.level.linedefs, "front", "back")[self._lines, backs]
+        offsets, scales = _alignments(plan, sidedefs, strip["part"])
+        shifts = strip["shift_side"]
+        offsets += numbers(plan.level.sidedefs, "x", "y")[shifts] * (shifts >= 0)[:, None]
+        sizes = np.reshape(setting.materials.sizes, (-1, 2))[materials]
+        along = np.linalg.norm(self._ends - origins[:, None], axis=2)
+        self._columns = (along * scales[:, :1] + offsets[:, :1]) / sizes[:, :1]
+        self._repeat = sizes[:, 1] / scales[:, 1]  # the texture's height in the map
+        self._raised = offsets[:, 1] / scales[:, 1] + abs(self._repeat) * self._stands
+        self._is_once = strip["once"] > 0
+
+    def vertices(self, rows: Ints, look: Look) -> Vertices:
+        """Those of some walls. One that does not show has no height."""
+        ends, repeat, once = self._ends[rows], self._repeat[rows, None], self._is_once[rows, None]
+        pegs = look.heights[self._pegs[rows]].T
+        peg = np.where(self._stands[rows], np.maximum(*pegs), np.minimum(*pegs))
+        peg = (peg + self._raised[rows])[:, None]
+        bottom = height_at(look.shapes[self._bottoms[rows].T][:, :, None], ends).max(0)
+        top = height_at(look.shapes[self._tops[rows].T][:, :, None], ends).min(0)
+        bottom = np.where(once, np.maximum(bottom, peg - abs(repeat)), bottom)
+        top = np.where(once, np.minimum(top, peg), top)
+        pressed = self._pressed[rows]
+        for i in np.flatnonzero(pressed != ALWAYS).tolist():
+            if pressed[i] != (self._lines[rows[i]] in look.pressed):
+                top[i] = bottom[i]
+
+        # Where slopes cross, the wall ends in a point.
+        room, values = top - bottom, np.dstack([ends, self._columns[rows], bottom, top])
+        for i in np.flatnonzero(room[:, 0] * room[:, 1] < 0).tolist():
+            share = room[i, 0] / (room[i, 0] - room[i, 1])
+            values[i, room[i].argmin()] = values[i, 0] + share * (values[i, 1] - values[i, 0])
+        corners = values[:, _ENDS]
+        heights = np.hstack([corners[:, :2, 3], corners[:, 2:, 3:].max(2)])
+
+        found = np.zeros((len(rows), 4), VERTEX)
+        found["position"] = np.dstack([corners[..., :2], heights])
+        found["texture"] = np.dstack([corners[..., 2], (peg - heights) / repeat])
+        found["normal"] = self._normals[rows, None]
+        found["colour"] = colours(look.lights[self._lights[rows]] + self._contrast[rows])[:, None]
+        return found.ravel()
