@@ -16,7 +16,7 @@ from kit import view_maps
 from kit.engines import demo, run_engine
 from kit.making import HEAD, MAPS
 from kit.programs import COMMAND, iwad
-from kit.projects import hall
+from kit.projects import game_lumps, hall
 from mapkit import maps_in, pack_wad, read_wad, take_apart
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "Outpost"
@@ -172,6 +172,30 @@ def test_a_file_with_several_maps_or_other_lumps(project):
         4,
     ]
     assert ["D_RUNNIN left out" in notice.message for notice in report.notices] == [True]
+
+
+def test_a_baseline_follows_a_map_to_another_slot(project):
+    project.save("maps/a.wad", hall(UNKNOWN_THING).lumps())
+    project.make(write_baseline=True)
+    project.describe(maps='[maps]\nMAP02 = "maps/a.wad"\nMAP01 = "maps/b.wad"')
+    assert project.make().passed
+
+
+def test_a_map_that_the_game_cannot_load_or_never_goes_to(project):
+    project.save("game.wad", pack_wad([*game_lumps(), *hall().lumps("MAP02")], b"IWAD"))
+    project.save("maps/a.wad", hall(hexen=True).lumps())
+    project.describe('target = "vanilla"', maps='[maps]\nMAP2 = "maps/a.wad"')
+    report = project.make(quick=True)
+    assert not report.passed
+    assert [notice.message[-19:] for notice in report.notices] == ["did you mean MAP02?"]
+
+
+def test_a_pk3_has_what_its_scripts_include(project):
+    project.save("decorate.txt", '#include "actors/imp.txt"\n#include "mine/gone.txt"\n')
+    project.save("actors/imp.txt", "")
+    project.describe('resources = ["decorate.txt", "actors"]', head=HEAD.replace("t.wad", "t.pk3"))
+    (notice,) = project.make(quick=True).notices
+    assert "includes mine/gone.txt" in notice.message
 
 
 @pytest.mark.parametrize("output", ["maps/a.wad", "game.wad"])

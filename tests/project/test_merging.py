@@ -156,3 +156,23 @@ def test_sprites_replace_those_that_show_the_same_views(project):
     assert (names(lumps), notices[-1].kind) == ("SS_START TROOA0 SS_END", "sprites-need-merge")
     lumps, notices = project.merge({"b.wad": files["b.wad"]}, head=HEAD + "fill_sprites = true\n")
     assert (names(lumps), notices) == ("S_START PISGA0 TROOA0 S_END", ())
+
+
+def test_a_sprite_that_replaces_half_of_a_mirrored_pair_is_refused(project):
+    game = [*game_lumps(), *between("S", ("TROOA2A8", PICTURE))]
+    project.save("game.wad", pack_wad(game, b"IWAD"))
+    with pytest.raises(bspforge.BspforgeError, match="TROOA2 replaces only a part of TROOA2A8"):
+        project.merge({"sprites/trooa2.lmp": PICTURE}, head=HEAD + "fill_sprites = true\n")
+
+
+@pytest.mark.parametrize("frame", "123")
+def test_an_animation_of_which_one_frame_is_replaced_stays_whole(project, frame):
+    cycle = [(f"NUKAGE{n}", FLAT) for n in "123"]
+    project.save("game.wad", pack_wad([*game_lumps()[:-1], *cycle, ("F_END", b"")], b"IWAD"))
+    files = {f"flats/{name}.lmp": b"\1" * 4096 for name in ("A", f"nukage{frame}", "Z")}
+    lumps, (notice,) = project.merge(files, 'target = "boom"')
+    assert (names(lumps), notice.kind) == (
+        "FF_START A NUKAGE1 NUKAGE2 NUKAGE3 Z F_END",
+        "frames-copied",
+    )
+    assert [name for name, data in lumps[2:5] if data != FLAT] == [f"NUKAGE{frame}"]

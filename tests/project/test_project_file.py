@@ -48,6 +48,8 @@ SECOND = '"maps/b.wad"'
         ),
         ("", MAPS.replace(SECOND, '{ goal = "segs" }'), "line 6: MAP02 needs a file"),
         ("", MAPS.replace(SECOND, f"{{ file = {SECOND}, gaol = 1 }}"), "line 6: unknown key gaol"),
+        ('resources = "."', MAPS, "line 1: output lies among the resources"),
+        ("trees = 'C:\\trees'", MAPS, "line 3: C:\\trees is a path of Windows"),
         ("", "", "it names no map"),
         ("a = " + "[" * 5000, "", "nested too deeply"),
     ],

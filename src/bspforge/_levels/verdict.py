@@ -1,7 +1,8 @@
 """Whether a map passes: by --ignore, --fail-on and the baseline."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from bspforge._base.check_report import MapCheck
@@ -56,6 +57,19 @@ class Judge:
         failing = {"error", *options.fail_on}
         passed = not any({f.severity, f.kind} & failing and not f.accepted for f in findings)
         return changed(checked, file=path, findings=tuple(findings), passed=passed)
+
+    def follow_renames(self, maps: Sequence[tuple[str, str]]) -> None:
+        """What is known of a file's only map holds under any name. `maps` are files and names."""
+        if not (path := self._options.baseline):
+            return
+        names = [(_relative(file, path).casefold(), name) for file, name in maps]
+        counts = Counter(
+            [*(file for file, _ in names), *(k.file.casefold() for k in self._baseline)]
+        )
+        only = {file: name for file, name in names if counts[file] == 2}
+        self._baseline = [
+            changed(k, name=only.get(k.file.casefold(), k.name)) for k in self._baseline
+        ]
 
     def _accepted(self, now: KnownMap, limits: Mapping[str, int]) -> set[int]:
         if not (old := acceptance.find_known(self._baseline, now.file, now.name)):

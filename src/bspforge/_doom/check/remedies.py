@@ -51,11 +51,16 @@ _REMEDIES = {
     "thing-too-tall": "Move it, or make its sector higher.",
     "thing-in-thing": "Move them apart, or give them different skills.",
     "thing-never-appears": "Set its flags, or delete it.",
-    "unknown-thing": "Change its type, or give the file that defines it with `--data`.",
+    "unknown-thing": (
+        "Change its type, or give the file that defines it: with `--data`, or among a project's "
+        "resources."
+    ),
     "no-spawn-spot": "Add a spawn spot for every skill that has the spawner.",
     "broken-polyobject": "Give it one start line, one anchor and one start spot of its number.",
     # Art
-    "unknown-flat unknown-texture": "Pick another, or give the file that has it with `--data`.",
+    "unknown-flat unknown-texture": (
+        "Pick another, or give the file that has it: with `--data`, or among a project's resources."
+    ),
     "missing-patch": "Add the patch, or take it out of the texture.",
     "oversized-texture medusa": "Make the texture from one patch.",
     "missing-switch": "Put the game's texture back into TEXTURE1 or TEXTURE2.",
