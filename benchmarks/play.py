@@ -79,7 +79,7 @@ def crowd(page: Page) -> bool:
         )
     ]
     print_table(rows)
-    return all(row["mean ms"] <= row["limit"] for row in rows)
+    return all(row["99th percentile"] <= row["limit"] for row in rows)
 
 
 def survey(browser: Browser, wad: Path, names: list[str]) -> bool:

@@ -10,6 +10,7 @@ from bspforge._base.errors import BspforgeError, printable
 from bspforge._base.files import stamp_of
 from bspforge._base.findings import Notice
 from bspforge._base.outputs import Outputs
+from bspforge._doom.check.page.playing import ways_to_play
 from bspforge._project.checking import CheckedMap
 from bspforge._project.digests import digest
 from bspforge._project.kept_trees import write_own_files
@@ -34,7 +35,12 @@ def _rendered(
     from bspforge._doom.check.page.rendering import render  # noqa: PLC0415 - jinja2: 30 ms
 
     places = [f"{each.name}, from {printable(os.path.basename(each.file))}," for each in judged]
-    return render(project.output, judged, places, [_packed(each.page_file) for each in checked])
+    packed = [
+        _packed(each.page_file)
+        | {"play": ways_to_play(project.output, each.result.name, project.check)}
+        for each in checked
+    ]
+    return render(project.output, judged, places, packed)
 
 
 def write_page(

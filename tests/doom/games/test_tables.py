@@ -38,9 +38,9 @@ LINE_WORDS = {
     "tag": words("line, map, nothing, number, polyobject, script, sector, thing"),
     "args": words(
         """adjust, bits, by_line, change, eighths, floor_speed, gap, goal, kind, reversed, up_speed,
-        x, y, amplitude, angle, ceiling_distance, damage, damage_radius, destination, distance, first,
-        floor, floor_distance, force, front_floor, height, id, item, key, level, line, lip, lower,
-        lower_tics, map, mirror, negative, offset, order, polyobject, reset, script, second,
+        x, y, amplitude, angle, ceiling_distance, damage, damage_radius, destination, distance,
+        first, floor, floor_distance, force, front_floor, height, id, item, key, level, line, lip,
+        lower, lower_tics, map, mirror, negative, offset, order, polyobject, reset, script, second,
         seconds, sector, silent, sound, speed, start, strength, thing, third, tics, tremor_radius,
         turns, type, unused, upper, upper_tics, vertical_speed, wait"""
     ),

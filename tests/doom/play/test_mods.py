@@ -13,7 +13,7 @@ from bspforge._doom.play.cast_rules import cast
 from bspforge._doom.play.patched_cast import PatchedCast
 from bspforge._doom.play.patched_kinds import KindMaker
 from kit.pictures import PLAYPAL, block
-from mapkit import Drawing, pack_wad, rectangle
+from mapkit import Drawing, corridor, pack_wad, rectangle
 
 IMP, MANCUBUS, KEEN = 3001, 67, 72
 
@@ -269,3 +269,13 @@ def test_flats_cycle_in_the_order_of_their_lumps(export, lumps, cycles, notices)
 )
 def test_what_is_lacking_is_named_if_it_bears_on_the_map(export, types, lumps, lacking):
     assert export(room(*types) + texts(**lumps))["lacking"] == lacking
+
+
+def test_a_loose_patch_may_stand_among_the_files(tmp_path):
+    drawing = corridor(1)
+    drawing.things.append((32, 32, 0, 3001))
+    (wad := tmp_path / "map.wad").write_bytes(pack_wad(drawing.lumps()))
+    (patch := tmp_path / "weak.DEH").write_text("Thing 12\nHit points = 7\n")
+    bspforge.export([wad, patch], tmp_path / "map.json")
+    kinds = json.loads((tmp_path / "map.json").read_text())["rules"]["cast"]["kinds"]
+    assert kinds["3001"]["health"] == 7

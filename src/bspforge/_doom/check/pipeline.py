@@ -116,7 +116,7 @@ def check_maps(
         if options.html is not None:
             from bspforge._doom.check.page.packing import page_of  # noqa: PLC0415 - jinja2: 30 ms
 
-            contents[os.fspath(options.html)] = page_of(paths, examined)
+            contents[os.fspath(options.html)] = page_of(paths, examined, options)
     return [examination.result for examination in examined], notices + outputs.write(contents)
 
 

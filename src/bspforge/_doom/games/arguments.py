@@ -1,4 +1,4 @@
-"""What the arguments of a special in Hexen's format make of it, as ZDoom and dsda-doom read them."""
+"""What its arguments make of a special in Hexen format, as ZDoom and dsda-doom read them."""
 
 from collections.abc import Mapping, Sequence
 

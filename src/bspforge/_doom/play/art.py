@@ -1,13 +1,14 @@
 """The flats, textures, sprites and letters that a map needs."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from PIL import Image
 
 from bspforge._base.errors import located
 from bspforge._base.findings import Notice
 from bspforge._doom.map.artwork import Artwork
-from bspforge._doom.map.dehacked import Patch
+from bspforge._doom.map.dehacked import Patch, is_loose_patch, read_loose_patch
 from bspforge._doom.map.mod import Mod
 from bspforge._doom.map.pictures import Picture
 from bspforge._doom.map.resources import Resources
@@ -88,3 +89,15 @@ class GameArt(Artwork):
                 ),
             }
         return sheet.pack()
+
+
+def archives_among(paths: Sequence[str]) -> list[str]:
+    """All but the loose DEHACKED patches."""
+    return [path for path in paths if not is_loose_patch(path)]
+
+
+@contextmanager
+def open_art(paths: Sequence[str]) -> Iterator[GameArt]:
+    patches = [read_loose_patch(path) for path in paths if is_loose_patch(path)]
+    with Resources(archives_among(paths)) as resources:
+        yield GameArt(resources, patches)

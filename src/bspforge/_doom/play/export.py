@@ -8,9 +8,8 @@ from bspforge._base.findings import Notice
 from bspforge._base.outputs import PNG, Kind, Outputs
 from bspforge._base.record import Record
 from bspforge._doom.build.load_order import LoadOrder, load_in_order
-from bspforge._doom.map.resources import Resources
 from bspforge._doom.play import site
-from bspforge._doom.play.art import GameArt
+from bspforge._doom.play.art import GameArt, archives_among, open_art
 from bspforge._doom.play.document import Document, encode, map_document
 from bspforge._doom.play.lack_notices import lack_notices
 
@@ -91,10 +90,10 @@ def export_maps(
     paths: list[str], target: str, ending: str, map: str | None, compat: Path | None
 ) -> ExportReport:
     with Outputs(*paths, compat, new_folders=not ending) as outputs:
-        load_order = load_in_order(paths, compat)
+        load_order = load_in_order(archives_among(paths) or paths, compat)
         names = load_order.latest if map is None else [load_order.find(map)]
-        with Resources(paths) as resources:
-            documents = _Documents(load_order, GameArt(resources))
+        with open_art(paths) as art:
+            documents = _Documents(load_order, art)
             contents = MAKERS[ending](outputs, target, documents, names)
         written = outputs.write({path: [data] for path, data in contents.items()})
     notices = (*documents.notices, *written)

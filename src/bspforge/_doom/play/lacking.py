@@ -15,7 +15,8 @@ _MOST_NAMED = 8
 _UNSEEN = "translucency", "node builder", "line id", "colour", "flat alignment", "music", "sound"
 _UDMF_KEYS = {
     "linedefs": "blockprojectiles blockhitscan blocksight blockfloaters blockuse midtex3d moreids",
-    "sectors": "damageamount frictionfactor xthrust ythrust xscrollfloor yscrollfloor gravity moreids",
+    "sectors": "damageamount frictionfactor xthrust ythrust xscrollfloor yscrollfloor gravity "
+    "moreids",
 }
 
 

@@ -8,9 +8,8 @@ from bspforge._base.errors import BspforgeError
 from bspforge._base.files import Stamp, open_file
 from bspforge._base.record import Record
 from bspforge._doom.build.load_order import LoadOrder, load_in_order
-from bspforge._doom.map.resources import Resources
 from bspforge._doom.play import site
-from bspforge._doom.play.art import GameArt
+from bspforge._doom.play.art import archives_among, open_art
 from bspforge._doom.play.document import map_document
 from bspforge._doom.play.lack_notices import lack_notices
 
@@ -34,7 +33,7 @@ class _Sources(Record):
         return list(map(_stamp, [*self.paths, self.compat] if self.compat else self.paths))
 
     def load(self) -> LoadOrder:
-        load_order = load_in_order(self.paths, self.compat)
+        load_order = load_in_order(archives_among(self.paths) or self.paths, self.compat)
         for notice in load_order.notices:
             self.warn(notice.message)
         return load_order
@@ -78,8 +77,7 @@ class LiveSite:
 
     def _make(self, name: str, stem: str) -> None:
         document = self._load_order.read(name, map_document)
-        with Resources(self._sources.paths) as resources:
-            art = GameArt(resources)
+        with open_art(self._sources.paths) as art:
             if sheet := art.add_to(document, f"{stem}.png"):
                 self._made[f"{stem}.png"] = sheet
         self._made[f"{stem}.js"] = site.map_script(document)

@@ -135,7 +135,7 @@ def packed_map(examination: Examination) -> Json:
 
 
 def page_of(
-    paths: Sequence[str], examined: Sequence[Examination], options: CheckOptions | None = None
+    paths: Sequence[str], examined: Sequence[Examination], options: CheckOptions
 ) -> Iterator[bytes]:
     """The files that `options` name go into the command that plays a map."""
     entries, others = [examination.subject.entry for examination in examined], len(paths) - 1
@@ -144,7 +144,7 @@ def page_of(
         [examination.result for examination in examined],
         [f"{printable(os.path.basename(e.path))}: " * bool(others) + e.place for e in entries],
         [
-            packed_map(each) | {"play": ways_to_play(entry, options or CheckOptions())}
+            packed_map(each) | {"play": ways_to_play(entry.path, entry.name, options)}
             for each, entry in zip(examined, entries, strict=True)
         ],
     )
