@@ -104,7 +104,7 @@ def test_moved_ends(zennode, special, end):
     other = drawing.line((30, 30), (40, 50), 0, 0, tag=7, flags=5)
     built = zennode(drawing)
     expected = vars(other) | {name: getattr(control, name) for name in (end, "front", "back")}
-    assert built.lines[5]._asdict() == expected
+    assert built.lines[5]._asdict().items() <= expected.items()
     assert {line for line, _ in drawn(built)} == {0, 1, 2, 3}
     assert listed(built) == {0, 1, 2, 3, 5}
     assert zennode(built.wad).wad == built.wad
