@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from bspforge import BspforgeError
-from bspforge._quake3 import patches
 from bspforge._quake3.config import read_config
 from bspforge._quake3.ibsp import LUMPS
 from bspforge._quake3.load import describe, load_scene
@@ -58,7 +57,7 @@ def test_room(load, version):
     assert ((fronts(triangles[:12]) * inward).sum(axis=1) > 0).all()
     assert (fronts(triangles[12:])[:, 2] > 0).all()
     assert scene.spawns == [Pose((0, 0, 9), 90)]
-    assert (len(scene.solids.starts), len(scene.solids.triangles)) == (7, 2 * patches.STEPS)
+    assert (len(scene.solids.starts), len(scene.solids.triangles)) == (7, 2 * 8)
 
 
 def test_light_is_brightened_and_never_bleeds(load):
@@ -99,7 +98,7 @@ def test_patches_agree_along_a_shared_edge(load):
     # The wild side needs 8 steps, but the edge only 4, and 1 where it is straight.
     assert {p for p in one if p[0] < 5} == {p for p in other if p[0] > -5}
     assert len(one & other) == 4 + 1 + 1
-    assert len({p for p in one if p[0] > 80}) > patches.STEPS
+    assert len({p for p in one if p[0] > 80}) > 8
 
 
 def test_models_and_triggers(load):

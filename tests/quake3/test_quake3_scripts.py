@@ -142,8 +142,8 @@ def test_the_file_listed_last_wins(tmp_path):
     assert culls(("a", "none"), ("a", "back")) == "front"
 
 
-def test_vertex_colour_stands_in_for_a_lightmap(load):
-    assert load(SCRIPT, lightmapped=False)[0].stages == (Stage(colour="vertex"), FILTER)
+def test_white_stands_in_for_a_lightmap(load):
+    assert load(SCRIPT, lightmapped=False)[0].stages == (Stage(), FILTER)
 
 
 @pytest.mark.parametrize(
@@ -162,8 +162,8 @@ def test_vertex_colour_stands_in_for_a_lightmap(load):
         ("rgbGen exactVertex", {"colour": "vertex"}),
         ("rgbGen const ( 1 0.5f 0 ) detail", {"colour": (1, 0.5, 0)}),
         ("rgbGen wave square 1 2 nan 1e999", {"colour": Wave("square", 1, 2, 0, 1e9)}),
-        ("alphaGen portal 256", {}),
-        ("alphaGen lightingSpecular", {"alpha": 0}),
+        ("alphaGen portal 512", {"alpha_by_view": "distance", "reach": 512}),
+        ("alphaGen lightingSpecular", {"alpha": 0, "alpha_by_view": "specular"}),
         ("tcGen environment", {"coordinates": "environment"}),
         ("tcGen vector (1 0 0) ( 0 2 0 )", {"coordinates": ((1, 0, 0), (0, 2, 0))}),
         (
@@ -193,7 +193,8 @@ def test_stage_keywords(load, text, fields):
         ("sort additive polygonOffset { map t/wall }", 10),
         ("sort 6.5 deformVertexes wave 100 sin 0 1 0 1\n{ map t/wall }", 6.5),
         ("sort nearest skyParms - - - { map t/wall }", 2),
-        ("portal { map t/wall blendFunc blend }", 3),
+        ("portal { map t/wall blendFunc blend }", 1),
+        ("surfaceparm fog fogParms ( 1 0 0 ) 256", 7),
     ],
 )
 def test_sorts(load, text, sort):
@@ -201,7 +202,9 @@ def test_sorts(load, text, sort):
     assert (material.sort, notices) == (sort, [])
 
 
-@pytest.mark.parametrize("text", ["nodraw { map t/gone }", "fog\nfogParms ( 1 0 0 ) 256"])
+@pytest.mark.parametrize(
+    "text", ["nodraw { map t/gone }", "trans deformVertexes text0\n{ map t/gone }"]
+)
 def test_what_is_not_drawn(load, text):
     assert load(f"t/a {{ surfaceparm {text} }}") == (Material("t/a"), {}, [])
 

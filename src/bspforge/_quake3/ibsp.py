@@ -32,7 +32,9 @@ def _ints(*names: str) -> list[tuple[str, str]]:
 _FACES, _BRUSHES = _ints("first_face", "faces"), _ints("first_brush", "brushes")
 _FACE = [
     *_ints("shader", "fog", "kind", "first_vertex", "vertices", "first_index", "indices"),
-    *[*_ints("lightmap"), ("unused", "V64"), *_ints("width", "height")],
+    *[*_ints("lightmap"), ("unused", "V16")],
+    *[("origin", "<f4", 3), ("vectors", "<f4", (3, 3))],  # a flare's place; colour, nothing, normal
+    *_ints("width", "height"),
 ]
 # In the header's order: each lump's record type, and the most records that it may have.
 LUMPS: dict[str, tuple[np.dtype, int]] = {
@@ -144,11 +146,12 @@ class Ibsp:
         self.brushes, self.sides = lumps["brushes"], lumps["brush sides"]
         self.vertices, self.indices = lumps["vertices"], lumps["indices"]
         self.faces, self.lightmaps = lumps["faces"], lumps["lightmaps"]
+        self.fogs, self.light_grid = lumps["fogs"], lumps["light grid"]
         self.seen = _read_seen(lumps["visibility"])
         _check_coordinates("planes", self.planes)
         _check_coordinates("vertices", self.vertices["position"])
         self._check_faces()
-        self._check_brushes(lumps["fogs"])
+        self._check_brushes()
         self._check_models()
         self._check_leaves()
         self._check_nodes()
@@ -175,8 +178,8 @@ class Ibsp:
         grid &= width * height == vertices
         _refuse("faces", (kinds == PATCH) & ~grid, "is a patch whose size does not fit its points")
 
-    def _check_brushes(self, fogs: Table) -> None:
-        brushes = self.brushes
+    def _check_brushes(self) -> None:
+        brushes, fogs = self.brushes, self.fogs
         _check_indices("brushes", brushes["shader"], "shader", len(self.shaders))
         _check_runs("brushes", brushes["first_side"], brushes["sides"], "sides", len(self.sides))
         _check_indices("brush sides", self.sides["plane"], "plane", len(self.planes))

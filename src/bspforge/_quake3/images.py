@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 
 from PIL import Image
@@ -13,6 +14,7 @@ from bspforge._scene.images import DECODE_ERRORS, MAX_FILE_BYTES, MAX_TOTAL_PIXE
 
 MAX_TOTAL_BYTES = 1_000_000_000
 
+_MOST_NAMED = 100
 _EXTENSIONS = (".tga", ".jpg", ".jpeg", ".png")  # in the order that the engine tries them
 _TGA_FLIPS, _TGA_FOOTER = 0x30, b"TRUEVISION-XFILE.\0"
 _TGA_RUNS = b"\0\x0a"
@@ -20,6 +22,16 @@ _TGA_RUNS = b"\0\x0a"
 
 def stem(name: str) -> str:
     return posixpath.splitext(plain_name(name))[0]
+
+
+def missing_notice(names: Collection[str]) -> Notice:
+    listed = ", ".join(map(printable, sorted(names)[:_MOST_NAMED]))
+    if len(names) == 1:
+        message = f"the texture {listed} is missing; --data says where to look"
+    else:
+        more = f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
+        message = f"{len(names):,} textures are missing; --data says where to look: {listed}{more}"
+    return Notice(kind="missing-texture", message=message)
 
 
 def checkerboard() -> Image.Image:
@@ -66,6 +78,7 @@ class Images:
         self._waiting: dict[str, tuple[Image.Image, bytes]] = {}
         self._checkerboard = checkerboard()
         self._pixels = self._bytes = 0
+        self.missing: set[str] = set()
 
     def find(self, name: str) -> str | None:
         """The file that an image's name stands for."""
@@ -80,17 +93,13 @@ class Images:
             return key
         if file is None:
             self._decoded[key] = self._checkerboard
-            self.report_missing(name)
+            self.missing.add(key)
             return key
         try:
             self._waiting[key] = self._read(file)
         except BspforgeError as error:
             self._replace(key, str(error))
         return key
-
-    def report_missing(self, name: str) -> None:
-        message = f"the texture {printable(stem(name))} is missing; --data says where to look"
-        self._notices.append(Notice(kind="missing-texture", message=message))
 
     def finish(self) -> dict[str, Image.Image]:
         waiting, self._waiting = self._waiting, {}

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 import numpy as np
@@ -14,17 +15,26 @@ from bspforge._base.findings import Notice
 from bspforge._base.pk3 import Entry, Pk3, check_sizes
 from bspforge._base.record import Record
 from bspforge._quake3 import ibsp, light, placement
+from bspforge._quake3.attached_models import carry_attached, place_attached
+from bspforge._quake3.autosprites import rig_autosprites
 from bspforge._quake3.files import GameFiles
+from bspforge._quake3.flares import add_flares
+from bspforge._quake3.fogs import Fogs
 from bspforge._quake3.ibsp import Ibsp
+from bspforge._quake3.items import add_items
+from bspforge._quake3.models import Models
 from bspforge._quake3.movers import add_movers
+from bspforge._quake3.portals import add_portals
 from bspforge._quake3.scripts import Materials
-from bspforge._quake3.surfaces import build_surfaces
+from bspforge._quake3.surfaces import Surfaces, build_surfaces
 from bspforge._quake3.visibility import build_visibility
 from bspforge._scene.model import Pose, Scene
+from bspforge._scene.obstacles import Surroundings
 
 StrPath = str | os.PathLike[str]
 
 _MOST_NAMED = 100
+_SOLID = 0x1  # the contents that items rest on
 _COLOUR_CODE = re.compile(r"\^[0-9A-Za-z]")
 _KINDS = {"polygon": ibsp.POLYGON, "patch": ibsp.PATCH, "mesh": ibsp.MESH, "flare": ibsp.FLARE}
 
@@ -107,6 +117,46 @@ def _game_paths(path: str, data: Sequence[StrPath]) -> list[str]:
     return ([os.fspath(one) for one in data] or [str(folder)]) + [path] * is_pk3
 
 
+def _bare_scene(
+    name: str, level: Ibsp, placed: list[placement.Placed], surfaces: Surfaces
+) -> Scene:
+    """What needs no file but the level."""
+    solid = [one for one in placed if one.is_solid]
+    solids = placement.brush_solids(level, solid, placement.BLOCKS_PLAYER)
+    solids.triangles = surfaces.obstacles
+    spawns, notices = placement.find_spawns(level), []
+    if not spawns:
+        spawns = [Pose(placement.middle_of(level, placed[0]))]
+        message = "the level has no spawn point, so the view starts in its middle"
+        notices.append(Notice(kind="no-spawn", message=message))
+    if len(level.lightmaps) and (level.faces["lightmap"] >= len(level.lightmaps)).any():
+        message = "some faces name a lightmap that does not exist, and are lit by their vertices"
+        notices.append(Notice(kind="missing-lightmap", message=message))
+    return Scene(
+        name=name,
+        vertices=surfaces.vertices,
+        indices=surfaces.indices,
+        faces=surfaces.faces,
+        materials=[],
+        images={},
+        spawns=spawns,
+        lightmap=light.atlas(level.lightmaps),
+        visibility=build_visibility(level, surfaces),
+        solids=solids,
+        triggers=placement.find_triggers(level, placed),
+        physics=placement.find_physics(level),
+        notices=notices,
+        quake_mipmaps=True,
+    )
+
+
+def _ground(scene: Scene, level: Ibsp, placed: list[placement.Placed]) -> Surroundings:
+    """What items rest on: movers too, but not what blocks only players."""
+    solids = placement.brush_solids(level, [one for one in placed if one.is_solid], _SOLID)
+    solids.triangles = scene.solids.triangles
+    return Surroundings(solids, [each for start in scene.actions for each in start().obstacles])
+
+
 def load_scene(path: StrPath, map_name: str | None = None, data: Sequence[StrPath] = ()) -> Scene:
     """`data` is the PK3s and folders that have the textures; by default, the level's own folder."""
     path = os.fspath(path)
@@ -115,41 +165,27 @@ def load_scene(path: StrPath, map_name: str | None = None, data: Sequence[StrPat
         level = Ibsp(content)
         placed = placement.place_models(level)
         surfaces = build_surfaces(level, placed)
-        solid = [one for one in placed if one.is_solid]
-        solids = placement.brush_solids(level, solid, placement.BLOCKS_PLAYER)
-        solids.triangles = surfaces.obstacles
-        spawns, triggers = placement.find_spawns(level), placement.find_triggers(level, placed)
-        physics = placement.find_physics(level)
+        scene = _bare_scene(name, level, placed, surfaces)
     with GameFiles(_game_paths(path, data)) as files:
         scripts = Materials(files)
-        materials = [
-            scripts.material(level.shader_name(i), lit) for i, lit in surfaces.material_keys
+        fogs = Fogs(level, scripts)
+        scene.materials = [
+            replace(scripts.material(level.shader_name(shader), lit), fog=fogs.numbered(fog))
+            for shader, lit, fog in surfaces.material_keys
         ]
-        images, notices = scripts.images, [*files.notices, *scripts.notices]
-    if not spawns:
-        spawns = [Pose(placement.middle_of(level, placed[0]))]
-        message = "the level has no spawn point, so the view starts in its middle"
-        notices.append(Notice(kind="no-spawn", message=message))
-    if len(level.lightmaps) and (level.faces["lightmap"] >= len(level.lightmaps)).any():
-        message = "some faces name a lightmap that does not exist, and are lit by their vertices"
-        notices.append(Notice(kind="missing-lightmap", message=message))
-    scene = Scene(
-        name=name,
-        vertices=surfaces.vertices,
-        indices=surfaces.indices,
-        faces=surfaces.faces,
-        materials=materials,
-        images=images,
-        spawns=spawns,
-        lightmap=light.atlas(level.lightmaps),
-        visibility=build_visibility(level, surfaces),
-        solids=solids,
-        triggers=triggers,
-        physics=physics,
-        notices=notices,
-    )
-    with located(place):
-        add_movers(scene, level, placed, surfaces)
+        fogs.spread_over_skies(scene)
+        with located(place):
+            add_movers(scene, level, placed, surfaces)
+            add_portals(scene, level)
+            models = Models(scene, level, files, scripts, fogs)
+            add_items(scene, level, models, _ground(scene, level, placed))
+            carried = place_attached(scene, placed, models)
+            models.finish()
+            carry_attached(scene, carried)
+            rig_autosprites(scene)
+            add_flares(scene, level, scripts, fogs)
+        scene.images = scripts.images
+        scene.notices[:0] = [*files.notices, *scripts.notices]
     return scene
 
 
@@ -161,7 +197,7 @@ def _summary(name: str, level: Ibsp) -> Quake3Info:
         message=_COLOUR_CODE.sub("", placement.world_entity(level).get("message", "")),
         faces={word: int(np.sum(level.faces["kind"] == kind)) for word, kind in _KINDS.items()},
         triangles=len(surfaces.indices) // 3,
-        materials=len(surfaces.material_keys),
+        materials=len({key[:2] for key in surfaces.material_keys}),
         lightmaps=len(level.lightmaps),
         leaves=len(level.leaves),
         clusters=int(level.leaves["cluster"].max(initial=-1)) + 1,

@@ -13,7 +13,7 @@ from bspforge._quake3.ibsp import Numbers, Table, check_total
 from bspforge._scene.grid import grid_triangles
 from bspforge._scene.model import VERTEX
 
-STEPS = 8  # at most
+STEPS = 16  # at most
 MAX_PATCHES = 20_000
 MAX_SIDE = 129  # control points
 MAX_POINTS = 1_000_000  # of all patches, once cut
@@ -40,8 +40,11 @@ def _steps_along(points: Reals) -> tuple[Steps, Steps, Steps]:
 
     They are powers of two, so that an edge's points are among the patch's.
     """
-    # A curve strays from its chord by half of this, and halving the steps quarters that.
-    bulges = np.linalg.norm(points[1::2] - (points[:-1:2] + points[2::2]) / 2, axis=2)
+    # A curve strays from its chord by half of this, and halving the steps quarters that. As in the
+    # engine, a control point that only lies unevenly along the chord does not count.
+    chords, arms = points[2::2] - points[:-1:2], points[1::2] - points[:-1:2]
+    along = (arms * chords).sum(2) / np.maximum(np.square(chords).sum(2), 1e-9)
+    bulges = np.linalg.norm(arms - chords * along.clip(0, 1)[..., None], axis=2)
     halvings = np.searchsorted(
         [2 * _TOLERANCE * 4**n for n in range(STEPS.bit_length() - 1)], bulges
     )

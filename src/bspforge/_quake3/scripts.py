@@ -7,11 +7,11 @@ from PIL import Image
 from bspforge._base.errors import printable
 from bspforge._base.findings import Notice
 from bspforge._quake3.files import GameFiles
-from bspforge._quake3.images import Images, stem
+from bspforge._quake3.images import Images, missing_notice, stem
 from bspforge._quake3.scripts_index import index_scripts
 from bspforge._quake3.scripts_shader import parse_shader
 from bspforge._quake3.scripts_words import Words
-from bspforge._scene.materials import Material, Sky, Stage
+from bspforge._scene.materials import FogVolume, Material, Sky, Stage
 
 
 def _plain(name: str, lightmapped: bool) -> Material:
@@ -37,16 +37,29 @@ class Materials:
     @property
     def notices(self) -> list[Notice]:
         self._images.finish()
-        return list({notice.message: notice for notice in self._notices}.values())
+        missing = [missing_notice(self._images.missing)] if self._images.missing else []
+        return [*{notice.message: notice for notice in self._notices}.values(), *missing]
 
     def material(self, name: str, lightmapped: bool) -> Material:
-        key = stem(name)
-        if key not in self._parsed:
-            self._parsed[key] = self._parse(key)
-        material = self._parsed[key] or _plain(name, lightmapped)
+        material = self._script(name) or _plain(name, lightmapped)
         stages = tuple(self._stage(stage, lightmapped) for stage in material.stages)
         sky = material.sky and self._sky(material.sky)
-        return replace(material, name=name, stages=stages, sky=sky)
+        return replace(material, name=name, stages=stages, sky=sky, fog=None)
+
+    def fog(self, name: str) -> FogVolume | None:
+        """The fog that a shader fills its brush with."""
+        material = self._script(name)
+        return material and material.fog
+
+    def first_image(self, name: str) -> str | None:
+        """The key of a script's first image, if there is such a script."""
+        stages = material.stages if (material := self._script(name)) else ()
+        return next((self._images.key(stage.images[0]) for stage in stages if stage.images), None)
+
+    def _script(self, name: str) -> Material | None:
+        if (key := stem(name)) not in self._parsed:
+            self._parsed[key] = self._parse(key)
+        return self._parsed[key]
 
     def _parse(self, name: str) -> Material | None:
         if (source := self._sources.get(name)) is None:
@@ -65,11 +78,11 @@ class Materials:
 
     def _stage(self, stage: Stage, lightmapped: bool) -> Stage:
         if stage.lightmap and not lightmapped:
-            return replace(stage, lightmap=False, colour="vertex", coordinates="texture")
+            return replace(stage, lightmap=False, coordinates="texture")  # white, as in the engine
         return replace(stage, images=tuple(map(self._images.key, stage.images)))
 
     def _sky(self, sky: Sky) -> Sky:
         if sky.box and not self._images.find(sky.box[0]):  # the engine then draws no box
-            self._images.report_missing(sky.box[0])
+            self._images.missing.add(stem(sky.box[0]))
             return replace(sky, box=())
         return replace(sky, box=tuple(map(self._images.key, sky.box)))

@@ -8,20 +8,24 @@ from bspforge._quake3.scripts_words import ScriptError, Words, quoted, to_number
 from bspforge._scene.materials import (
     SORT_BLENDED,
     SORT_DECAL,
+    SORT_FOG,
     SORT_OPAQUE,
+    SORT_PORTAL,
     SORT_SEE_THROUGH,
     SORT_SKY,
+    Deform,
+    FogVolume,
     Material,
     Sky,
+    Wave,
 )
 
-MAX_STAGES = 8  # as in the engine
+MAX_STAGES, MAX_DEFORMS = 8, 3  # as in the engine
 
 _SIDES = ("rt", "bk", "lf", "ft", "up", "dn")
 _NO_BOX = ("-", "full", "half")  # the last two are from before the game's release
-_SORT_PORTAL = 1
 _SORTS = {
-    "portal": _SORT_PORTAL,
+    "portal": SORT_PORTAL,
     "sky": SORT_SKY,
     "opaque": SORT_OPAQUE,
     "decal": SORT_DECAL,
@@ -41,8 +45,8 @@ _CULLS: dict[str, Literal["back", "front", "none"]] = {
     "twosided": "none",
     "disable": "none",
 }
-_FLAGS = ("nomipmaps", "nopicmip", "entitymergable")
-_IGNORED_LINES = ("qer", "q3map", "tesssize", "light", "clamptime", "fogparms")
+_FLAGS = ("nopicmip", "entitymergable")
+_IGNORED_LINES = ("qer", "q3map", "tesssize", "light", "clamptime")
 
 
 def _sky(words: Words) -> Sky:
@@ -50,6 +54,28 @@ def _sky(words: Words) -> Sky:
     words.optional()  # the near box, which the engine does not draw
     sides = () if box in _NO_BOX else tuple(f"{box}_{side}.tga" for side in _SIDES)
     return Sky(sides, cloud_height=height or 512)
+
+
+def _deforms(words: Words, parms: set[str]) -> tuple[Deform, ...]:
+    match kind := words.argument():
+        case "wave":
+            (length,) = words.numbers(1)
+            return (Deform(kind, (1 / length if abs(length) > 1e-9 else 100,), words.wave()),)
+        case "normal":
+            amplitude, frequency = words.numbers(2)
+            return (Deform(kind, wave=Wave("noise", 0, amplitude, 0, frequency)),)
+        case "bulge":
+            return (Deform(kind, words.numbers(3)),)
+        case "move":
+            return (Deform(kind, words.numbers(3), words.wave()),)
+        case "autosprite" | "autosprite2":
+            return (Deform(kind),)
+        case "projectionshadow":  # only a player's shadow has a plane to fall on
+            return ()
+    if kind.startswith("text"):  # it is replaced by a text that no game sets
+        parms.add("nodraw")
+        return ()
+    raise words.unknown(kind)
 
 
 def _read(material: Material, keyword: str, words: Words, parms: set[str]) -> Material:
@@ -66,17 +92,25 @@ def _read(material: Material, keyword: str, words: Words, parms: set[str]) -> Ma
             word = words.argument()
             return replace(material, sort=_SORTS.get(word) or to_number(word))
         case "portal":
-            return replace(material, sort=_SORT_PORTAL)
+            return replace(material, sort=SORT_PORTAL)
         case "polygonoffset":
             return replace(material, polygon_offset=True)
         case "skyparms":
             return replace(material, sky=_sky(words))
         case "surfaceparm":
             parms.add(words.argument())
-        case "deformvertexes":
-            if words.argument().startswith("autosprite"):
-                parms.add("autosprite")
+        case "nomipmaps":
+            return replace(material, mipmapped=False)
+        case "fogparms":
+            fog = FogVolume(words.vector(), max(words.numbers(1)[0], 1))
             words.rest()
+            return replace(material, fog=fog)
+        case "deformvertexes":
+            if len(material.deforms) == MAX_DEFORMS:
+                raise ScriptError(f"it has more than {MAX_DEFORMS} of deformVertexes")
+            deforms = material.deforms + _deforms(words, parms)
+            words.rest()
+            return replace(material, deforms=deforms)
         case _ if keyword.startswith(_IGNORED_LINES):
             words.rest()
         case _ if keyword not in _FLAGS:
@@ -107,14 +141,10 @@ def parse_shader(name: str, words: Words) -> Material | None:
             words.rest()
     if not material.stages and not material.sky and "sky" in parms:
         material = replace(material, sky=Sky())
+    material = replace(material, bounds_fog="fog" in parms)
     if not material.sky:
-        if "nodraw" in parms or ("fog" in parms and not material.stages):
-            return Material(name)
+        if "nodraw" in parms:
+            return Material(name, fog=material.fog)
         if not material.stages:
-            return None
-    if "autosprite" in parms:  # the viewer does not turn it to the eye, so draw both sides
-        material = replace(material, cull="none")
-    if material.sort == _SORT_PORTAL and material.stages:  # views through portals are not drawn
-        first = replace(material.stages[0], blend=None, depth_write=True)
-        material = replace(material, stages=(first, *material.stages[1:]), sort=SORT_OPAQUE)
+            return replace(material, sort=SORT_FOG) if material.bounds_fog else None
     return replace(material, sort=_sort(material))

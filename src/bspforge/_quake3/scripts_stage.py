@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal, get_args
 
-from bspforge._quake3.scripts_words import ScriptError, Words, quoted
+from bspforge._quake3.scripts_words import ScriptError, Words, quoted, to_number
 from bspforge._scene.materials import Factor, FromVertex, Movement, Rgb, Stage, Wave
 
 MAX_FRAMES, MAX_MOVEMENTS = 8, 4  # as in the engine
@@ -37,9 +37,8 @@ _ALPHAS: dict[str, float | FromVertex] = {
     "oneminusentity": 0,
     "vertex": "vertex",
     "oneminusvertex": "one_minus_vertex",
-    "lightingspecular": 0,  # its value away from the highlight
-    "portal": 1,  # its value at a distance
 }
+_PORTAL_REACH = "256"
 _SCREEN_OFF = (0.1, 0.1, 0.1)  # drawn in place of a videoMap
 
 
@@ -66,17 +65,21 @@ def _with_colour(stage: Stage, words: Words) -> Stage:
     return replace(stage, colour=_COLOURS[kind])
 
 
-def _alpha(words: Words) -> float | Wave | FromVertex:
+def _with_alpha(stage: Stage, words: Words) -> Stage:
+    stage = replace(stage, alpha_by_view=None)
     match kind := words.argument():
         case "wave":
-            return words.wave()
+            return replace(stage, alpha=words.wave())
         case "const":
-            return words.numbers(1)[0]
+            return replace(stage, alpha=words.numbers(1)[0])
+        case "lightingspecular":
+            return replace(stage, alpha=0, alpha_by_view="specular")
         case "portal":
-            words.optional()
+            reach = to_number(words.optional() or _PORTAL_REACH)
+            return replace(stage, alpha=1, alpha_by_view="distance", reach=reach)
     if kind not in _ALPHAS:
         raise words.unknown(kind)
-    return _ALPHAS[kind]
+    return replace(stage, alpha=_ALPHAS[kind])
 
 
 def _coordinates(words: Words) -> Literal["texture", "lightmap", "environment"] | tuple[Rgb, Rgb]:
@@ -142,7 +145,7 @@ class _StageParser:
             case "rgbgen":
                 return _with_colour(stage, words)
             case "alphagen":
-                return replace(stage, alpha=_alpha(words))
+                return _with_alpha(stage, words)
             case "tcgen" | "texgen":
                 stage = replace(stage, coordinates=_coordinates(words))
                 self.has_coordinates = True

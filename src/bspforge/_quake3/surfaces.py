@@ -19,7 +19,7 @@ class Surfaces:
 
     Attributes:
         sources: For each face, its number in the level.
-        material_keys: For each material, its shader and whether it has a lightmap.
+        material_keys: For each material, its shader, whether it has a lightmap, and its fog or -1.
         obstacles: The triangles of solid patches, drawn or not.
     """
 
@@ -27,7 +27,7 @@ class Surfaces:
     indices: NDArray[np.uint32]
     faces: Table
     sources: Numbers
-    material_keys: list[tuple[int, bool]]
+    material_keys: list[tuple[int, bool, int]]
     obstacles: Floats
 
 
@@ -101,9 +101,11 @@ def build_surfaces(level: Ibsp, placed: list[Placed]) -> Surfaces:
     vertices["lightmap"] = light.in_atlas(vertices["lightmap"], lightmaps, len(level.lightmaps))
 
     made = np.empty(len(faces), FACE)
-    keys, made["material"] = np.unique(faces["shader"] * 2 + lit, return_inverse=True)
+    fogs = np.where(faces["fog"] < len(level.fogs), faces["fog"], -1).clip(-1)
+    kinds = (faces["shader"] * 2 + lit) * (len(level.fogs) + 1) + fogs
+    _, examples, made["material"] = np.unique(kinds, return_index=True, return_inverse=True)
     made["first"], made["count"] = starts_of(faces["indices"])[:-1], faces["indices"]
-    material_keys = [(key // 2, key % 2 == 1) for key in keys.tolist()]
+    material_keys = [(int(faces["shader"][i]), bool(lit[i]), int(fogs[i])) for i in examples]
     return Surfaces(
         vertices, indices.astype(np.uint32), made, sources[drawn], material_keys, obstacles
     )

@@ -2,9 +2,13 @@
 
 import numpy as np
 
+from bspforge import _core
 from bspforge._quake3.ibsp import Ibsp, runs, starts_of
 from bspforge._quake3.surfaces import Surfaces
-from bspforge._scene.model import Visibility
+from bspforge._scene.effects import Reals
+from bspforge._scene.model import Scene, Visibility
+
+_MOST_MET = 128  # a box that touches so many leaves is never culled
 
 
 def build_visibility(level: Ibsp, surfaces: Surfaces) -> Visibility | None:
@@ -33,3 +37,23 @@ def build_visibility(level: Ibsp, surfaces: Surfaces) -> Visibility | None:
         faces=faces,
         seen=None if level.seen is None else level.seen.copy(),
     )
+
+
+def list_boxes(scene: Scene, level: Ibsp, boxes: list[tuple[Reals, range]]) -> None:
+    """Have faces that stay within a box culled by it, and by the clusters that it touches.
+
+    Each box becomes a leaf of those clusters, which no node leads to.
+    """
+    if not (tree := scene.visibility) or not boxes:
+        return
+    leaves = level.leaves[level.leaves["cluster"] >= 0]
+    corners = np.array([box.ravel() for box, _ in boxes])
+    pairs = _core.overlapping_boxes(corners, leaves["box"].reshape(-1, 6).astype(float), _MOST_MET)
+    is_small = np.bincount(pairs[:, 0], minlength=len(boxes)) < _MOST_MET
+    met = np.c_[pairs[:, 0], leaves["cluster"][pairs[:, 1]]][is_small[pairs[:, 0]]]
+    owners, clusters = np.unique(met, axis=0).T
+    firsts, counts = np.array([(faces.start, len(faces)) for _, faces in boxes])[owners].T
+    tree.clusters = np.append(tree.clusters, clusters).astype(np.int32)
+    tree.bounds = np.concatenate([tree.bounds, corners[owners].reshape(-1, 2, 3)], dtype=np.float32)
+    tree.starts = np.append(tree.starts, tree.starts[-1] + counts.cumsum()).astype(np.int32)
+    tree.faces = np.append(tree.faces, runs(firsts, counts)).astype(np.int32)

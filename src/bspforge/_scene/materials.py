@@ -23,6 +23,7 @@ Group = Literal["level", "backdrop", "skybox", "things", "markers", "collision"]
 
 # Materials are drawn in the order of these.
 SORT_SKY, SORT_OPAQUE, SORT_DECAL, SORT_SEE_THROUGH, SORT_BLENDED = 2, 3, 4, 5, 9
+SORT_PORTAL, SORT_FOG = 1, 7
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,34 @@ class Movement:
 
 
 @dataclass(frozen=True)
+class Deform:
+    """A change to vertices, as Quake 3's deformVertexes. Sprites and "spin" need Scene.rig.
+
+    Attributes:
+        numbers: For "wave", the phase that each unit of x + y + z adds. For "bulge", its width,
+            height and speed. For "move", the direction. For "spin", which turns and bobs an item
+            and has to come first, how far it bobs each way.
+    """
+
+    kind: Literal["wave", "normal", "bulge", "move", "autosprite", "autosprite2", "spin"]
+    numbers: tuple[float, ...] = ()
+    wave: Wave | None = None
+
+
+@dataclass(frozen=True)
+class FogVolume:
+    """Quake 3's fog, which is opaque after `distance`.
+
+    Attributes:
+        surface: Its product with (x, y, z, 1) is how deep in the fog that point is.
+    """
+
+    colour: Rgb
+    distance: float
+    surface: tuple[float, float, float, float] = (0, 0, 0, 1)
+
+
+@dataclass(frozen=True)
 class Stage:
     """One layer of a material, as in a Quake 3 shader.
 
@@ -54,6 +83,8 @@ class Stage:
         lightmap: It shows the scene's lightmap instead.
         blend: The factors of the source and the destination; None replaces what is there.
         coordinates: The source of texture coordinates, or two axes to project the position on.
+        alpha_by_view: What the viewer shows in place of `alpha`: a highlight, the distance as a
+            share of `reach`, or the density of the material's fog.
     """
 
     images: tuple[str, ...] = ()
@@ -68,6 +99,8 @@ class Stage:
     movements: tuple[Movement, ...] = ()
     depth_write: bool = True
     depth_equal: bool = False
+    alpha_by_view: Literal["specular", "distance", "fog"] | None = None
+    reach: float = 0
 
 
 @dataclass(frozen=True)
@@ -77,11 +110,13 @@ class Sky:
     Attributes:
         box: Keys of Scene.images, for Quake's rt, bk, lf, ft, up and dn.
         panorama: Or one image that goes round the horizon four times, as Doom's.
+        distance: How far away its clouds count as, for fog.
     """
 
     box: tuple[str, ...] = ()
     panorama: str | None = None
     cloud_height: float = 512
+    distance: float = 2048
 
 
 @dataclass(frozen=True)
@@ -114,6 +149,8 @@ class Material:
         group: Lets the viewer and the export leave whole groups out.
         is_distant: It is scenery in the sky, and is drawn before everything else.
         is_wire: Its indices are pairs, drawn as lines. Their count is still a multiple of three.
+        fog: The fog that its faces are in.
+        bounds_fog: Its faces are the fog's own surface, which shows even without a stage.
     """
 
     name: str
@@ -127,3 +164,7 @@ class Material:
     group: Group = "level"
     is_distant: bool = False
     is_wire: bool = False
+    deforms: tuple[Deform, ...] = ()
+    fog: FogVolume | None = None
+    bounds_fog: bool = False
+    mipmapped: bool = True

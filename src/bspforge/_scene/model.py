@@ -12,6 +12,7 @@ from PIL import Image
 from bspforge._base.findings import Notice
 from bspforge._scene.action import Action, Part
 from bspforge._scene.camera import Camera, LevelAxes, Vector
+from bspforge._scene.effects import Flare, Portal
 from bspforge._scene.environment import Emitter, Environment, Light, Weather
 from bspforge._scene.materials import Material
 
@@ -160,6 +161,8 @@ class Scene:
         axes: Converts from and to the level's own coordinates.
         actions: Each starts one afresh.
         undrawn: What the level has and the picture lacks, each in a few words.
+        rig: A RIG for each vertex, if any material's deforms need it.
+        quake_mipmaps: Images are scaled down as Quake 3 does it, which darkens what is far away.
     """
 
     name: str
@@ -184,6 +187,10 @@ class Scene:
     parts: list[Part] = field(default_factory=list)
     actions: list[Callable[[], Action]] = field(default_factory=list)
     undrawn: list[str] = field(default_factory=list)
+    rig: NDArray[np.void] | None = None
+    flares: list[Flare] = field(default_factory=list)
+    portals: list[Portal] = field(default_factory=list)
+    quake_mipmaps: bool = False
 
     def environment_at(self, camera: Camera) -> Environment:
         environment = self.environment or Environment()

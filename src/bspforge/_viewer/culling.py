@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bspforge._scene.camera import Camera, Vector
+from bspforge._scene.effects import Reals
 from bspforge._scene.model import Floats, Scene, Visibility
 
 Numbers = NDArray[np.intp]
@@ -19,6 +20,18 @@ def spans(firsts: Numbers, counts: Numbers) -> Numbers:
     """Each range(first, first + count), end to end."""
     starts: Numbers = np.repeat(firsts + counts - np.cumsum(counts), counts)
     return starts + np.arange(len(starts))
+
+
+class Window(NamedTuple):
+    """A part of the frame, which spans -1 to 1 both ways."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+
+WHOLE_FRAME = Window(-1, -1, 1, 1)
 
 
 class _Leaves(NamedTuple):
@@ -51,10 +64,14 @@ class Culler:
 
     def visible(self, camera: Camera, aspect: float) -> Numbers:
         """The numbers of the faces to draw, sorted and without repeats."""
+        return self.within(camera.position, frustum(camera.matrix(aspect)))
+
+    def within(self, position: Vector, planes: Reals) -> Numbers:
+        """The faces that may be seen from a position, and that reach the front of every plane."""
         shown = self._unlisted.copy()
         if self._tree:
-            leaves = self._leaves(self.cluster(camera.position))
-            shown[leaves.faces[np.repeat(_in_frustum(leaves, camera, aspect), leaves.counts)]] = 1
+            leaves = self._leaves(self.cluster(position))
+            shown[leaves.faces[np.repeat(_reach(leaves, planes), leaves.counts)]] = 1
         return np.flatnonzero(shown)
 
     def _leaves_seen_from(self, cluster: int) -> _Leaves:
@@ -76,8 +93,14 @@ def _potentially_visible(tree: Visibility, cluster: int) -> NDArray[np.bool_]:
     return leaves & (tree.clusters >= 0)
 
 
-def _in_frustum(leaves: _Leaves, camera: Camera, aspect: float) -> NDArray[np.bool_]:
-    x, y, _, w = camera.matrix(aspect).astype(np.float32)
-    sides = np.array([w + x, w - x, w + y, w - y])
+def frustum(matrix: Reals, window: Window = WHOLE_FRAME) -> Reals:
+    """Its four sides, facing inward."""
+    x, y, _, w = matrix
+    left, bottom, right, top = window
+    return np.array([x - left * w, right * w - x, y - bottom * w, top * w - y])
+
+
+def _reach(leaves: _Leaves, planes: Reals) -> NDArray[np.bool_]:
+    sides = planes.astype(np.float32)
     reach = np.hstack([sides[:, :3], abs(sides[:, :3])]) @ leaves.boxes
     return np.asarray((reach >= -sides[:, 3:]).all(axis=0))

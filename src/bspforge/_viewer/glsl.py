@@ -3,7 +3,7 @@
 Waves, texture movements and environment mapping follow Quake 3's tr_shade_calc.c.
 """
 
-from bspforge._scene.materials import Movement, Stage, Wave
+from bspforge._scene.materials import FogVolume, Movement, Stage, Wave
 
 _HEAD = """#version 330 core
 const float TURN = 6.2831853;
@@ -11,10 +11,17 @@ uniform vec3 eye;
 uniform float seconds;
 """
 _ATTRIBUTES = """uniform mat4 matrix;
-in vec3 position, normal;
-in vec2 surface, lightmap;
-in vec4 colour;
+uniform mat3 axes;
+in vec3 position, normal, arm, toward_light, spoke, axis;
+in vec2 surface, lightmap, rates;
+in vec4 colour, ambient_light, directed;
 invariant gl_Position;
+"""
+# What deforms may change, and stages then read.
+_VERTEX = """vec3 place = position, facing = normal, viewer = eye;
+vec2 at = surface;
+vec4 tone = colour;
+mat3 view = axes;
 """
 _SHAPES = {
     "sin": "sin(TURN * fract(x))",
@@ -40,7 +47,25 @@ _TURBULENCE = """vec2 turbulence(vec3 place, vec4 wave) {
     return wave.y * sin(TURN * x);
 }
 """
-_REFLECTION = "0.5 + vec2(0.5, -0.5) * reflect(normalize(position - eye), normal).yz"
+_REFLECTION = "0.5 + vec2(0.5, -0.5) * reflect(normalize(place - viewer), facing).yz"
+# The engine's highlights all come from one fixed place.
+_SPECULAR = """pow(max(dot(reflect(normalize(place - vec3(-960.0, 1980.0, 96.0)), facing),
+    normalize(viewer - place)), 0.0), 4.0)"""
+# The distance in units of the opaque one, and the share of it that lies in the fog.
+_FOG = """vec2 fog_path(vec3 point, float far, vec4 plane, float thickness) {
+    float depth = dot(plane, vec4(point, 1.0)), eye_depth = dot(plane, vec4(eye, 1.0));
+    float from_outside = depth < 1.0 ? 0.0 : depth / (depth - eye_depth);
+    return vec2(far * thickness, eye_depth < 0.0 ? from_outside : step(0.0, depth));
+}
+float fog_density(vec2 path) { return sqrt(clamp(path.x * path.y, 0.0, 1.0)); }
+"""
+# A blended stage cannot be painted over with fog, so it fades to what changes nothing.
+_FADED_BY_FOG = {
+    ("one", "one"): "1.0, 1.0, 1.0, 0.0",
+    ("zero", "one_minus_src_color"): "1.0, 1.0, 1.0, 0.0",
+    ("src_alpha", "one_minus_src_alpha"): "0.0, 0.0, 0.0, 1.0",
+    ("one", "one_minus_src_alpha"): "1.0",
+}
 _FACTORS = {
     "zero": "0.0",
     "one": "1.0",
@@ -57,12 +82,14 @@ _ALPHA_TESTS = {"gt0": "source.a > 0.0", "lt128": "source.a < 0.5", "ge128": "so
 class ShaderSource:
     """The text of a program, built a stage at a time. Stage i reads the sampler `image{i}`."""
 
-    def __init__(self, position: str = "matrix * vec4(position, 1.0)") -> None:
+    def __init__(self, position: str = "matrix * vec4(world, 1.0)") -> None:
         self.numbers: list[float] = []
         self._functions: dict[str, None] = {}
         self._varyings: list[str] = []
         self._samplers: list[str] = []
+        self._shaping, self._world = [_VERTEX], "place"
         self._vertex = [f"gl_Position = {position};"]
+        self._fog, self._fades = "", False
         self._fragment = ["vec4 source, pixel = vec4(0.0, 0.0, 0.0, 1.0);"]
 
     def shaders(self) -> tuple[str, str]:
@@ -70,7 +97,8 @@ class ShaderSource:
         head = _HEAD + f"uniform vec4 numbers[{len(self.numbers) // 4 or 1}];\n"
         head += "".join(self._functions)
         vertex = [head, _ATTRIBUTES, *(f"out {varying};" for varying in self._varyings)]
-        vertex += ["void main() {", *self._vertex, "}"]
+        vertex += ["void main() {", *self._shaping, f"vec3 world = {self._world};"]
+        vertex += [*self._vertex, "}"]
         fragment = [head, *self._samplers, *(f"in {varying};" for varying in self._varyings)]
         fragment += ["out vec4 result;", "void main() {", *self._fragment, "result = pixel;", "}"]
         return "\n".join(vertex), "\n".join(fragment)
@@ -101,8 +129,27 @@ class ShaderSource:
         """Add functions or uniforms to both shaders."""
         self._functions[code] = None
 
+    def shape(self, code: str, then: str | None = None) -> None:
+        """Add statements that change the vertex. `then` takes its last `place` to the world."""
+        self._shaping.append(code)
+        self._world = then or self._world
+
     def displace(self, offset: str) -> None:
-        self._vertex[0] = f"gl_Position = matrix * vec4(position + {offset}, 1.0);"
+        self.shape(f"place += {offset};")
+
+    def enter_fog(self, fog: FogVolume, fades: bool) -> None:
+        """Put the stages that follow in a fog. If `fades`, it dims those that are blended."""
+        self._fog, self._fades = f"fog_path(world, gl_Position.w, {self.fog_numbers(fog)})", fades
+
+    def fog_numbers(self, fog: FogVolume) -> str:
+        """Declare `fog_path` and `fog_density`, and return the last arguments of the first."""
+        return self._call(_FOG, f"{self.vector(*fog.surface)}, {self.vector(1 / fog.distance)}.x")
+
+    def wave(self, wave: Wave, phase: str | None = None) -> str:
+        """The expression of a wave's value, with another for what to add to its phase."""
+        function = _WAVE.format(name=wave.shape, shape=_SHAPES[wave.shape])
+        shift = f" + vec4(0.0, 0.0, {phase}, 0.0)" if phase else ""
+        return self._call(function, f"wave_{wave.shape}({self._wave_numbers(wave)}{shift})")
 
     def add_stage(self, stage: Stage, first: bool, clouds: bool = False) -> None:
         """OpenGL blends the first stage of a pass with the frame; the rest are blended here."""
@@ -111,9 +158,16 @@ class ShaderSource:
             if clouds:
                 at = self._moved("cloud", stage, "vec3(cloud, 0.0) * 1024.0")
             else:
-                at = self.varying("vec2", self._moved(self._coordinates(stage), stage, "position"))
+                at = self.varying("vec2", self._moved(self._coordinates(stage), stage, "place"))
             factors.append(f"texture({self.sampler()}, {at})")
-        if stage.colour != (1, 1, 1) or stage.alpha != 1:
+        fade = self._fades and stage.blend and _FADED_BY_FOG.get(stage.blend)
+        if stage.alpha_by_view == "fog":
+            density = f"fog_density({self.varying('vec2', self._fog)})"
+            factors.append(f"vec4({self._channels(stage.colour, 'rgb')}, {density})")
+        elif fade:
+            faded = f"{self._tint(stage)} * (1.0 - vec4({fade}) * fog_density({self._fog}))"
+            factors.append(self.varying("vec4", faded))
+        elif stage.colour != (1, 1, 1) or stage.alpha != 1 or stage.alpha_by_view:
             factors.append(self.varying("vec4", self._tint(stage)))
         self.add(f"source = {' * '.join(factors) or 'vec4(1.0)'};")
         test = stage.alpha_test and _ALPHA_TESTS[stage.alpha_test]
@@ -133,19 +187,19 @@ class ShaderSource:
     def _wave_numbers(self, wave: Wave) -> str:
         return self.vector(wave.base, wave.amplitude, wave.phase, wave.frequency)
 
-    def _wave(self, wave: Wave) -> str:
-        function = _WAVE.format(name=wave.shape, shape=_SHAPES[wave.shape])
-        return self._call(function, f"wave_{wave.shape}({self._wave_numbers(wave)})")
-
     def _tint(self, stage: Stage) -> str:
         colour, alpha = self._channels(stage.colour, "rgb"), self._channels(stage.alpha, "a")
+        if stage.alpha_by_view == "specular":
+            alpha = _SPECULAR
+        elif stage.alpha_by_view == "distance":
+            alpha = f"distance(place, viewer) / {self.vector(max(stage.reach, 1e-3))}.x"
         return f"clamp(vec4(vec3({colour}), {alpha}), 0.0, 1.0)"
 
     def _channels(self, value: tuple[float, ...] | float | Wave | str, channels: str) -> str:
         if isinstance(value, Wave):
-            return self._wave(value)
+            return self.wave(value)
         if isinstance(value, str):
-            return f"colour.{channels}" if value == "vertex" else f"1.0 - colour.{channels}"
+            return f"tone.{channels}" if value == "vertex" else f"1.0 - tone.{channels}"
         if isinstance(value, tuple):
             return f"{self.vector(*value)}.rgb"
         return f"{self.vector(value)}.x"
@@ -157,8 +211,8 @@ class ShaderSource:
             case "lightmap":
                 return "lightmap"
             case "texture":
-                return "lightmap" if stage.lightmap else "surface"
-        s, t = (f"dot(position, {self.vector(*axis)}.xyz)" for axis in stage.coordinates)
+                return "lightmap" if stage.lightmap else "at"
+        s, t = (f"dot(place, {self.vector(*axis)}.xyz)" for axis in stage.coordinates)
         return f"vec2({s}, {t})"
 
     def _moved(self, at: str, stage: Stage, place: str) -> str:
@@ -179,14 +233,7 @@ class ShaderSource:
                 matrix, shift = self.vector(*numbers[:4]), self.vector(*numbers[4:])
                 return f"(mat2({matrix}) * {at} + {shift}.xy)"
             case "stretch":
-                return f"(({at} - 0.5) / {self._wave(wave)} + 0.5)" if wave else at
+                return f"(({at} - 0.5) / {self.wave(wave)} + 0.5)" if wave else at
             case "turb":
                 vector = self._wave_numbers(wave) if wave else self.vector(*numbers)
                 return self._call(_TURBULENCE, f"({at} + turbulence({place}, {vector}))")
-
-
-def surface_source(stages: list[Stage]) -> ShaderSource:
-    source = ShaderSource()
-    for number, stage in enumerate(stages):
-        source.add_stage(stage, first=number == 0)
-    return source

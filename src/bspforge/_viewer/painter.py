@@ -8,14 +8,16 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from bspforge._scene.camera import Camera
+from bspforge._scene.effects import RIG
 from bspforge._scene.materials import Material, Stage
 from bspforge._scene.model import VERTEX, Scene
-from bspforge._viewer.glsl import ShaderSource, surface_source
+from bspforge._viewer.deforms import add_deforms
+from bspforge._viewer.glsl import ShaderSource
 from bspforge._viewer.passes import plan_passes
 from bspforge._viewer.shading import add_shading
-from bspforge._viewer.sky import background_source, sky_source
+from bspforge._viewer.sky import FAR_WALL, background_source, sky_source
 from bspforge._viewer.textures import Texture, Textures
+from bspforge._viewer.viewpoint import Viewpoint
 
 _ATTRIBUTES = {  # in the order of VERTEX
     "position": "3f",
@@ -23,6 +25,15 @@ _ATTRIBUTES = {  # in the order of VERTEX
     "lightmap": "2f",
     "normal": "3f",
     "colour": "4f1",
+}
+_RIG_ATTRIBUTES = {  # in the order of RIG
+    "arm": "3f",
+    "rates": "2f",
+    "ambient_light": "4f1",
+    "directed": "4f1",
+    "toward_light": "3f",
+    "spoke": "3f",
+    "axis": "3f",
 }
 _FACTORS = {
     "zero": moderngl.ZERO,
@@ -40,7 +51,7 @@ class State(NamedTuple):
     blend: tuple[int, int] | None = None
     cull: str = "none"
     depth_write: bool = False
-    depth_equal: bool = False
+    depth_test: str = "<="
     polygon_offset: bool = False
     mode: int = moderngl.TRIANGLES
 
@@ -62,11 +73,16 @@ class Painter:
     ) -> None:
         self._context, self._images, self._indices = context, scene.images, indices
         self._vertices = context.buffer(scene.vertices.tobytes() or bytes(VERTEX.itemsize))
+        self._tables = [(self._vertices, VERTEX, _ATTRIBUTES)]
+        if scene.rig is not None and len(scene.rig):
+            self._tables.append((context.buffer(scene.rig.view(np.uint8)), RIG, _RIG_ATTRIBUTES))
         self._textures = textures
         self._arrays: dict[tuple[str, str], moderngl.VertexArray] = {}
-        self._uniforms: dict[str, list[Any]] = {"matrix": [], "eye": [], "seconds": []}
+        self._uniforms: dict[str, list[Any]] = {"matrix": [], "eye": [], "axes": [], "seconds": []}
         self._state: State | None = None
         self.background = cache(self._background)
+        unseen = State((moderngl.ZERO, moderngl.ONE), depth_write=True, depth_test="1")
+        self._far_wall = self._pass(ShaderSource(position=FAR_WALL), [], unseen)
 
     def prepare(self, material: Material) -> list[Pass]:
         return [self._prepare(material, stages) for stages in plan_passes(material)]
@@ -74,18 +90,16 @@ class Painter:
     def update_vertices(self, first: int, vertices: NDArray[np.void]) -> None:
         self._vertices.write(vertices.tobytes(), first * VERTEX.itemsize)
 
-    def begin(
-        self, framebuffer: moderngl.Framebuffer, camera: Camera, seconds: float, aspect: float
-    ) -> None:
+    def begin(self, framebuffer: moderngl.Framebuffer, seen: Viewpoint, seconds: float) -> None:
         self._framebuffer, self._seconds, self._state = framebuffer, seconds, None
-        values = {"matrix": camera.matrix(aspect).T, "eye": camera.position, "seconds": seconds}
+        # A mirror turns every triangle over, so sprites are turned back to face it.
+        self._context.front_face = "cw" if seen.is_mirrored else "ccw"
+        axes = seen.axes * [[-1], [1], [1]] if seen.is_mirrored else seen.axes
+        values = {"matrix": seen.matrix.T, "eye": seen.eye, "axes": axes, "seconds": seconds}
         for name, value in values.items():
             data = np.asarray(value, np.float32).tobytes()
             for uniform in self._uniforms[name]:
                 uniform.write(data)
-        framebuffer.use()
-        framebuffer.depth_mask = True
-        framebuffer.clear(0, 0, 0, 1)
 
     def paint(self, step: Pass, first: int, count: int) -> None:
         """Draw some of the indices."""
@@ -96,6 +110,10 @@ class Painter:
         for unit, (frames, frequency) in enumerate(step.units):
             frames[int(self._seconds * frequency) % len(frames)].use(unit)
         step.array.render(step.state.mode, count, first)
+
+    def clear_depth(self) -> None:
+        """Within the scissor. It is painted, because ModernGL clears only along with the colours."""
+        self.paint(self._far_wall, 0, 3)
 
     def _background(self, sky: tuple[str, ...] | None) -> Pass:
         units = [([self._textures.named(name)], 0.0) for name in sky or ()]
@@ -111,24 +129,21 @@ class Painter:
             flags |= moderngl.CULL_FACE
             context.cull_face = state.cull
         context.enable_only(flags)
-        context.depth_func = "==" if state.depth_equal else "<="
+        context.depth_func = state.depth_test
         context.polygon_offset = (-1, -2) if state.polygon_offset else (0, 0)
         self._framebuffer.depth_mask = state.depth_write
 
     def _prepare(self, material: Material, stages: list[Stage]) -> Pass:
-        units = [(self._textures.of_stage(s, material.pixelated), s.frequency) for s in stages]
+        units = [(self._textures.of_stage(s, material), s.frequency) for s in stages]
         if material.sky:
-            source = sky_source(material.sky, stages, self._images)
+            source = sky_source(material.sky, stages, self._images, material.fog)
             units.insert(0, (self._textures.of_sky(material.sky, material.pixelated), 0))
             first = Stage()
         else:
-            source, first = surface_source(stages), stages[0]
-            if material.shading:
-                add_shading(source, material.shading)
+            source, first = _surface_source(material, stages), stages[0]
         blend = first.blend and (_FACTORS[first.blend[0]], _FACTORS[first.blend[1]])
-        state = State(
-            blend, material.cull, first.depth_write, first.depth_equal, material.polygon_offset
-        )
+        test = "==" if first.depth_equal else "<="
+        state = State(blend, material.cull, first.depth_write, test, material.polygon_offset)
         if material.is_wire:
             state = state._replace(mode=moderngl.LINES)
         return self._pass(source, [unit for unit in units if unit[0]], state)
@@ -155,9 +170,24 @@ class Painter:
                 program[f"image{unit}"].value = unit
         if "position" not in used:
             return self._context.vertex_array(program, [])
-        layout = " ".join(
-            kind if name in used else f"{VERTEX[field].itemsize}x"
-            for field, (name, kind) in enumerate(_ATTRIBUTES.items())
-        )
-        content = self._vertices, layout, *(name for name in _ATTRIBUTES if name in used)
-        return self._context.vertex_array(program, [content], self._indices)
+        content = []
+        for buffer, record, attributes in self._tables:
+            layout = " ".join(
+                kind if name in used else f"{record[field].itemsize}x"
+                for field, (name, kind) in enumerate(attributes.items())
+            )
+            if names := [name for name in attributes if name in used]:
+                content.append((buffer, layout, *names))
+        return self._context.vertex_array(program, content, self._indices)
+
+
+def _surface_source(material: Material, stages: list[Stage]) -> ShaderSource:
+    source = ShaderSource()
+    add_deforms(source, material.deforms)
+    if material.fog:
+        source.enter_fog(material.fog, fades=any(stage.blend for stage in material.stages[:1]))
+    for number, stage in enumerate(stages):
+        source.add_stage(stage, first=number == 0)
+    if material.shading:
+        add_shading(source, material.shading)
+    return source

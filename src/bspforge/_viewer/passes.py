@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bspforge._scene.materials import Factor, Material, Stage
+from bspforge._scene.materials import SORT_OPAQUE, Factor, Material, Stage
 
 ADD = ("one", "one")
 FILTER = ("dst_color", "zero")
@@ -21,6 +21,7 @@ def plan_passes(material: Material) -> list[list[Stage]]:
     stages = [_simplified(stage) for stage in material.stages]
     if material.sky:
         return [stages[:_MOST_STAGES]]
+    stages += _fog_stages(material)
     passes: list[list[Stage]] = []
     for stage in stages:
         if passes and len(passes[-1]) < _MOST_STAGES and _can_join(passes[-1][0], stage):
@@ -28,6 +29,15 @@ def plan_passes(material: Material) -> list[list[Stage]]:
         else:
             passes.append([stage])
     return passes
+
+
+def _fog_stages(material: Material) -> list[Stage]:
+    """Fog is painted over solid faces, and on its own surface."""
+    is_solid = bool(material.stages) and material.sort <= SORT_OPAQUE
+    if not material.fog or not (is_solid or material.bounds_fog):
+        return []
+    stage = Stage(colour=material.fog.colour, alpha_by_view="fog", depth_write=False)
+    return [replace(stage, blend=("src_alpha", "one_minus_src_alpha"), depth_equal=is_solid)]
 
 
 def _simplified(stage: Stage) -> Stage:

@@ -5,9 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 from PIL import Image
 
-from bspforge._scene.materials import Sky, Stage
+from bspforge._scene.materials import FogVolume, Sky, Stage
 from bspforge._viewer.glsl import ShaderSource
 from bspforge._viewer.shading import ENVIRONMENT_BLOCK
+
+# One triangle that covers the frame, behind everything.
+_CORNER = "vec2(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0)"
+FAR_WALL = f"vec4({_CORNER}, 1.0, 1.0)"
 
 # Haze at the horizon, blue above, slate below, and the glow of a sun.
 _DEFAULT = """
@@ -32,6 +36,15 @@ float radius = 4096.0 + {height}.x, rise = 4096.0 * toward.z;
 float reach = sqrt(max(rise * rise + radius * radius - 4096.0 * 4096.0, 0.0)) - rise;
 vec2 cloud = acos(clamp(toward.xy * reach / radius, -1.0, 1.0));
 """
+# Quake 3 draws clouds on a box with eight rows of squares a side, and fogs them at the corners.
+_FOGGED = """
+float side = max(max(abs(ray.x), abs(ray.y)), abs(ray.z)), row = 4.0 * ray.z / side;
+vec3 low = eye + {distance}.x * vec3(ray.xy / side, floor(row) / 4.0);
+vec3 high = low + vec3(0.0, 0.0, {distance}.x / 4.0);
+float far = {depth} * {distance}.x / side;
+vec2 path = mix(fog_path(low, far, {fog}), fog_path(high, far, {fog}), fract(row));
+pixel.rgb = mix(pixel.rgb, {colour}.rgb, fog_density(path));
+"""
 # OZONE maps its sky by elevation, on a cube 700 metres away. Fog thickens toward the horizon.
 _ELEVATION = """
 vec3 way = normalize(ray), size = abs(way);
@@ -41,7 +54,9 @@ pixel.rgb = mix(pixel.rgb, fog.rgb, fog_at(700.0 * METRE) * clamp(1.0 - 10.0 * w
 """
 
 
-def sky_source(sky: Sky, clouds: list[Stage], images: Mapping[str, Image.Image]) -> ShaderSource:
+def sky_source(
+    sky: Sky, clouds: list[Stage], images: Mapping[str, Image.Image], fog: FogVolume | None
+) -> ShaderSource:
     """Its first sampler is for the box or the panorama, if there is one."""
     source = ShaderSource()
     source.add(f"vec3 ray = {source.varying('vec3', 'position - eye')};")
@@ -58,15 +73,18 @@ def sky_source(sky: Sky, clouds: list[Stage], images: Mapping[str, Image.Image])
         source.add(_CLOUDS.format(height=source.vector(sky.cloud_height)))
     for stage in clouds:
         source.add_stage(stage, first=False, clouds=True)
+    if clouds and fog:
+        depth, colour = source.varying("float", "gl_Position.w"), source.vector(*fog.colour)
+        distance, numbers = source.vector(sky.distance), source.fog_numbers(fog)
+        source.add(_FOGGED.format(depth=depth, distance=distance, fog=numbers, colour=colour))
     return source
 
 
 def background_source(has_images: bool = False) -> ShaderSource:
     """A sky on one triangle that covers the frame: the default, or an Environment's images."""
-    corner = "vec2(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0)"
-    source = ShaderSource(position=f"vec4({corner}, 1.0, 1.0)")
+    source = ShaderSource(position=FAR_WALL)
     lens = "transpose(mat3(matrix[0].xyw, matrix[1].xyw, matrix[2].xyw))"
-    ray = source.varying("vec3", f"vec3({corner}, 1.0) * inverse({lens})")
+    ray = source.varying("vec3", f"vec3({_CORNER}, 1.0) * inverse({lens})")
     source.add(f"vec3 ray = {ray};")
     if has_images:
         source.declare(ENVIRONMENT_BLOCK)

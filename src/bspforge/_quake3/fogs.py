@@ -1,0 +1,58 @@
+"""A level's fog volumes, as Quake 3's R_LoadFogs reads them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bspforge._quake3.ibsp import Ibsp, Table
+from bspforge._quake3.scripts import Materials
+from bspforge._scene.effects import Reals
+from bspforge._scene.materials import FogVolume
+from bspforge._scene.model import Scene
+
+_BOX = 1.75  # the furthest that can be seen, as a multiple of the distance to the sky's box
+
+
+class Fogs:
+    def __init__(self, level: Ibsp, scripts: Materials) -> None:
+        self._volumes: list[FogVolume | None] = []
+        self._boxes = np.tile([[-np.inf], [np.inf]], (len(level.fogs), 1, 3))
+        for box, (name, brush, side) in zip(self._boxes, level.fogs.tolist(), strict=True):
+            fog = scripts.fog(str(name.partition(b"\0")[0], "latin-1"))
+            planes = _planes(level, brush)
+            if len(planes) >= 6:  # the first are the sides of its box
+                box[:] = -planes[:6:2, 3], planes[1:6:2, 3]
+            if fog and 0 <= side < len(planes):
+                x, y, z, distance = planes[side].tolist()
+                fog = replace(fog, surface=(-x, -y, -z, distance))
+            self._volumes.append(fog)
+
+    def numbered(self, number: int) -> FogVolume | None:
+        """The fog that a face names."""
+        return self._volumes[number] if 0 <= number < len(self._volumes) else None
+
+    def around(self, box: Reals) -> FogVolume | None:
+        """The first that a box reaches into."""
+        is_met = ((box[0] < self._boxes[:, 1]) & (box[1] > self._boxes[:, 0])).all(1)
+        return self._volumes[is_met.argmax()] if is_met.any() else None
+
+    def spread_over_skies(self, scene: Scene) -> None:
+        """Fog that lies under all of a sky hides its horizon, even on faces that are above it."""
+        owners = np.repeat(scene.faces["material"], scene.faces["count"])
+        for number, material in enumerate(materials := scene.materials):
+            if not (material.sky and material.fog):
+                continue
+            alike = [i for i, other in enumerate(materials) if other.name == material.name]
+            points = scene.vertices["position"][scene.indices[np.isin(owners, alike)]]
+            low, high = points.min(0), points.max(0)
+            sky = replace(material.sky, distance=float(np.linalg.norm(high - low)) / 2 / _BOX)
+            box = self._boxes[self._volumes.index(material.fog)]
+            is_wide = (box[0] - 1 <= low)[:2].all() and (box[1] + 1 >= high)[:2].all()
+            for i in alike if is_wide else [number]:
+                materials[i] = replace(materials[i], sky=sky, fog=materials[i].fog or material.fog)
+
+
+def _planes(level: Ibsp, brush: int) -> Table:
+    """There are none for a fog that fills the level."""
+    first, count, _ = level.brushes[brush].tolist() if brush >= 0 else (0, 0, 0)
+    return level.planes[level.sides["plane"][first : first + count]]
