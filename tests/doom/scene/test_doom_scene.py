@@ -5,42 +5,12 @@ from bspforge import BspforgeError
 from bspforge._doom.scene.scene import load_scene
 from bspforge._scene.body import Body, Wish
 from bspforge._scene.model import Pose
-from kit.pictures import PLAYPAL, block
+from kit.doom_scenes import facing
+from kit.pictures import colour
 from kit.programs import iwad
-from mapkit import BLOCKING, Drawing, corridor, doorway, pack_wad, rectangle
+from mapkit import BLOCKING, Drawing, corridor, doorway, rectangle
 
 FORMATS = [{}, {"hexen": True}, {"udmf": True}]
-ART = [
-    ("PLAYPAL", PLAYPAL),
-    ("TX_START", b""),
-    *((name, block(32, 100, 9)) for name in ("STARTAN3", "FLOOR4_8", "CEIL3_5")),
-    ("SKY1", block(8, 8, 1)),
-    ("SKY2", block(16, 8, 2)),
-    ("TX_END", b""),
-]
-
-
-@pytest.fixture
-def load(tmp_path):
-    def run(drawing, art=ART, name="MAP01"):
-        paths = tmp_path / "art.wad", tmp_path / "map.wad"
-        paths[0].write_bytes(pack_wad(art))
-        paths[1].write_bytes(
-            pack_wad(drawing if isinstance(drawing, list) else drawing.lumps(name))
-        )
-        return load_scene(list(map(str, paths)), None, None)
-
-    return run
-
-
-def facing(scene, normal, x=None):
-    """The material and vertices of each face that looks one way, from the lowest."""
-    found = []
-    for material, first, count in scene.faces.tolist():
-        vertices = scene.vertices[np.unique(scene.indices[first : first + count])]
-        if (vertices["normal"] == normal).all() and x in (None, vertices["position"][0, 0]):
-            found.append((scene.materials[material], vertices))
-    return sorted(found, key=lambda face: face[1]["position"][:, 2].min())
 
 
 def doorway_parts(scene):
@@ -126,14 +96,14 @@ def test_no_wall_stands_between_two_skies(load):
     assert doorway_parts(scene) == []
     _, (above, vertices) = facing(scene, (-1, 0, 0), 128)
     assert set(vertices["position"][:, 2]) == {64, 128}
-    assert scene.images[above.sky.panorama].width == 16
+    assert scene.images[above.sky.panorama].getpixel((255, 0)) == colour(2)[:3]
 
 
-def test_a_door_is_open_and_an_impassable_line_is_not(load):
+def test_a_shut_sector_and_an_impassable_line_block(load):
     drawing = corridor(3)
     drawing.sectors[1].ceiling = 0
     assert blocked(load(drawing).solids, (96, 32, 50))
-    drawing.lines[doorway(0)].special = 1
+    drawing.sectors[1].ceiling = 128
     drawing.lines[doorway(1)].flags |= BLOCKING
     solids = load(drawing).solids
     assert [blocked(solids, (x, 32, 50)) for x in (64, 96, 128)] == [False, False, True]

@@ -14,6 +14,7 @@ from bspforge._doom.map.artwork import Artwork
 from bspforge._doom.map.pictures import Picture
 from bspforge._doom.scene.finishes import Scroll, SkyPicture
 from bspforge._doom.scene.plan import SKY_FLATS, TICS_PER_SECOND
+from bspforge._doom.scene.skies import PANORAMA_COLUMNS, panorama, sky_box
 from bspforge._scene.materials import (
     SORT_BLENDED,
     SORT_SEE_THROUGH,
@@ -26,7 +27,7 @@ from bspforge._scene.materials import (
 
 _STAND_IN_SIZE = 64  # pixels each way
 _SKY_BLUE = 110, 150, 200
-_SKY_COLUMNS = 256  # in a quarter of a turn
+_MOST_SKY_BOXES = 16
 _NOT_FOUND, _BARE = (255, 0, 255), (255, 96, 0)
 
 
@@ -86,14 +87,14 @@ class MaterialSet:
     Attributes:
         made: The materials so far, by number.
         sizes: For each, the width and height of its image.
-        has_wide_sky: A sky is wider than the quarter of a turn that it is drawn in.
+        squeezes_skies: There are so many wide ones that some are drawn in a quarter of a turn.
     """
 
     def __init__(self, artwork: Artwork, map_name: str) -> None:
         self.made: list[Material] = []
         self.images: dict[str, Image.Image] = {}
         self.sizes: list[tuple[int, int]] = []
-        self.has_wide_sky = False
+        self.squeezes_skies, self._sky_boxes = False, 0
         self._artwork, self._map_name = artwork, map_name
         self._numbers: dict[Paint | SkyPicture | str | None, int] = {}
         self._missing: set[str] = set()
@@ -168,6 +169,17 @@ class MaterialSet:
             )
         return self._numbers[key]
 
+    def _wrapped(self, key: str, image: Image.Image) -> Sky:
+        is_wide = image.width > PANORAMA_COLUMNS
+        if is_wide and self._sky_boxes < _MOST_SKY_BOXES:
+            self._sky_boxes += 1
+            sides = {f"{key}/{i}": side for i, side in enumerate(sky_box(image))}
+            self.images |= sides
+            return Sky(box=tuple(sides))
+        self.squeezes_skies |= is_wide
+        self.images[key] = panorama(image)
+        return Sky(panorama=key)
+
     def sky(self, given: SkyPicture | None = None) -> int:
         """By default, the one that goes with the map's name."""
         if given in self._numbers:
@@ -181,9 +193,7 @@ class MaterialSet:
         else:
             found = self.picture(_sky_name(self._map_name)) or self.picture("SKY1")
             image = found.image.convert("RGB") if found else Image.new("RGB", (256, 128), _SKY_BLUE)
-        self.images[key] = image
-        self.has_wide_sky |= image.width > _SKY_COLUMNS
-        material = Material(key, sort=SORT_SKY, pixelated=True, sky=Sky(panorama=key))
+        material = Material(key, sort=SORT_SKY, pixelated=True, sky=self._wrapped(key, image))
         self._numbers[given] = self.add(material, image.size)
         return self._numbers[given]
 

@@ -42,7 +42,7 @@ class _Mover:
 
 
 def _mover(special: LineSpecial, here: float, goals: list[float], floor: float) -> _Mover:
-    goal, speed, wait = goals[0], special.speed, special.wait
+    goal, speed, wait = goals[0], special.speed, max(special.wait, 0)
     there, home = _Leg(goal, speed, wait), _Leg(here, special.up_speed or speed)
     match special.action:
         case "door" if special.way == "open and close":

@@ -94,7 +94,8 @@ def _special_lines(level: Map, port: str, sectors: Ints) -> Iterator[SpecialLine
         if number and (special := line_special(port, number)) and sectors[i, 0] >= 0:
             first, *others = level.arguments(i)
             args, side = (tags[i] or first, *others), level.linedefs.get(i, "front")
-            yield SpecialLine(i, number, special, args, *sectors[i].tolist(), side=side)
+            front, back = sectors[i].tolist()
+            yield SpecialLine(i, number, special, args, front, back, side)
 
 
 def _by_tag(level: Map, extras: Extras, block: str) -> dict[int, list[int]]:

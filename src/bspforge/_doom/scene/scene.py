@@ -65,7 +65,7 @@ def _scene(name: str, setting: Setting, things: Things) -> Scene:
         [each.vertices(np.arange(len(each.planes)), setting.rest) for each in surfaces]
         + [things.vertices(feet, setting.rest.lights, 0, None)]
     )
-    changes = setting.is_moving.reshape(3, -1).any(0)
+    changes = np.asarray(setting.is_moving.reshape(3, -1).any(0))
     moves = np.concatenate([changes[each.sources].any(1) for each in surfaces])
     margins = np.vstack(
         [
@@ -107,6 +107,6 @@ def load_scene(
         setting = Setting(load_order.read(name, partial(make_plan, game=game)), artwork)
         things = Things(setting, mod.things if game == "doom" and artwork.has_palette else None)
         scene = _scene(name, setting, things)
-        scene.undrawn = undrawn(setting, things, resources)
+        scene.undrawn = undrawn(setting, things, mod)
     scene.notices = [*load_order.notices, *setting.materials.notices, *mod.notices]
     return scene

@@ -156,6 +156,6 @@ class Sectors:
     def differing(self, old: Look, new: Look) -> Bools:
         """For each sector, whether it looks different."""
         rows = old.heights != new.heights, old.flats != new.flats, old.lights != new.lights
-        found: Bools = np.concatenate(rows).reshape(-1, self._count).any(0)
+        found = np.asarray(np.concatenate(rows).reshape(-1, self._count).any(0))
         found[self._plan.line_sectors[list(old.pressed ^ new.pressed), 0]] = True
         return found

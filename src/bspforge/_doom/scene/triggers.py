@@ -58,8 +58,9 @@ def _move(plan: Plan, line: SpecialLine) -> Move:
             args = given
         elif special.to == "height" or (special.action, special.port) == ("stairs", "hexen"):
             args = {"height": 0, "negative": 0}
-    is_manual = special.trigger == "manual" or (special.args and not line.args[0])
-    targets = [line.back] * (line.back >= 0) if is_manual else plan.targets(line)
+        if not line.args[0]:
+            special = changed(special, tag="nothing")
+    targets = [line.back] * (line.back >= 0) if special.tag == "nothing" else plan.targets(line)
     return Move(special=special, args=args, targets=targets, front=line.front)
 
 

@@ -1,11 +1,12 @@
 """What a map has and its Scene lacks."""
 
+import re
 from collections.abc import Iterator
 
 from bspforge._doom.games.sector_specials import sector_special
 from bspforge._doom.games.specials import line_special
 from bspforge._doom.games.things import thing_types
-from bspforge._doom.map.resources import Resources
+from bspforge._doom.map.mod import Mod
 from bspforge._doom.scene.setting import Setting
 from bspforge._doom.scene.things import Things
 
@@ -40,6 +41,7 @@ _KEYS = {
     ("sidedef", "light", "light_top", "light_mid", "light_bottom"): "walls' own light",
     ("thing", "scale", "scalex", "scaley", "alpha"): "things' own size and opacity",
 }
+_MAP_LISTS = "UMAPINFO", "ZMAPINFO", "MAPINFO"
 _LUMPS = {"ANIMDEFS": "ANIMDEFS' animations", "TEXTURES": "the textures of TEXTURES"}
 
 
@@ -65,13 +67,15 @@ def _of_sectors(setting: Setting) -> Iterator[str]:
     yield from (text for (block, *keys), text in _KEYS.items() if plan.extras.has(block, *keys))
 
 
-def undrawn(setting: Setting, things: Things, resources: Resources) -> list[str]:
+def undrawn(setting: Setting, things: Things, mod: Mod) -> list[str]:
     found = [*_of_lines(setting), *_of_sectors(setting)]
     if types := sorted(things.lacking):
         listed = " ".join(map(str, types[:_MOST_TYPES]))
         rest = f" and {len(types) - _MOST_TYPES:,} more" * (len(types) > _MOST_TYPES)
         found.insert(0, f"things without a sprite (type {listed}{rest})")
-    found += (text for name, text in _LUMPS.items() if any(resources.find_all(name)))
-    found.append("the true width of the sky" * setting.materials.has_wide_sky)
+    found += (text for name, text in _LUMPS.items() if mod.text_of(name).strip())
+    named = (name for name in _MAP_LISTS if re.search(r"\bsky(1|texture)\b", mod.text_of(name)))
+    found += (f"the skies that {name} names" for name in named)
+    found.append("the true width of some skies" * setting.materials.squeezes_skies)
     found.append("what scripts do" * setting.plan.level.has_scripts)
     return list(dict.fromkeys(filter(None, found)))

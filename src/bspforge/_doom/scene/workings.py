@@ -113,7 +113,7 @@ class Workings:
 
     def _press(self, trigger: Trigger) -> str | None:
         special, line = trigger.move.special, trigger.line
-        is_manual = special.trigger == "manual" or bool(special.args)
+        is_manual = special.tag == "nothing"
         if is_manual and special.way == "open and close" and self._movers.turn_door(trigger.move):
             return None
         if special.action in ("exit", "finale"):
