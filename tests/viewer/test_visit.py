@@ -40,6 +40,8 @@ def test_keys_that_answer_in_words(scene):
     assert tap(visit, "E") == 'This func_door is set off by what targets "d"'
     assert [tap(visit, key)[:7] for key in "NNP"] == ["Start 2", "Start 1", "Start 2"]
     assert (tap(visit, "EQUAL"), visit.camera().fov) == ("Field of view 160", 160)
+    visit.controls.press("MINUS")  # two in one frame
+    assert tap(visit, "MINUS") == "Field of view 150"
     assert "Shift\tRun" in tap(visit, "H")
 
 

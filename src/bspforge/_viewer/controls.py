@@ -1,5 +1,6 @@
 """What the keys and the mouse do. Keys go by their names on a US keyboard."""
 
+from collections import Counter
 from collections.abc import Collection
 
 from bspforge._scene.body import Body, Wish
@@ -41,12 +42,12 @@ class Controls:
         self.captured = True
         self.frozen = self.shows_counts = self.shows_keys = self.full_screen = self.done = False
         self._held: set[str] = set()
-        self._tapped: set[str] = set()  # so that a tap between two frames counts
+        self._tapped: Counter[str] = Counter()  # so that a tap between two frames counts
         self._pointer: tuple[float, float] | None = None
 
     def press(self, key: str) -> None:
         self._held.add(key)
-        self._tapped.add(key)
+        self._tapped[key] += 1
         match key:
             case "F1":
                 self.body.mode = "ghost"
@@ -86,14 +87,12 @@ class Controls:
     def widen(self, steps: int) -> None:
         self.fov = min(max(self.fov + steps * FOV_STEP, LEAST_FOV), MOST_FOV)
 
-    def take_tap(self, key: str) -> bool:
-        """Whether the key was pressed since the last wish was taken."""
-        was_tapped = key in self._tapped
-        self._tapped.discard(key)
-        return was_tapped
+    def take_taps(self, key: str) -> int:
+        """How often the key was pressed since the last wish was taken."""
+        return self._tapped.pop(key, 0)
 
     def take_wish(self) -> Wish:
-        down, self._tapped = self._held | self._tapped, set()
+        down, self._tapped = self._held.union(self._tapped), Counter()
         pace = RUNNING if down & {"LEFT_SHIFT", "RIGHT_SHIFT"} else 1
 
         def axis(more: set[str], less: set[str]) -> int:

@@ -46,13 +46,13 @@ class Visit:
     def advance(self, seconds: float) -> None:
         controls, spawns = self.controls, self.scene.spawns
         self._message_left -= min(seconds, 1)  # loading may have taken longer than it lasts
-        if controls.take_tap("E"):
+        if controls.take_taps("E"):
             self._say(self.simulation.use())
-        if step := controls.take_tap("N") - controls.take_tap("P"):
-            self._spawn = max(self._spawn + step, -1) % len(spawns)
+        if step := controls.take_taps("N") - controls.take_taps("P"):
+            self._spawn = (self._spawn + step) % len(spawns)
             controls.body.place(spawns[self._spawn])
             self._say(f"Start {self._spawn + 1} of {len(spawns)}")
-        if step := controls.take_tap("EQUAL") - controls.take_tap("MINUS"):
+        if step := controls.take_taps("EQUAL") - controls.take_taps("MINUS"):
             controls.widen(step)
             self._say(f"Field of view {controls.fov:g}")
         self.simulation.advance(seconds, controls.take_wish())
