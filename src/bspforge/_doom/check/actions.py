@@ -1,7 +1,5 @@
 """A map's specials, each with the line or thing that has it, for the rules on logic."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -13,9 +11,6 @@ from bspforge._doom.check.subject import Subject, rounded
 from bspforge._doom.games.specials import LineSpecial, line_meanings
 from bspforge._doom.map.flags import linedef_flags
 from bspforge._doom.map.model import Map
-from bspforge._doom.map.table import Table
-from bspforge._doom.map.udmf import TextTable
-from bspforge._doom.map.udmf_keys import unread_key
 
 _TRIGGER_FLAGS = {
     "walk": ("playercross", "monstercross", "missilecross"),
@@ -117,17 +112,6 @@ def sector_places(subject: Subject) -> dict[int, tuple[int, int]]:
     order = np.lexsort(middles.T[::-1])[::-1]
     rows = zip(subject.sectors[order].tolist(), middles[order].tolist(), strict=True)
     return {sector: (x, y) for pair, (x, y) in rows for sector in pair if sector >= 0}
-
-
-def by_tag(table: Table) -> dict[int, list[int]]:
-    """The sectors or linedefs that have each tag, or any of UDMF's further ones."""
-    found = defaultdict(list)
-    has_more = isinstance(table, TextTable) and re.search(b"(?i)moreids", table.text)
-    for i, tag in enumerate(table.column("tag")):
-        more = (unread_key(table, i, "moreids") or "") if has_more else ""
-        for each in {max(tag, 0), *map(int, re.findall(r"[0-9]{1,10}", more))}:
-            found[each].append(i)
-    return dict(found)
 
 
 def with_crashes(subject: Subject, faults: Iterable[tuple[Fault, int]]) -> Iterator[Fault]:

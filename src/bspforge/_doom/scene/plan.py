@@ -1,7 +1,5 @@
 """A map seen from above, cut into convex subsectors, with its specials looked up."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -14,6 +12,8 @@ from bspforge._doom.games.specials import LineSpecial, line_special
 from bspforge._doom.map.arrays import Floats, Ints, line_ends, names, numbers, sectors_of
 from bspforge._doom.map.entries import MapEntry
 from bspforge._doom.map.model import Map
+from bspforge._doom.map.table import Table
+from bspforge._doom.map.tags import by_tag
 from bspforge._doom.scene.udmf_extras import Extras
 
 SKY_FLATS = frozenset(game.sky.decode() for game in GAMES.values())
@@ -98,15 +98,10 @@ def _special_lines(level: Map, port: str, sectors: Ints) -> Iterator[SpecialLine
             yield SpecialLine(i, number, special, args, front, back, side)
 
 
-def _by_tag(level: Map, extras: Extras, block: str) -> dict[int, list[int]]:
-    table, found = level.tables[block], defaultdict(list)
-    tags = set(enumerate(table.column("tag"))) if "tag" in table.layout.fields else set()
-    for i, text in extras.texts(block, "moreids"):
-        tags |= {(i, int(tag)) for tag in re.findall(r"[0-9]{1,10}", text)}
-    for i, tag in sorted(tags):
-        if tag > 0:
-            found[tag].append(i)
-    return dict(found)
+def _tagged(table: Table) -> dict[int, list[int]]:
+    found = by_tag(table) if "tag" in table.layout.fields else {}
+    found.pop(0, None)
+    return found
 
 
 def make_plan(entry: MapEntry, game: str) -> Plan:
@@ -119,7 +114,7 @@ def make_plan(entry: MapEntry, game: str) -> Plan:
         port = "id24" if game == "doom" else game
     extras, sectors = Extras(level), sectors_of(level)
     specials = list(_special_lines(level, port, sectors))
-    tagged_lines = _by_tag(level, extras, "linedef")
+    tagged_lines = _tagged(level.linedefs)
     for each in specials:
         if each.special.action == "line id" and each.args[0]:
             tagged_lines.setdefault(each.args[0], []).append(each.line)
@@ -133,6 +128,6 @@ def make_plan(entry: MapEntry, game: str) -> Plan:
         heights=numbers(level.sectors, "floor", "ceiling").T.astype(float).ravel(),
         flats=names(level.sectors, "floor_flat") + names(level.sectors, "ceiling_flat"),
         specials=specials,
-        tagged=_by_tag(level, extras, "sector"),
+        tagged=_tagged(level.sectors),
         tagged_lines=tagged_lines,
     )

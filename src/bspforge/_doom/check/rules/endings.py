@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from bspforge._base.findings import Fault, warning
-from bspforge._doom.check.actions import actions, by_tag, place, sector_places
+from bspforge._doom.check.actions import actions, place, sector_places
 from bspforge._doom.check.deaths import has_custom_deaths
 from bspforge._doom.check.subject import Subject
 from bspforge._doom.games.bosses import BOSS_DEATHS, boss_deaths
 from bspforge._doom.games.things import DEATHMATCH_START, PLAYER_STARTS
 from bspforge._doom.map.exits import find_exits
+from bspforge._doom.map.tags import by_tag
 
 _BOSS_TAG = 666
 

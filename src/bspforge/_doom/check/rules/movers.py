@@ -6,11 +6,12 @@ from functools import cache
 
 from bspforge._base.findings import Fault
 from bspforge._base.record import changed
-from bspforge._doom.check.actions import Action, by_tag, known_actions, with_crashes
+from bspforge._doom.check.actions import Action, known_actions, with_crashes
 from bspforge._doom.check.subject import Subject
 from bspforge._doom.games.specials import LineSpecial
 from bspforge._doom.map.model import TWO_SIDED
 from bspforge._doom.map.movers import movable_sectors
+from bspforge._doom.map.tags import by_tag
 
 _MOST_LIFTS = _MOST_CEILINGS = 30  # MAXPLATS, MAXCEILINGS
 _MOST_ADJOINING = 22  # the list has room for 20, and two more do no harm

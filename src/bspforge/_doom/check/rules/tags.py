@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from bspforge._base.findings import Fault
-from bspforge._doom.check.actions import Action, by_tag, known_actions
+from bspforge._doom.check.actions import Action, known_actions
 from bspforge._doom.check.subject import Subject
 from bspforge._doom.games.specials import SECTOR_ACTIONS, LineSpecial
+from bspforge._doom.map.tags import by_tag
 
 
 def _names_sectors(subject: Subject, special: LineSpecial) -> bool:

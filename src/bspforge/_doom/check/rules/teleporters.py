@@ -7,10 +7,11 @@ import numpy as np
 from bspforge import _core
 from bspforge._base.findings import Fault
 from bspforge._doom.bsp.tree_arrays import subsectors_at
-from bspforge._doom.check.actions import by_tag, known_actions
+from bspforge._doom.check.actions import known_actions
 from bspforge._doom.check.subject import Subject
 from bspforge._doom.games.things import thing_types
 from bspforge._doom.map.arrays import numbers
+from bspforge._doom.map.tags import by_tag
 
 _AROUND = (0, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from bspforge._base.record import Record
-from bspforge._doom.check.actions import Action, by_tag, known_actions
+from bspforge._doom.check.actions import Action, known_actions
 from bspforge._doom.check.subject import Subject
 from bspforge._doom.games.bosses import boss_deaths
 from bspforge._doom.games.sector_specials import sector_special
@@ -14,6 +14,7 @@ from bspforge._doom.games.specials import LineSpecial, line_meanings
 from bspforge._doom.games.things import thing_types
 from bspforge._doom.map.model import IMPASSABLE
 from bspforge._doom.map.motion import MOVING_ACTIONS, Move
+from bspforge._doom.map.tags import by_tag
 
 _USE_RANGE = 48  # from the edge of the body
 
