@@ -1,7 +1,12 @@
-"""How fast OpenArena's maps load, cull and draw. --peer needs a screen: run it under xvfb-run."""
+"""How fast OpenArena's maps load, cull and draw, and how like ioquake3's our frames are.
+
+--peer and --pictures need a screen: run them under xvfb-run.
+"""
 
 import argparse
+import json
 import random
+import statistics
 import sys
 import time
 import zipfile
@@ -18,18 +23,20 @@ from bspforge._levels.sources import identify
 from bspforge._scene.body import Body, Wish
 from bspforge._scene.camera import Camera
 from bspforge._scene.model import Scene
+from bspforge._scene.simulation import changed_vertices
 from bspforge._viewer.culling import Culler
 from bspforge._viewer.display import open_display
 from bspforge._viewer.shot import take_shots
 from bspforge._viewer.window import WindowRenderer
 from measure import print_table
-from view_peer import peer_frames
+from view_peer import Frame, peer_frames
 
 DATA = Path("/usr/share/games/openarena/baseoa")
 MAPS = DATA / "pak1-maps.pk3"
-LOAD_SECONDS, EQUAL_PERCENT, FRAME_MS = 3, 99.9, 2
+LOAD_SECONDS, EQUAL_PERCENT, FRAME_MS, LEAST_RATIO = 1, 99.9, 2, 0.9
 SIZE, SMALL = (640, 480), (320, 240)
 VIEWS, WALKED_FRAMES, TIMED_FRAMES = 3, 300, 30
+WARM_FRAMES = 5  # the driver compiles on first use; ioquake3 has drawn nine by then
 
 
 def equal_percent(scene: Scene, cameras: list[Camera]) -> float:
@@ -51,59 +58,96 @@ def frame_ms(scene: Scene) -> float:
     return 1000 * (time.perf_counter() - started) / WALKED_FRAMES
 
 
-def race(scene: Scene, level: bytes, cameras: list[Camera], pairs: Path) -> dict[str, float]:
-    """Frames a second over all the views. The picture has ours on the left."""
-    theirs = peer_frames(level, cameras, SIZE, TIMED_FRAMES)
-    seconds, rows = 0.0, []
+def race(scene: Scene, level: bytes, cameras: list[Camera]) -> dict[str, float]:
+    """Frames a second over all the views, with the movers in motion."""
+    theirs, seconds = peer_frames(level, cameras, SIZE, TIMED_FRAMES), 0.0
+    actions, now = [start() for start in scene.actions], 0.0
     with open_display(SIZE, vsync=False) as display:
         renderer = WindowRenderer(scene, display)
         for frame in theirs:
-            for _ in range(3):  # the driver compiles on first use
-                renderer.draw(frame.camera, frame.camera, 0)
-            started = time.perf_counter()
-            for _ in range(TIMED_FRAMES):
-                renderer.draw(frame.camera, frame.camera, time.perf_counter() - started)
+            ends = [time.perf_counter()]
+            for _ in range(WARM_FRAMES + TIMED_FRAMES):
+                before, now = now, frame.seconds + ends[-1] - ends[0]
+                for action in actions:
+                    action.advance(now - before, None)
+                for change in changed_vertices(actions, frame.camera):
+                    renderer.update_vertices(*change)
+                renderer.draw(frame.camera, frame.camera, now)
                 display.flip()
-            seconds += (time.perf_counter() - started) / TIMED_FRAMES
-            renderer.draw(frame.camera, frame.camera, 0)
-            data = renderer.screen.read((0, 0, *SIZE))
-            ours = Image.frombytes("RGB", SIZE, data, "raw", "RGB", 0, -1)
-            rows.append(np.hstack([ours, frame.image]))
+                ends.append(time.perf_counter())
+            seconds += (ends[-1] - ends[WARM_FRAMES]) / TIMED_FRAMES
+    ours, peer = len(theirs) / seconds, len(theirs) / sum(1 / frame.rate for frame in theirs)
+    return {"fps": ours, "ioquake3 fps": peer, "ratio": ours / peer}
+
+
+def kept_frames(name: str, level: bytes, cameras: list[Camera], folder: Path) -> list[Frame]:
+    """ioquake3's frames, which are taken only if the folder lacks them."""
+    notes = folder / f"{name}.json"
+    if not notes.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        frames = peer_frames(level, cameras, SMALL)
+        for i, frame in enumerate(frames):
+            frame.image.save(folder / f"{name}-{i}.png")
+        notes.write_text(
+            json.dumps([[*f.camera.position, f.camera.yaw, f.seconds] for f in frames])
+        )
+    return [
+        Frame(Camera((x, y, z), yaw), seconds, 0, Image.open(folder / f"{name}-{i}.png"))
+        for i, (x, y, z, yaw, seconds) in enumerate(json.loads(notes.read_text()))
+    ]
+
+
+def differences(scene: Scene, theirs: list[Frame], pairs: Path) -> list[float]:
+    """The mean absolute difference of each view, from 0 to 255. The picture has ours at left."""
+    rows = [
+        [*take_shots(scene, [frame.camera], SMALL, seconds=frame.seconds), frame.image]
+        for frame in theirs
+    ]
     pairs.parent.mkdir(parents=True, exist_ok=True)
-    Image.fromarray(np.vstack(rows)).save(pairs)
-    return {
-        "fps": len(theirs) / seconds,
-        "ioquake3 fps": len(theirs) / sum(1 / frame.rate for frame in theirs),
-    }
+    Image.fromarray(np.vstack([np.hstack(row) for row in rows])).save(pairs)
+    return [float(abs(np.subtract(*row, dtype=float)).mean()) for row in rows]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--maps", metavar="A,B", help="default: all; with --peer, every tenth")
-    parser.add_argument("--peer", action="store_true", help="also race ioquake3")
+    parser.add_argument("--maps", metavar="A,B", help="default: all")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--peer", action="store_true", help="race ioquake3")
+    mode.add_argument("--pictures", action="store_true", help="compare frames with ioquake3's")
     parser.add_argument("--pairs", type=Path, default=Path("build/view"), help="for screenshots")
     arguments = parser.parse_args()
     archive = zipfile.ZipFile(MAPS)
     levels = {Path(name).stem: name for name in sorted(archive.namelist()) if name.endswith(".bsp")}
-    usual = list(levels)[:: 10 if arguments.peer else 1]
-    rows, missed = [], []
-    for name in arguments.maps.split(",") if arguments.maps else usual:
+    rows, missed, views = [], [], []
+    for name in arguments.maps.split(",") if arguments.maps else levels:
         started = time.perf_counter()
         scene = open_level(identify([str(MAPS)]), name, [str(DATA)])
         row = {"map": name, "load s": time.perf_counter() - started}
+        met = {"load time": row["load s"] <= LOAD_SECONDS}
         cameras = [eye_at(scene, pose) for pose in scene.spawns[:VIEWS]]
-        row |= {"equal %": equal_percent(scene, cameras), "cull and move ms": frame_ms(scene)}
-        met = {
-            "load time": row["load s"] <= LOAD_SECONDS,
-            "equal pixels": row["equal %"] >= EQUAL_PERCENT,
-            "culling and movement": row["cull and move ms"] <= FRAME_MS,
-        }
+        level = archive.read(levels[name])
         if arguments.peer:
-            row |= race(scene, archive.read(levels[name]), cameras, arguments.pairs / f"{name}.png")
-            met["frame rate"] = row["fps"] >= row["ioquake3 fps"]
+            row |= race(scene, level, cameras)
+            met["frame rate"] = row["ratio"] >= LEAST_RATIO
+        elif arguments.pictures:
+            theirs = kept_frames(name, level, cameras, arguments.pairs / "ioquake3")
+            views += (found := differences(scene, theirs, arguments.pairs / f"{name}.png"))
+            row["worst difference"] = max(found)
+        else:
+            row |= {"equal %": equal_percent(scene, cameras), "cull and move ms": frame_ms(scene)}
+            met["equal pixels"] = row["equal %"] >= EQUAL_PERCENT
+            met["culling and movement"] = row["cull and move ms"] <= FRAME_MS
         missed += [f"{name}: {goal}" for goal, holds in met.items() if not holds]
         rows.append(row)
     print_table(rows)
+    if arguments.peer:
+        mean = statistics.geometric_mean(row["ratio"] for row in rows)
+        print(f"The geometric mean of the ratios is {mean:.2f}.")
+        missed += ["the mean frame rate"] * (mean < 1)
+    if views:
+        print(
+            f"The median difference is {statistics.median(views):.2f}, the worst {max(views):.2f}."
+        )
     print("Missed: " + "; ".join(missed) if missed else "Every goal is met.")
     return bool(missed)
 

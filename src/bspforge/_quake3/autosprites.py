@@ -1,4 +1,4 @@
-"""What the viewer needs to turn squares to the eye, as AutospriteDeform and Autosprite2Deform do."""
+"""What the viewer needs to turn sprites to the eye, as Quake 3's two AutospriteDeforms do."""
 
 from itertools import combinations
 
@@ -25,7 +25,7 @@ def rig_autosprites(scene: Scene) -> None:
         corners = scene.indices[runs(whole["first"], whole["count"])].reshape(-1, 6)[:, ::-1]
         firsts = corners.min(1, keepdims=True).astype(np.int64)
         is_quad = (corners - firsts).max(1) == 3
-        others += len(faces) - len(whole) + np.count_nonzero(~is_quad)
+        others += len(faces) - len(whole) + int(np.count_nonzero(~is_quad))
         quads = firsts[is_quad] + np.arange(4)
         if scene.rig is None:
             scene.rig = np.zeros(len(scene.vertices), RIG)

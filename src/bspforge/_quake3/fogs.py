@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from bspforge._quake3.ibsp import Ibsp, Table
+from bspforge._quake3.ibsp import Ibsp
 from bspforge._quake3.scripts import Materials
 from bspforge._scene.effects import Reals
 from bspforge._scene.materials import FogVolume
-from bspforge._scene.model import Scene
+from bspforge._scene.model import Floats, Scene
 
 _BOX = 1.75  # the furthest that can be seen, as a multiple of the distance to the sky's box
 
@@ -52,7 +52,7 @@ class Fogs:
                 materials[i] = replace(materials[i], sky=sky, fog=materials[i].fog or material.fog)
 
 
-def _planes(level: Ibsp, brush: int) -> Table:
+def _planes(level: Ibsp, brush: int) -> Floats:
     """There are none for a fog that fills the level."""
     first, count, _ = level.brushes[brush].tolist() if brush >= 0 else (0, 0, 0)
-    return level.planes[level.sides["plane"][first : first + count]]
+    return np.asarray(level.planes[level.sides["plane"][first : first + count]])

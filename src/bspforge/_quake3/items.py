@@ -66,10 +66,12 @@ def _pieces(kind: ItemKind, place: Vector, models: Models) -> list[Piece]:
 def add_items(scene: Scene, level: Ibsp, models: Models, ground: Surroundings) -> None:
     """Those of a free-for-all, once its power-ups have appeared."""
     left_out: Counter[str] = Counter()
+    left_out["items of other kinds of game"] = sum(
+        entity.kind in TEAM_GAME_ONLY or (entity.kind in ITEMS and not is_in_game(entity))
+        for entity in level.entities
+    )
     teams: set[str | None] = set()
     for number, entity in _numbered(level):
-        if entity.kind in TEAM_GAME_ONLY:
-            left_out["goals of team games"] += 1
         if not (kind := ITEMS.get(entity.kind)):
             continue
         team = entity.get("team")
@@ -83,4 +85,4 @@ def add_items(scene: Scene, level: Ibsp, models: Models, ground: Surroundings) -
             faces = models.place(pieces, bob=(_BOB, 5 + number / 100))
             scene.parts.append(Part(f"{entity.kind} {number}", "item", faces, place))
         teams |= {team} - {None}
-    scene.undrawn += [f"{what} ({count:,})" for what, count in left_out.items()]
+    scene.undrawn += [f"{what} ({count:,})" for what, count in left_out.items() if count]

@@ -25,9 +25,8 @@ class ModelLight(NamedTuple):
     toward: Reals
 
     def on(self, normals: Reals) -> Reals:
-        return np.minimum(
-            self.ambient + np.outer(normals @ self.toward, self.directed).clip(0), 255
-        )
+        directed = np.outer(normals @ self.toward, self.directed).clip(0)
+        return np.asarray(np.minimum(self.ambient + directed, 255))
 
 
 class LightGrid:

@@ -26,8 +26,9 @@ from bspforge._quake3.models import Models
 from bspforge._quake3.movers import add_movers
 from bspforge._quake3.portals import add_portals
 from bspforge._quake3.scripts import Materials
+from bspforge._quake3.scripts_stage import SCREEN_OFF
 from bspforge._quake3.surfaces import Surfaces, build_surfaces
-from bspforge._quake3.visibility import build_visibility
+from bspforge._quake3.visibility import bound_faces, build_visibility
 from bspforge._scene.model import Pose, Scene
 from bspforge._scene.obstacles import Surroundings
 
@@ -147,6 +148,7 @@ def _bare_scene(
         physics=placement.find_physics(level),
         notices=notices,
         quake_mipmaps=True,
+        is_sealed=True,
     )
 
 
@@ -155,6 +157,16 @@ def _ground(scene: Scene, level: Ibsp, placed: list[placement.Placed]) -> Surrou
     solids = placement.brush_solids(level, [one for one in placed if one.is_solid], _SOLID)
     solids.triangles = scene.solids.triangles
     return Surroundings(solids, [each for start in scene.actions for each in start().obstacles])
+
+
+def _never_drawn(scene: Scene, placed: list[placement.Placed]) -> list[str]:
+    stages = (stage for material in scene.materials for stage in material.stages)
+    movers = (one.entity for one in placed if one.is_shown)
+    counts = {
+        "videos": sum(stage.colour is SCREEN_OFF for stage in stages),
+        "lights on movers": sum("light" in mover or "color" in mover for mover in movers),
+    }
+    return [f"{what} ({count:,})" for what, count in counts.items() if count]
 
 
 def load_scene(path: StrPath, map_name: str | None = None, data: Sequence[StrPath] = ()) -> Scene:
@@ -184,8 +196,10 @@ def load_scene(path: StrPath, map_name: str | None = None, data: Sequence[StrPat
             carry_attached(scene, carried)
             rig_autosprites(scene)
             add_flares(scene, level, scripts, fogs)
+        bound_faces(scene)
         scene.images = scripts.images
         scene.notices[:0] = [*files.notices, *scripts.notices]
+    scene.undrawn += _never_drawn(scene, placed)
     return scene
 
 

@@ -112,9 +112,8 @@ def _swept(piece: Piece, bob: float) -> Reals:
     """The box that it stays in as it turns and bobs."""
     low, high = piece.model.box * piece.scale + piece.shift
     radius = np.hypot(*np.maximum(-low, high)[:2])
-    return piece.pivot + np.array(
-        [(-radius, -radius, low[2] - bob), (radius, radius, high[2] + bob)]
-    )
+    box: Reals = np.array([(-radius, -radius, low[2] - bob), (radius, radius, high[2] + bob)])
+    return box + piece.pivot
 
 
 def _posed(mesh: md3.Mesh, piece: Piece, light: ModelLight, bobbing: float) -> tuple[Table, Table]:

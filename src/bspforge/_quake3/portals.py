@@ -2,6 +2,8 @@
 
 import math
 from collections import defaultdict
+from functools import cache
+from itertools import combinations_with_replacement, product
 
 import numpy as np
 
@@ -31,6 +33,16 @@ def _axes(forward: Reals, side: int = 1) -> Reals:
     return np.array([forward, second, np.cross(forward, second)])
 
 
+@cache
+def _network_directions() -> Reals:
+    """The 162 that the game can send: an icosahedron's faces, with their sides cut in four."""
+    golden = (1 + math.sqrt(5)) / 2
+    corners = [np.roll((x, 0, z), by) for x, z, by in product((1, -1), (golden, -golden), range(3))]
+    fours = np.array(list(combinations_with_replacement(corners, 4)))
+    sums = fours[(fours @ fours.swapaxes(1, 2) > 0).all((1, 2))].sum(1)
+    return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True))
+
+
 def _aim(camera: Entity, named: Named) -> Reals:
     if targets := named.get(camera.get("target", "").lower()):
         way = np.subtract(targets[0].vector("origin"), camera.vector("origin"))
@@ -40,7 +52,8 @@ def _aim(camera: Entity, named: Named) -> Reals:
     if pitch == 0 and yaw in (-1, -2):
         return np.array((0, 0, 1.0 if yaw == -1 else -1.0))
     pitch, yaw = math.radians(pitch), math.radians(yaw)
-    return np.array((math.cos(yaw), math.sin(yaw), 0)) * math.cos(pitch) - (0, 0, math.sin(pitch))
+    level = math.cos(pitch)
+    return np.array((math.cos(yaw) * level, math.sin(yaw) * level, -math.sin(pitch)))
 
 
 def _portal(
@@ -54,7 +67,8 @@ def _portal(
         return None
     camera = cameras[0]
     place = camera.vector("origin")
-    far_side = Placement(np.array(place), _axes(_aim(camera, named), -1) * [[-1], [-1], [1]])
+    aim = _network_directions()[(_network_directions() @ _aim(camera, named)).argmax()]
+    far_side = Placement(np.array(place), _axes(aim, -1) * [[-1], [-1], [1]])
     roll = int(camera.number("roll") / 360 * 256) % 256 * 360 // 256  # it is sent as a byte
     if has_flag(camera, _STILL):
         return Portal(faces, entrance, far_side, place, reach, roll)

@@ -49,7 +49,7 @@ class Materials:
     def fog(self, name: str) -> FogVolume | None:
         """The fog that a shader fills its brush with."""
         material = self._script(name)
-        return material and material.fog
+        return material.fog if material else None
 
     def first_image(self, name: str) -> str | None:
         """The key of a script's first image, if there is such a script."""

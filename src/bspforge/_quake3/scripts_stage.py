@@ -39,7 +39,7 @@ _ALPHAS: dict[str, float | FromVertex] = {
     "oneminusvertex": "one_minus_vertex",
 }
 _PORTAL_REACH = "256"
-_SCREEN_OFF = (0.1, 0.1, 0.1)  # drawn in place of a videoMap
+SCREEN_OFF = (0.1, 0.1, 0.1)  # drawn in place of a videoMap
 
 
 def _blend(words: Words) -> tuple[Factor, Factor]:
@@ -170,7 +170,7 @@ class _StageParser:
             stage = replace(stage, blend=None, depth_write=True)
         if stage.lightmap and not self.has_coordinates:
             stage = replace(stage, coordinates="lightmap")
-        return replace(stage, colour=_SCREEN_OFF) if self.picture == "$video" else stage
+        return replace(stage, colour=SCREEN_OFF) if self.picture == "$video" else stage
 
 
 def parse_stage(words: Words) -> Stage | None:

@@ -8,6 +8,9 @@ from bspforge._quake3.surfaces import Surfaces
 from bspforge._scene.effects import Reals
 from bspforge._scene.model import Scene, Visibility
 
+_SHOWN_SIDE = {"back": 1, "front": -1, "none": 0}  # by the side that is not drawn
+_FLAT, _BEHIND = 0.05, 8  # as in the engine, a face is still drawn from a little behind its plane
+_FAR = 1e9
 _MOST_MET = 128  # a box that touches so many leaves is never culled
 
 
@@ -37,6 +40,31 @@ def build_visibility(level: Ibsp, surfaces: Surfaces) -> Visibility | None:
         faces=faces,
         seen=None if level.seen is None else level.seen.copy(),
     )
+
+
+def bound_faces(scene: Scene) -> None:
+    """Have the level's own faces culled one by one too, but for those that a deform moves."""
+    if not (tree := scene.visibility):
+        return
+    kinds = [(not m.deforms, _SHOWN_SIDE[m.cull]) for m in scene.materials]
+    is_still, sides = np.array(kinds)[scene.faces["material"]].T
+    faces = np.flatnonzero(is_still & (scene.faces["count"] > 0))
+    counts = scene.faces["count"][faces]
+    corners = scene.vertices["position"][scene.indices[runs(scene.faces["first"][faces], counts)]]
+    firsts = starts_of(counts)[:-1]
+    tree.face_bounds = np.tile(np.float32([[-_FAR], [_FAR]]), (len(scene.faces), 1, 3))
+    tree.face_planes = np.tile(np.float32([0, 0, 0, -1]), (len(scene.faces), 1))
+    if not len(faces):
+        return
+    for end, extreme in enumerate((np.minimum, np.maximum)):
+        tree.face_bounds[faces, end] = extreme.reduceat(corners, firsts)
+    a, b, c = corners.reshape(-1, 3, 3).swapaxes(0, 1)
+    normals = np.add.reduceat(np.cross(b - a, c - a), firsts // 3) * sides[faces, None]
+    normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-9)
+    distances = (corners * normals.repeat(counts, axis=0)).sum(1)
+    least, most = np.minimum.reduceat(distances, firsts), np.maximum.reduceat(distances, firsts)
+    is_flat = most - least < _FLAT
+    tree.face_planes[faces[is_flat]] = np.c_[normals, least - _BEHIND][is_flat]
 
 
 def list_boxes(scene: Scene, level: Ibsp, boxes: list[tuple[Reals, range]]) -> None:

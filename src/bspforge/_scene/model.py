@@ -45,6 +45,8 @@ class Visibility:
         bounds: For each leaf, its lowest and highest corner.
         starts, faces: Leaf i has faces[starts[i] : starts[i + 1]].
         seen: For each cluster, a bit for each that it may see, low bit first; None if all may.
+        face_bounds: If given, the lowest and highest corner of each face, wherever it may move.
+        face_planes: With those, a normal and a distance that each face shows only in front of.
     """
 
     planes: Floats
@@ -54,6 +56,8 @@ class Visibility:
     starts: Ints
     faces: Ints
     seen: NDArray[np.uint8] | None
+    face_bounds: Floats | None = None
+    face_planes: Floats | None = None
 
 
 @dataclass
@@ -163,6 +167,7 @@ class Scene:
         undrawn: What the level has and the picture lacks, each in a few words.
         rig: A RIG for each vertex, if any material's deforms need it.
         quake_mipmaps: Images are scaled down as Quake 3 does it, which darkens what is far away.
+        is_sealed: From within a cluster, a hole in the level shows black and not a plain sky.
     """
 
     name: str
@@ -191,6 +196,7 @@ class Scene:
     flares: list[Flare] = field(default_factory=list)
     portals: list[Portal] = field(default_factory=list)
     quake_mipmaps: bool = False
+    is_sealed: bool = False
 
     def environment_at(self, camera: Camera) -> Environment:
         environment = self.environment or Environment()

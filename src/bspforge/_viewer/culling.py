@@ -40,6 +40,11 @@ class _Leaves(NamedTuple):
     faces: Numbers
 
 
+def _boxes(bounds: Floats) -> Floats:
+    low, high = bounds.reshape(-1, 2, 3).transpose(1, 2, 0)
+    return np.vstack([(low + high) / 2, (high - low) / 2 + _MARGIN])
+
+
 class Culler:
     def __init__(self, scene: Scene) -> None:
         self._tree = tree = scene.visibility
@@ -47,6 +52,7 @@ class Culler:
         self._leaves = lru_cache(_CLUSTERS_KEPT)(self._leaves_seen_from)
         if tree:
             self._unlisted[tree.faces] = False
+            self._face_boxes = None if tree.face_bounds is None else _boxes(tree.face_bounds)
             self._planes, self._children = tree.planes.tolist(), tree.children.tolist()
 
     def cluster(self, position: Vector) -> int:
@@ -64,25 +70,27 @@ class Culler:
 
     def visible(self, camera: Camera, aspect: float) -> Numbers:
         """The numbers of the faces to draw, sorted and without repeats."""
-        return self.within(camera.position, frustum(camera.matrix(aspect)))
+        return self.within(camera.position, camera.position, frustum(camera.matrix(aspect)))
 
-    def within(self, position: Vector, planes: Reals) -> Numbers:
-        """The faces that may be seen from a position, and that reach the front of every plane."""
-        shown = self._unlisted.copy()
-        if self._tree:
-            leaves = self._leaves(self.cluster(position))
-            shown[leaves.faces[np.repeat(_reach(leaves, planes), leaves.counts)]] = 1
-        return np.flatnonzero(shown)
+    def within(self, position: Vector, eye: Vector | Reals, planes: Reals) -> Numbers:
+        """The faces of a position's set that face the eye and reach the front of every plane."""
+        if not (tree := self._tree):
+            return np.flatnonzero(self._unlisted)
+        shown, leaves = np.zeros_like(self._unlisted), self._leaves(self.cluster(position))
+        shown[leaves.faces[np.repeat(_reach(leaves.boxes, planes), leaves.counts)]] = True
+        if self._face_boxes is not None and tree.face_planes is not None:
+            faces = np.flatnonzero(shown)
+            is_facing = tree.face_planes.take(faces, 0) @ np.array([*eye, -1], np.float32) > 0
+            shown[faces] = is_facing & _reach(self._face_boxes.take(faces, 1), planes)
+        return np.flatnonzero(shown | self._unlisted)
 
     def _leaves_seen_from(self, cluster: int) -> _Leaves:
         tree = self._tree
         assert tree
         counts = np.diff(tree.starts).astype(np.intp)
         leaves = np.flatnonzero(_potentially_visible(tree, cluster) & (counts > 0))
-        low, high = tree.bounds.reshape(-1, 2, 3)[leaves].transpose(1, 2, 0)
-        boxes = np.vstack([(low + high) / 2, (high - low) / 2 + _MARGIN])
         faces = tree.faces[spans(tree.starts[leaves].astype(np.intp), counts[leaves])]
-        return _Leaves(boxes, counts[leaves], faces.astype(np.intp))
+        return _Leaves(_boxes(tree.bounds[leaves]), counts[leaves], faces.astype(np.intp))
 
 
 def _potentially_visible(tree: Visibility, cluster: int) -> NDArray[np.bool_]:
@@ -100,7 +108,7 @@ def frustum(matrix: Reals, window: Window = WHOLE_FRAME) -> Reals:
     return np.array([x - left * w, right * w - x, y - bottom * w, top * w - y])
 
 
-def _reach(leaves: _Leaves, planes: Reals) -> NDArray[np.bool_]:
+def _reach(boxes: Floats, planes: Reals) -> NDArray[np.bool_]:
     sides = planes.astype(np.float32)
-    reach = np.hstack([sides[:, :3], abs(sides[:, :3])]) @ leaves.boxes
+    reach = np.hstack([sides[:, :3], abs(sides[:, :3])]) @ boxes
     return np.asarray((reach >= -sides[:, 3:]).all(axis=0))

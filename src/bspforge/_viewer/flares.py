@@ -92,7 +92,7 @@ class Flares:
         inside = (surfaces * self._places[chosen]).sum(1).clip(0)
         outside = (-surfaces @ np.append(seen.eye, 1)).clip(0)
         share = inside / np.maximum(inside + outside, 1e-6)
-        return np.sqrt(np.minimum(depths * thickness * share, 1))
+        return np.asarray(np.sqrt(np.minimum(depths * thickness * share, 1)))
 
     def _faded(self, chosen: Numbers, wanted: Reals, seconds: float) -> Reals:
         """A picture on its own has no frame before it, and gets them at full strength."""

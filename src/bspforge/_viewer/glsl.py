@@ -151,8 +151,13 @@ class ShaderSource:
         shift = f" + vec4(0.0, 0.0, {phase}, 0.0)" if phase else ""
         return self._call(function, f"wave_{wave.shape}({self._wave_numbers(wave)}{shift})")
 
-    def add_stage(self, stage: Stage, first: bool, clouds: bool = False) -> None:
-        """OpenGL blends the first stage of a pass with the frame; the rest are blended here."""
+    def add_stage(
+        self, stage: Stage, first: bool, clouds: bool = False, layered: bool = False
+    ) -> None:
+        """OpenGL blends the first stage of a pass with the frame; the rest are blended here.
+
+        If `layered`, all are blended here, and the alpha is how much of the frame they cover.
+        """
         factors = []
         if stage.images or stage.lightmap:
             if clouds:
@@ -172,13 +177,17 @@ class ShaderSource:
         self.add(f"source = {' * '.join(factors) or 'vec4(1.0)'};")
         test = stage.alpha_test and _ALPHA_TESTS[stage.alpha_test]
         if first:
-            self.add(f"if (!({test})) discard; pixel = source;" if test else "pixel = source;")
-            return
+            self.add(f"if (!({test})) discard;" if test else "")
+            self.add("pixel = vec4(0.0);" if layered else "pixel = source;")
+            if not layered:
+                return
         blended = "source.rgb"
         if stage.blend:
             source, destination = (_FACTORS[factor] for factor in stage.blend)
             blended = f"min(source.rgb * {source} + pixel.rgb * {destination}, 1.0)"
         self.add(f"if ({test or 'true'}) pixel.rgb = {blended};")
+        if layered and stage.blend and stage.blend[1] != "one":
+            self.add(f"if ({test or 'true'}) pixel.a = mix(pixel.a, 1.0, source.a);")
 
     def _call(self, function: str, call: str) -> str:
         self.declare(function)

@@ -1,6 +1,6 @@
 """Materials as OpenGL programs and state."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from bspforge._scene.materials import Material, Stage
 from bspforge._scene.model import VERTEX, Scene
 from bspforge._viewer.deforms import add_deforms
 from bspforge._viewer.glsl import ShaderSource
-from bspforge._viewer.passes import plan_passes
+from bspforge._viewer.passes import PREMULTIPLIED, blend_of, plan_passes
 from bspforge._viewer.shading import add_shading
 from bspforge._viewer.sky import FAR_WALL, background_source, sky_source
 from bspforge._viewer.textures import Texture, Textures
@@ -112,7 +112,7 @@ class Painter:
         step.array.render(step.state.mode, count, first)
 
     def clear_depth(self) -> None:
-        """Within the scissor. It is painted, because ModernGL clears only along with the colours."""
+        """Within the scissor. It is painted, as ModernGL clears only along with the colours."""
         self.paint(self._far_wall, 0, 3)
 
     def _background(self, sky: tuple[str, ...] | None) -> Pass:
@@ -140,7 +140,10 @@ class Painter:
             units.insert(0, (self._textures.of_sky(material.sky, material.pixelated), 0))
             first = Stage()
         else:
-            source, first = _surface_source(material, stages), stages[0]
+            source, first = (
+                _surface_source(material, stages),
+                replace(stages[0], blend=blend_of(stages)),
+            )
         blend = first.blend and (_FACTORS[first.blend[0]], _FACTORS[first.blend[1]])
         test = "==" if first.depth_equal else "<="
         state = State(blend, material.cull, first.depth_write, test, material.polygon_offset)
@@ -187,7 +190,7 @@ def _surface_source(material: Material, stages: list[Stage]) -> ShaderSource:
     if material.fog:
         source.enter_fog(material.fog, fades=any(stage.blend for stage in material.stages[:1]))
     for number, stage in enumerate(stages):
-        source.add_stage(stage, first=number == 0)
+        source.add_stage(stage, first=number == 0, layered=blend_of(stages) == PREMULTIPLIED)
     if material.shading:
         add_shading(source, material.shading)
     return source

@@ -6,6 +6,9 @@ from bspforge._scene.materials import SORT_OPAQUE, Factor, Material, Stage
 
 ADD = ("one", "one")
 FILTER = ("dst_color", "zero")
+PREMULTIPLIED = ("one", "one_minus_src_alpha")
+# Blends that add to the frame and dim it evenly. Any run of them is one premultiplied blend.
+_LAYERING = (ADD, PREMULTIPLIED, ("src_alpha", "one"), ("src_alpha", "one_minus_src_alpha"))
 
 _MOST_STAGES = 8  # well within the textures and varyings that OpenGL 3.3 promises
 # A frame is opaque, whether or not its buffer stores alpha.
@@ -17,7 +20,7 @@ _OPAQUE: dict[Factor, Factor] = {
 
 
 def plan_passes(material: Material) -> list[list[Stage]]:
-    """A pass is drawn with the blend and the depth rules of its first stage."""
+    """A pass is drawn with the depth rules of its first stage, and with `blend_of` it."""
     stages = [_simplified(stage) for stage in material.stages]
     if material.sky:
         return [stages[:_MOST_STAGES]]
@@ -29,6 +32,12 @@ def plan_passes(material: Material) -> list[list[Stage]]:
         else:
             passes.append([stage])
     return passes
+
+
+def blend_of(stages: list[Stage]) -> tuple[Factor, Factor] | None:
+    first = stages[0].blend
+    is_layered = len(stages) > 1 and first in _LAYERING and any(s.blend != ADD for s in stages)
+    return PREMULTIPLIED if is_layered else first
 
 
 def _fog_stages(material: Material) -> list[Stage]:
@@ -62,4 +71,5 @@ def _can_join(first: Stage, stage: Stage) -> bool:
             and first.depth_equal == stage.depth_equal
             and first.depth_write >= stage.depth_write
         )
-    return covered and (not first.blend or first.blend == stage.blend in (ADD, FILTER))
+    is_layered = first.blend in _LAYERING and stage.blend in _LAYERING
+    return covered and (not first.blend or is_layered or first.blend == stage.blend == FILTER)

@@ -45,11 +45,16 @@ def _area(window: Window) -> float:
 
 
 def _triangles(scene: Scene, portal: Portal) -> tuple[Numbers, Reals]:
-    """Each triangle's face, and its corners."""
+    """Each triangle's face, and its corners; at both ends of its swing if a wave moves it."""
     faces = scene.faces[list(portal.faces)]
     corners = scene.indices[spans(faces["first"].astype(np.intp), faces["count"].astype(np.intp))]
     triangles = scene.vertices["position"][corners].reshape(-1, 3, 3).astype(float)
-    return np.repeat(portal.faces, faces["count"] // 3), triangles
+    owners = np.repeat(portal.faces, faces["count"] // 3)
+    waves = [d.wave for m in faces["material"] for d in scene.materials[m].deforms if d.wave]
+    if not waves:
+        return owners, triangles
+    swing = portal.entrance.axes[0] * max(abs(wave.base) + abs(wave.amplitude) for wave in waves)
+    return np.tile(owners, 2), np.vstack([triangles - swing, triangles + swing])
 
 
 def _window(triangles: Reals, matrix: Reals) -> Window | None:

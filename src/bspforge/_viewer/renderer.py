@@ -94,9 +94,9 @@ class Renderer:
         aspect = max(width, 1) / max(height, 1)
         if self._lights:
             self._lights.send(environment, camera, seconds)
-        background = self._painter.background(
-            environment.sky
-        )  # linked before `begin` sets uniforms
+        background = None  # it has to be linked before `begin` sets the uniforms
+        if not self._scene.is_sealed or self._culler.cluster(camera.position) < 0:
+            background = self._painter.background(environment.sky)
         seen, shown = Viewpoint.of(camera, aspect), self._flags(faces)
         framebuffer.use()
         framebuffer.depth_mask = True
@@ -128,10 +128,13 @@ class Renderer:
             shown[faces] = True
         return shown
 
-    def _draw_faces(self, shown: NDArray[np.bool_], hidden: set[str], background: Pass) -> Counts:
+    def _draw_faces(
+        self, shown: NDArray[np.bool_], hidden: set[str], background: Pass | None
+    ) -> Counts:
         starts, counts = self._send_indices(shown, hidden)
         self._paint(range(self._before_background), starts)
-        self._painter.paint(background, 0, 3)
+        if background:
+            self._painter.paint(background, 0, 3)
         self._paint(range(self._before_background, len(self._passes)), starts)
         return counts
 
@@ -141,12 +144,12 @@ class Renderer:
         beyond: PortalView,
         seconds: float,
         hidden: set[str],
-        background: Pass,
+        background: Pass | None,
     ) -> None:
         """Draw what a portal shows, in its part of the frame, and leave no depth."""
         portal, seen, window = beyond
         planes = np.vstack([frustum(seen.matrix, window), seen.matrix[2] + seen.matrix[3]])
-        shown = self._flags(self._culler.within(portal.seen_from, planes))
+        shown = self._flags(self._culler.within(portal.seen_from, seen.eye, planes))
         shown[list(portal.faces)] = False
         scissor, framebuffer.scissor = framebuffer.scissor, _pixels(window, framebuffer.viewport)
         self._painter.begin(framebuffer, seen, seconds)
