@@ -228,8 +228,13 @@ def test_the_mouse_aims_fires_and_uses(browse, site):
 
 @pytest.mark.firefox
 def test_the_menu_the_address_and_a_death(browse, site):
-    page = start(browse, f"{site}#map=map02&skill=4&seed=7")
+    page = start(browse, f"{site}#map=map02&skill=4&seed=7&nomonsters=1")
     assert read(page, "[world.map.name, world.skill]") == ["MAP02", 4]
+    expect(page.locator("#notes")).to_contain_text("The address has nomonsters")
+    page.keyboard.press("KeyH")
+    expect(page.locator("#help")).to_be_visible()
+    page.keyboard.press("KeyH")
+    expect(page.locator("#help")).to_be_hidden()
     page.get_by_role("button", name="Fog").click()
     page.keyboard.press("Equal")
     page.get_by_label("Skill").select_option("2")

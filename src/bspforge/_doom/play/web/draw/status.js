@@ -11,7 +11,7 @@ export const STATUS_HEIGHT = 72;
 const WIDEST = 860;
 // The share of the bottom row that the weapons take.
 const ARMS = 0.2;
-const [LABEL, PLAIN, IN_HAND, ABSENT] = ["#b4bccb", "#f2eee4", "#ffd083", "#555a68"];
+const [LABEL, PLAIN, IN_HAND, ABSENT] = ["#b4bccb", "#f2eee4", "#ffd083", "#7c8294"];
 
 /** @param {World} world */
 function readings({ player: { body, inventory }, tally }) {

@@ -15,6 +15,7 @@ export const SWITCHES = /** @type {const} */ ([
  */
 
 const WIDEST = 32768;
+const SKILLS = [1, 2, 3, 4, 5];
 
 /** @param {string} first the map to play if the URL names none @returns {Choice} */
 export function readAddress(first) {
@@ -22,12 +23,22 @@ export function readAddress(first) {
   const skill = Number(fields.get("skill"));
   return {
     map: fields.get("map") || first,
-    skill: [1, 2, 3, 4, 5].includes(skill) ? skill : 3,
+    skill: SKILLS.includes(skill) ? skill : 3,
     seed: Number(fields.get("seed") ?? 1) >>> 0,
     at: fields.get("at") || null,
     file: fields.get("file") || null,
     ...Object.fromEntries(SWITCHES.map(([key, name]) => [key, (fields.get(name) ?? "0") !== "0"])),
   };
+}
+
+/** A remark on each field that `readAddress` passes over. */
+export function addressFaults() {
+  const known = ["map", "skill", "seed", "at", "file", ...SWITCHES.map(([, name]) => name)];
+  return [...new URLSearchParams(location.hash.slice(1))].flatMap(([name, value]) => {
+    if (!known.includes(name)) return `The address has ${name}, but takes ${known.join(", ")}.`;
+    const isWrong = name === "skill" && !SKILLS.includes(Number(value));
+    return isWrong ? `The address has skill=${value}, but needs 1 to 5.` : [];
+  });
 }
 
 /** The page gets no `hashchange` for it. @param {Choice} choice @param {"pushState" | "replaceState"} how */

@@ -79,6 +79,11 @@ export function connectMenu(session) {
   byId("full-screen").onclick = toggleFullScreen;
   byId("full-screen").hidden = !document.fullscreenEnabled;
   byId("show-help").onclick = () => help.showModal();
+  help.onkeydown = (event) => {
+    if (event.code !== "KeyH" || event.repeat || event.ctrlKey || event.metaKey) return;
+    event.stopPropagation(); // or the game would open it again
+    help.close();
+  };
   more.onclick = () => (more.ariaExpanded = String(more.ariaExpanded === "false"));
   document.querySelector("main")?.addEventListener("pointerdown", () => {
     more.ariaExpanded = "false";

@@ -24,7 +24,8 @@ byId("close-notes").onclick = () => showNotes([]);
 
 /**
  * @param {string} title @param {string} [text]
- * @param {{label: string, act(): void, sudden?: boolean}} [action] a sudden one interrupts play
+ * @param {{label: string, act(): void, sudden?: boolean, aside?: boolean}} [action] a sudden one
+ *   interrupts play; one aside leaves the player in view
  */
 export function showNotice(title, text = "", action) {
   byId("notice-title").textContent = title;
@@ -35,6 +36,7 @@ export function showNotice(title, text = "", action) {
   button.hidden = !action;
   button.ariaDisabled = null;
   if (action?.sudden) awaitCalm();
+  byId("notice").classList.toggle("aside", Boolean(action?.aside));
   byId("notice").hidden = false;
 }
 

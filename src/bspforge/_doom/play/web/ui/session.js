@@ -2,7 +2,7 @@
 
 import { View } from "../draw/view.js";
 import { World } from "../sim/world.js";
-import { parsePlace, writeAddress } from "./address.js";
+import { addressFaults, parsePlace, writeAddress } from "./address.js";
 import { Controls } from "./controls.js";
 import { byId } from "./dom.js";
 import { keepsWeapons, nextMap, tallyOf } from "./ending.js";
@@ -48,7 +48,7 @@ export class Session {
     this.paused = false;
     this.#show(null);
     showNotes([]);
-    this.#load(choice);
+    this.#load(choice, addressFaults());
   }
 
   /** Likewise, and puts it in the address. @param {Partial<Choice>} change @param {Carried} [carried] */
@@ -189,7 +189,8 @@ export class Session {
     this.paused = paused;
     byId("pause").ariaPressed = String(paused);
     if (!this.#loaded) return;
-    if (paused) showNotice("Paused", "", { label: "Go on", act: () => this.setPaused(false) });
+    const action = { label: "Go on", act: () => this.setPaused(false), aside: true };
+    if (paused) showNotice("Paused", "", action);
     else hideNotice();
   }
 
