@@ -100,6 +100,18 @@ def encode(level, version=46):
     return struct.pack("<4s35i", b"IBSP", version, *places) + body
 
 
+def md3(shader="models/kit", size=16):
+    """A model of one upright square, which faces -x."""
+    points = [(0, y * 64 * size, z * 64 * size) for y, z in ((1, 1), (-1, 1), (-1, -1), (1, -1))]
+    body = struct.pack("<64si6i8f", shader.encode(), 0, 0, 1, 2, 0, 2, 3, 0, 0, 1, 0, 1, 1, 0, 1)
+    body += b"".join(struct.pack("<3h2B", *point, 64, 128) for point in points)
+    places = 176, 108, 200, 232, 264
+    surface = struct.pack("<4s64s10i", b"IDP3", b"", 0, 1, 1, 4, 2, *places) + body
+    frame = struct.pack("<10f16x", 0, -size, -size, 0, size, size, 0, 0, 0, size)
+    head = struct.pack("<4si64s9i", b"IDP3", 15, b"", 0, 1, 0, 1, 0, 108, 164, 164, 428)
+    return head + frame + surface
+
+
 def write_pk3(path, colour="orange", **levels):
     """With a texture of one colour for the walls, unless that is None."""
     with zipfile.ZipFile(path, "w") as archive:

@@ -13,7 +13,9 @@ from bspforge._quake3.ibsp import LUMPS
 from bspforge._quake3.load import describe, load_scene
 from bspforge._quake3.sample import sample_scene
 from bspforge._scene.body import Body, Wish
+from bspforge._scene.camera import Camera
 from bspforge._scene.model import Pose
+from bspforge._viewer.culling import Culler
 from kit import ibsp as kit
 from kit.programs import require
 
@@ -83,6 +85,12 @@ def test_leaves_list_and_hold_the_drawn_faces(load):
     assert len(scene.faces) == 6
     assert (seen.starts.tolist(), seen.faces.tolist()) == ([0, 6, 11], [*range(6), *range(5)])
     assert (seen.bounds == [(-256, -256, 0), (256, 256, 256)]).all()
+
+
+def test_faces_behind_the_eye_or_turned_away_are_culled(load):
+    culler = Culler(load(kit.room()))
+    assert culler.visible(Camera((10, 0, 128)), 1).tolist() == [1, 4, 5, 6]
+    assert culler.visible(Camera((300, 0, 128), 180), 1).tolist() == [0, 2, 3, 4, 5, 6]
 
 
 def test_patches_agree_along_a_shared_edge(load):

@@ -13,7 +13,7 @@ from bspforge._scene.materials import SORT_BLENDED, Material, Movement, Sky, Sta
 from bspforge._scene.model import FACE, VERTEX, Pose, Scene, Visibility
 from bspforge._viewer.context import offscreen
 from bspforge._viewer.culling import Culler
-from bspforge._viewer.passes import ADD, FILTER, plan_passes
+from bspforge._viewer.passes import ADD, FILTER, PREMULTIPLIED, plan_passes
 from bspforge._viewer.shot import take_shots
 from kit.programs import require
 
@@ -147,6 +147,19 @@ class TestDrawing:
         over = Stage(colour=(0.2, 0.5, 0.7), alpha=0.3, blend=blend)
         apart = draw(squares(material(under), material(over)))
         assert np.allclose(draw(squares(material(under, over))), apart, atol=2)
+
+    @pytest.mark.parametrize("blends", [(ALPHA, ADD), (ADD, ALPHA), (ALPHA, PREMULTIPLIED)])
+    def test_blended_layers_in_one_pass_match_two(self, draw, blends):
+        wall = material(Stage(("quarters",), colour=(0.5, 0.5, 0.5)))
+        layers = [Stage(colour=(0.2, 0.3, 0.1), alpha=0.4, blend=blend) for blend in blends]
+        assert len(plan_passes(material(*layers))) == 1
+        apart = draw(squares(wall, *map(material, layers)))
+        assert np.allclose(draw(squares(wall, material(*layers))), apart, atol=2)
+
+    def test_quakes_mipmaps_round_down(self, draw):
+        images = {"dim": picture(*[[(9, 9, 9), (10, 10, 10)] * 64] * 128, scale=1)}
+        scene = squares(material(Stage(("dim",))), images=images)
+        assert (draw(replace(scene, quake_mipmaps=True)) == 9).all()
 
     @pytest.mark.parametrize(
         ("test", "row"), [("gt0", (RED, BLUE)), ("ge128", (RED, BLUE)), ("lt128", (BLUE, RED))]
