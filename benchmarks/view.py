@@ -63,7 +63,9 @@ def race(scene: Scene, level: bytes, cameras: list[Camera]) -> dict[str, float]:
     theirs, seconds = peer_frames(level, cameras, SIZE, TIMED_FRAMES), 0.0
     actions, now = [start() for start in scene.actions], 0.0
     with open_display(SIZE, vsync=False) as display:
+        started = time.perf_counter()
         renderer = WindowRenderer(scene, display)
+        upload = time.perf_counter() - started
         for frame in theirs:
             ends = [time.perf_counter()]
             for _ in range(WARM_FRAMES + TIMED_FRAMES):
@@ -77,7 +79,7 @@ def race(scene: Scene, level: bytes, cameras: list[Camera]) -> dict[str, float]:
                 ends.append(time.perf_counter())
             seconds += (ends[-1] - ends[WARM_FRAMES]) / TIMED_FRAMES
     ours, peer = len(theirs) / seconds, len(theirs) / sum(1 / frame.rate for frame in theirs)
-    return {"fps": ours, "ioquake3 fps": peer, "ratio": ours / peer}
+    return {"upload s": upload, "fps": ours, "ioquake3 fps": peer, "ratio": ours / peer}
 
 
 def kept_frames(name: str, level: bytes, cameras: list[Camera], folder: Path) -> list[Frame]:
@@ -128,6 +130,7 @@ def main() -> int:
         level = archive.read(levels[name])
         if arguments.peer:
             row |= race(scene, level, cameras)
+            met["load time"] = row["load s"] + row["upload s"] <= LOAD_SECONDS
             met["frame rate"] = row["ratio"] >= LEAST_RATIO
         elif arguments.pictures:
             theirs = kept_frames(name, level, cameras, arguments.pairs / "ioquake3")

@@ -237,6 +237,16 @@ def test_missing_textures_share_one_warning(room):
     assert notice.message == "2 textures are missing; --data says where to look: t/a, t/b"
 
 
+def test_the_cap_of_an_arch_does_not_fold_over(room):
+    curve, corner = [(0, 0, 9), (0, 200, 9), (200, 200, 9)], (0, 200, 9)
+    kit.add_face(room.level, [*curve, *[curve[0], corner, corner] * 2], width=3, height=3)
+    room.level["models"]["faces"] += 1
+    scene = room.scene()
+    points = scene.vertices["position"][scene.indices[scene.faces["first"][-1] :]]
+    areas = np.cross(points[1::3] - points[::3], points[2::3] - points[::3])[:, 2] / 2
+    assert abs(areas).sum() == pytest.approx(200 * 200 / 6, rel=0.05)
+
+
 def test_a_straight_patch_is_not_divided(room):
     uneven = [(x, y, 9) for y in (0, 10, 200) for x in (0, 190, 200)]
     kit.add_face(room.level, uneven, width=3, height=3)

@@ -1,13 +1,14 @@
 """A level's fog volumes, as Quake 3's R_LoadFogs reads them."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
 
-from bspforge._quake3.ibsp import Ibsp
+from bspforge._quake3.ibsp import Ibsp, runs
 from bspforge._quake3.scripts import Materials
 from bspforge._scene.effects import Reals
-from bspforge._scene.materials import FogVolume
+from bspforge._scene.materials import FogVolume, Sky
 from bspforge._scene.model import Floats, Scene
 
 _BOX = 1.75  # the furthest that can be seen, as a multiple of the distance to the sky's box
@@ -38,18 +39,23 @@ class Fogs:
 
     def spread_over_skies(self, scene: Scene) -> None:
         """Fog that lies under all of a sky hides its horizon, even on faces that are above it."""
-        owners = np.repeat(scene.faces["material"], scene.faces["count"])
+        skies = defaultdict(list)
         for number, material in enumerate(materials := scene.materials):
-            if not (material.sky and material.fog):
+            if material.sky:
+                skies[material.name].append(number)
+        for alike in skies.values():
+            if not (fogs := [fog for i in alike if (fog := materials[i].fog)]):
                 continue
-            alike = [i for i, other in enumerate(materials) if other.name == material.name]
-            points = scene.vertices["position"][scene.indices[np.isin(owners, alike)]]
+            faces = scene.faces[np.isin(scene.faces["material"], alike)]
+            points = scene.vertices["position"][scene.indices[runs(faces["first"], faces["count"])]]
             low, high = points.min(0), points.max(0)
-            sky = replace(material.sky, distance=float(np.linalg.norm(high - low)) / 2 / _BOX)
-            box = self._boxes[self._volumes.index(material.fog)]
-            is_wide = (box[0] - 1 <= low)[:2].all() and (box[1] + 1 >= high)[:2].all()
-            for i in alike if is_wide else [number]:
-                materials[i] = replace(materials[i], sky=sky, fog=materials[i].fog or material.fog)
+            distance = float(np.linalg.norm(high - low)) / 2 / _BOX
+            covers = (self._boxes[:, 0] - 1 <= low) & (self._boxes[:, 1] + 1 >= high)
+            wide = {self._volumes[i] for i in np.flatnonzero(covers[:, :2].all(1))}
+            under = next((fog for fog in fogs if fog in wide), None)
+            for i in alike:
+                sky = replace(materials[i].sky or Sky(), distance=distance)
+                materials[i] = replace(materials[i], sky=sky, fog=materials[i].fog or under)
 
 
 def _planes(level: Ibsp, brush: int) -> Floats:

@@ -19,6 +19,7 @@ MAX_SIDE = 129  # control points
 MAX_POINTS = 1_000_000  # of all patches, once cut
 
 _TOLERANCE = 1  # how far a step may lie from its curve
+_STRAIGHT = 0.1
 
 Reals = NDArray[np.float64]
 Steps = tuple[int, ...]  # of each span
@@ -49,6 +50,10 @@ def _steps_along(points: Reals) -> tuple[Steps, Steps, Steps]:
         [2 * _TOLERANCE * 4**n for n in range(STEPS.bit_length() - 1)], bulges
     )
     steps = 2**halvings
+    # A straight edge opens no gap wherever it is cut. An uneven one, as on the cap of an arch,
+    # needs all the cuts, or the triangles beside it would fold over.
+    is_uneven = np.linalg.norm(arms - chords / 2, axis=2) > _STRAIGHT
+    steps = np.where((bulges < _STRAIGHT) & is_uneven, steps.max(1, keepdims=True), steps)
     return tuple(steps.max(1).tolist()), tuple(steps[:, 0].tolist()), tuple(steps[:, -1].tolist())
 
 

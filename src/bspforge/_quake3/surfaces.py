@@ -10,6 +10,8 @@ from bspforge._quake3.ibsp import Ibsp, Numbers, Table, check_total, runs, start
 from bspforge._quake3.placement import BLOCKS_PLAYER, Placed, placed_faces
 from bspforge._scene.model import FACE, Floats
 
+MAX_MATERIALS = 16_384
+
 _NODRAW = 0x80
 
 
@@ -104,6 +106,7 @@ def build_surfaces(level: Ibsp, placed: list[Placed]) -> Surfaces:
     fogs = np.where(faces["fog"] < len(level.fogs), faces["fog"], -1).clip(-1)
     kinds = (faces["shader"] * 2 + lit) * (len(level.fogs) + 1) + fogs
     _, examples, made["material"] = np.unique(kinds, return_index=True, return_inverse=True)
+    check_total("faces", len(examples), "pairs of a shader and a fog", MAX_MATERIALS)
     made["first"], made["count"] = starts_of(faces["indices"])[:-1], faces["indices"]
     material_keys = [(int(faces["shader"][i]), bool(lit[i]), int(fogs[i])) for i in examples]
     return Surfaces(

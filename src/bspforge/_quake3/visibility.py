@@ -43,7 +43,7 @@ def build_visibility(level: Ibsp, surfaces: Surfaces) -> Visibility | None:
 
 
 def bound_faces(scene: Scene) -> None:
-    """Have the level's own faces culled one by one too, but for those that a deform moves."""
+    """Have the faces that leaves list culled one by one too, but for those that a deform moves."""
     if not (tree := scene.visibility):
         return
     kinds = [(not m.deforms, _SHOWN_SIDE[m.cull]) for m in scene.materials]
@@ -52,8 +52,8 @@ def bound_faces(scene: Scene) -> None:
     counts = scene.faces["count"][faces]
     corners = scene.vertices["position"][scene.indices[runs(scene.faces["first"][faces], counts)]]
     firsts = starts_of(counts)[:-1]
-    tree.face_bounds = np.tile(np.float32([[-_FAR], [_FAR]]), (len(scene.faces), 1, 3))
-    tree.face_planes = np.tile(np.float32([0, 0, 0, -1]), (len(scene.faces), 1))
+    tree.face_bounds = np.tile(np.array([[-_FAR], [_FAR]], np.float32), (len(scene.faces), 1, 3))
+    tree.face_planes = np.tile(np.array([0, 0, 0, -1], np.float32), (len(scene.faces), 1))
     if not len(faces):
         return
     for end, extreme in enumerate((np.minimum, np.maximum)):

@@ -118,6 +118,7 @@ def _unhidden(framebuffer: moderngl.Framebuffer, seen: Viewpoint, clip: Reals) -
     """1 for each place that the depth buffer does not hide, and 0 for the others."""
     left, bottom, width, height = framebuffer.viewport
     pixels = ((clip[:, :2] / clip[:, 3:] + 1) * (width / 2, height / 2)).astype(int)
+    pixels = np.minimum(pixels, (width - 1, height - 1))  # rounding may put one on the edge
     read = (
         framebuffer.read((left + x, bottom + y, 1, 1), 1, attachment=-1, dtype="f4")
         for x, y in pixels.tolist()

@@ -6,7 +6,7 @@ from bspforge._scene.materials import SORT_OPAQUE, Factor, Material, Stage
 
 ADD = ("one", "one")
 FILTER = ("dst_color", "zero")
-PREMULTIPLIED = ("one", "one_minus_src_alpha")
+PREMULTIPLIED: tuple[Factor, Factor] = ("one", "one_minus_src_alpha")
 # Blends that add to the frame and dim it evenly. Any run of them is one premultiplied blend.
 _LAYERING = (ADD, PREMULTIPLIED, ("src_alpha", "one"), ("src_alpha", "one_minus_src_alpha"))
 
