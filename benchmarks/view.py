@@ -35,7 +35,7 @@ DATA = Path("/usr/share/games/openarena/baseoa")
 MAPS = DATA / "pak1-maps.pk3"
 LOAD_SECONDS, EQUAL_PERCENT, FRAME_MS, LEAST_RATIO = 1, 99.9, 2, 0.9
 SIZE, SMALL = (640, 480), (320, 240)
-VIEWS, WALKED_FRAMES, TIMED_FRAMES = 3, 300, 30
+VIEWS, WALKED_FRAMES, TIMED_FRAMES, ROUNDS = 3, 300, 20, 2
 WARM_FRAMES = 5  # the driver compiles on first use; ioquake3 has drawn nine by then
 
 
@@ -58,10 +58,9 @@ def frame_ms(scene: Scene) -> float:
     return 1000 * (time.perf_counter() - started) / WALKED_FRAMES
 
 
-def race(scene: Scene, level: bytes, cameras: list[Camera]) -> dict[str, float]:
-    """Frames a second over all the views, with the movers in motion."""
-    theirs, seconds = peer_frames(level, cameras, SIZE, TIMED_FRAMES), 0.0
-    actions, now = [start() for start in scene.actions], 0.0
+def our_seconds(scene: Scene, theirs: list[Frame]) -> tuple[float, list[float]]:
+    """For sending the level to OpenGL; and for a frame of each view, with the movers in motion."""
+    actions, now, seconds = [start() for start in scene.actions], 0.0, []
     with open_display(SIZE, vsync=False) as display:
         started = time.perf_counter()
         renderer = WindowRenderer(scene, display)
@@ -77,9 +76,20 @@ def race(scene: Scene, level: bytes, cameras: list[Camera]) -> dict[str, float]:
                 renderer.draw(frame.camera, frame.camera, now)
                 display.flip()
                 ends.append(time.perf_counter())
-            seconds += (ends[-1] - ends[WARM_FRAMES]) / TIMED_FRAMES
-    ours, peer = len(theirs) / seconds, len(theirs) / sum(1 / frame.rate for frame in theirs)
-    return {"upload s": upload, "fps": ours, "ioquake3 fps": peer, "ratio": ours / peer}
+            seconds.append((ends[-1] - ends[WARM_FRAMES]) / TIMED_FRAMES)
+    return upload, seconds
+
+
+def race(scene: Scene, level: bytes, cameras: list[Camera]) -> dict[str, float]:
+    """Frames a second over all the views. The two take turns, and each view's best round counts."""
+    rounds, uploads = [], []
+    for _ in range(ROUNDS):
+        theirs = peer_frames(level, cameras, SIZE, TIMED_FRAMES)
+        upload, seconds = our_seconds(scene, theirs)
+        rounds.append([seconds, [1 / frame.rate for frame in theirs]])
+        uploads.append(upload)
+    ours, peer = (1 / np.min(rounds, axis=0).mean(1)).tolist()
+    return {"upload s": uploads[0], "fps": ours, "ioquake3 fps": peer, "ratio": ours / peer}
 
 
 def kept_frames(name: str, level: bytes, cameras: list[Camera], folder: Path) -> list[Frame]:
