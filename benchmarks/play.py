@@ -19,7 +19,8 @@ EXPORT_SECONDS, TIC_MS, FRAME_MS = 3, 2, 8
 
 # The page's own loop is paused. The player runs in a wide circle, firing. A frame's time includes
 # one whole tic and its fog, which at 60 frames a second is the worse of the two kinds of frame.
-MEASURE = """async ({ tics, frames, particles }) => {
+# Tics that run back to back share the cores with the compiler's threads; paced ones do not.
+MEASURE = """async ({ paced = 0, tics = 0, frames = 0, particles = 0 }) => {
   const { wakeAll } = await import("game/sim/monsters.js");
   const { IDLE } = await import("game/sim/world.js");
   const { world, view } = window.game;
@@ -36,7 +37,11 @@ MEASURE = """async ({ tics, frames, particles }) => {
     world.tick({ ...IDLE, east: Math.cos(angle), north: Math.sin(angle), angle, fire: true });
   };
   wakeAll(world);
-  const times = { tic: [], frame: [] };
+  const times = { paced: [], tic: [], frame: [] };
+  while (times.paced.length < paced) {
+    await new Promise(requestAnimationFrame);
+    times.paced.push(timed(tick));
+  }
   while (times.tic.length < tics) times.tic.push(timed(tick));
   while (times.frame.length < frames) {
     await new Promise(requestAnimationFrame);
@@ -64,8 +69,14 @@ def open_site(browser: Browser, site: Path, complaints: list[str]) -> Page:
     return page
 
 
-def crowd(page: Page) -> bool:
-    times = page.evaluate(MEASURE, {"tics": 1050, "frames": 300, "particles": 2000})
+def measure(page: Page, **counts: int) -> dict[str, list[float]]:
+    page.wait_for_timeout(1500)  # until the page has stopped drawing
+    return page.evaluate(MEASURE, counts)
+
+
+def crowd(page: Page, fresh: Page) -> bool:
+    times = measure(page, tics=1050, frames=300, particles=2000)
+    times["paced"] = measure(fresh, paced=1050)["paced"]
     rows = [
         {
             " ".join(CROWDED): label,
@@ -74,7 +85,8 @@ def crowd(page: Page) -> bool:
             "limit": limit,
         }
         for key, label, limit in (
-            ("tic", "a tic, every monster awake", TIC_MS),
+            ("paced", "a tic, paced as in play", TIC_MS),
+            ("tic", "a tic, back to back", TIC_MS),
             ("frame", "a frame's script, with a tic and 2,000 particles", FRAME_MS),
         )
     ]
@@ -90,7 +102,8 @@ def survey(browser: Browser, wad: Path, names: list[str]) -> bool:
             seconds[name] = export(wad, name, site)
             with open_site(browser, site, complaints) as page:
                 if (wad.stem, name) == CROWDED:
-                    fast = crowd(page)
+                    with open_site(browser, site, complaints) as fresh:
+                        fast = crowd(page, fresh)
         for complaint in dict.fromkeys(complaints):
             print(f"{wad.name} {name}: {complaint}")
         errors += len(complaints)

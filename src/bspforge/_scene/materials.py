@@ -85,6 +85,7 @@ class Stage:
         coordinates: The source of texture coordinates, or two axes to project the position on.
         alpha_by_view: What the viewer shows in place of `alpha`: a highlight, the distance as a
             share of `reach`, or the density of the material's fog.
+        dims: Its colour is a level of light, which dims with distance as Doom's does.
     """
 
     images: tuple[str, ...] = ()
@@ -101,6 +102,7 @@ class Stage:
     depth_equal: bool = False
     alpha_by_view: Literal["specular", "distance", "fog"] | None = None
     reach: float = 0
+    dims: bool = False
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,12 @@ _FOG = """vec2 fog_path(vec3 point, float far, vec4 plane, float thickness) {
 }
 float fog_density(vec2 path) { return sqrt(clamp(path.x * path.y, 0.0, 1.0)); }
 """
+# Doom's 16 levels of light start 4 of its 32 shades apart, and each brightens toward the eye.
+_DIMMED = """vec4 dimmed(vec4 light, float far) {
+    float shade = 60.0 - 4.0 * floor((light.r * 255.0 + 0.5) / 16.0) - min(1280.0 / far, 23.5);
+    return vec4(vec3(1.0 - clamp(shade, 0.0, 31.0) / 32.0), light.a);
+}
+"""
 # A blended stage cannot be painted over with fog, so it fades to what changes nothing.
 _FADED_BY_FOG = {
     ("one", "one"): "1.0, 1.0, 1.0, 0.0",
@@ -173,7 +179,9 @@ class ShaderSource:
             faded = f"{self._tint(stage)} * (1.0 - vec4({fade}) * fog_density({self._fog}))"
             factors.append(self.varying("vec4", faded))
         elif stage.colour != (1, 1, 1) or stage.alpha != 1 or stage.alpha_by_view:
-            factors.append(self.varying("vec4", self._tint(stage)))
+            tint = self.varying("vec4", self._tint(stage))
+            dimmed = f"dimmed({tint}, 1.0 / gl_FragCoord.w)"
+            factors.append(self._call(_DIMMED, dimmed) if stage.dims else tint)
         self.add(f"source = {' * '.join(factors) or 'vec4(1.0)'};")
         test = stage.alpha_test and _ALPHA_TESTS[stage.alpha_test]
         if first:

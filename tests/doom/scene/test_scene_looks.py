@@ -3,6 +3,7 @@ import pytest
 
 from bspforge._scene.body import Body, Wish
 from bspforge._scene.camera import Camera
+from bspforge._viewer.shot import take_shots
 from kit.doom_scenes import ART, facing, outline, redrawn, shown
 from kit.pictures import block, colour, patch
 from mapkit import Drawing, corridor, doorway, rectangle, texture_lumps
@@ -76,7 +77,7 @@ def test_things_are_lit_hung_and_named(load):
     drawing = corridor(1, things=[(9, 9, 0, kind) for kind in (2011, 2028, 50, 14, 3004, 7777)])
     drawing.sectors[0].light = 128
     scene = load(drawing, SPRITES)
-    assert greys(shown(scene))[-3:] == [112, 255, 112]
+    assert greys(shown(scene))[-3:] == [128, 255, 128]
     assert [(part.kind, part.origin[2]) for part in scene.parts] == [
         ("item", 0),
         ("thing", 0),
@@ -131,7 +132,7 @@ def test_deep_water_from_above_and_below(load):
     under = redrawn(scene, scene.actions[0](), Camera((96, 32, -59)))
     faces = facing(scene, UP, 64, under) + facing(scene, DOWN, 64, under)
     assert outline(faces) == [("flats/ROCK", -100, -100), ("flats/WATER", -8, -8)]
-    assert greys(faces) == [112, 112]
+    assert greys(faces) == [128, 128]
 
 
 def test_transfers_of_light_and_sky_and_translucency(load):
@@ -236,9 +237,21 @@ def test_a_3d_floor_has_sides_and_a_shadow_and_bears_the_player_if_solid(load, k
     scene = load(drawing)
     assert outline(facing(scene, WEST, 64)) == [("masked/ROCK", 8, 20)]
     assert outline(facing(scene, UP, 64)) == [("flats/FLOOR4_8", 0, 0), ("flats/WATER", 20, 20)]
-    assert greys(facing(scene, UP, 64)) == [112, 181]
+    assert greys(facing(scene, UP, 64)) == [128, 192]
     assert outline(facing(scene, WEST, 128)) == [(WALL, 0, 20), (WALL, 20, 128)]
     body = Body(scene)
     for _ in range(10):
         body.advance(0.1, Wish(1))
     assert body.position == pytest.approx((112, 32, height), abs=0.2)
+
+
+@pytest.mark.usefixtures("_opengl")
+def test_light_dims_with_distance_as_in_doom(load):
+    drawing = Drawing(things=[(32, 32, 0, 1)])
+    drawing.room(rectangle(0, 0, 1024, 64), light=128)  # its end wall is a level brighter
+    scene = load(drawing)
+    for image in scene.images.values():
+        image.paste((255, 255, 255), (0, 0, *image.size))
+    cameras = [Camera((1024 - far, 32, 64)) for far in (80, 160, 640)]
+    seen = [image.getpixel((32, 32))[0] for image in take_shots(scene, cameras, (64, 64))]
+    assert seen == pytest.approx([255 * (1 - shade / 32) for shade in (8, 16, 22)], abs=2)

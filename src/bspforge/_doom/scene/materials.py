@@ -145,7 +145,7 @@ class MaterialSet:
         frames, rate = self._cycles.get((paint.folder == "flats", paint.name), ((paint.name,), 0))
         keys = tuple(self._image(paint.folder, frame) for frame in frames)
         size = self.images[keys[0]].size
-        stage = Stage(keys, rate, colour="vertex")
+        stage = Stage(keys, rate, colour="vertex", dims=True)
         if any(paint.scroll):
             speeds = (
                 n * TICS_PER_SECOND / side for n, side in zip(paint.scroll, size, strict=True)

@@ -11,9 +11,8 @@ from bspforge._scene.model import FACE
 
 Vertices = NDArray[np.void]
 
-_GAMMA = 1.2  # near what Doom's colour maps give close by
-_DARKEST = 32  # light level; a darker sector would be black on screen
-_GREYS = np.rint(255 * (np.arange(256).clip(_DARKEST) / 255) ** _GAMMA)
+_DARKEST = 32  # light level; a darker sector would be black in an export
+_GREYS = np.arange(256).clip(_DARKEST)
 _COLOURS = np.column_stack([_GREYS, _GREYS, _GREYS, np.full(256, 255)]).astype(np.uint8)
 
 

@@ -53,11 +53,11 @@ def _spawned(level: Map) -> Iterator[tuple[int, int]]:
 
 
 def _material(key: str, slot: Slot) -> Material:
-    stage = Stage((key,), clamp=True, colour="vertex", alpha_test="ge128")
+    stage = Stage((key,), clamp=True, colour="vertex", alpha_test="ge128", dims=True)
     material = Material(key, (stage,), "none", SORT_SEE_THROUGH, pixelated=True)
     if "shadow" in slot.flags:
         return translucent(
-            replace(material, stages=(replace(stage, colour=(0, 0, 0)),)), _SHADOW_ALPHA
+            replace(material, stages=(replace(stage, colour=(0, 0, 0), dims=False),)), _SHADOW_ALPHA
         )
     return translucent(material, _TRANSLUCENT_ALPHA) if "translucent" in slot.flags else material
 

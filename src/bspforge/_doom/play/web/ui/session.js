@@ -17,6 +17,8 @@ import { putNear } from "./placing.js";
 
 // A start that is nearer than this to the place asked for needs no remark.
 const NEAR = 64;
+// A game at rest is drawn so long after a change, for the zoom to settle. Then it spares the battery.
+const SETTLING_SECONDS = 1;
 
 export class Session {
   /** @type {{world: World, view: View} | null} */
@@ -32,6 +34,7 @@ export class Session {
   #carried;
   #zoom = 1;
   #ended = false;
+  #unchangedSeconds = 0;
   /** The notes that have been shown of each map. @type {Set<string>} */
   #noted = new Set();
 
@@ -175,6 +178,7 @@ export class Session {
     showChoice(this.maps, this.choice);
     const world = this.game?.world;
     if (!world) return;
+    this.#unchangedSeconds = 0;
     if (key === "noclip") {
       world.noclip = on;
       const remark = this.#put(world, world.player.body);
@@ -197,11 +201,13 @@ export class Session {
   /** @param {boolean} fog */
   setFog(fog) {
     this.fog = fog;
+    this.#unchangedSeconds = 0;
     if (this.game) this.game.view.fog.enabled = fog;
   }
 
   /** @param {number} factor */
   zoomBy(factor) {
+    this.#unchangedSeconds = 0;
     this.game?.view.zoomBy(factor);
   }
 
@@ -235,7 +241,8 @@ export class Session {
   draw(between, seconds) {
     const running = this.running();
     if (!running) this.controls.discard();
-    this.game?.view.draw(between, seconds, running);
+    this.#unchangedSeconds = running ? 0 : this.#unchangedSeconds + seconds;
+    if (this.#unchangedSeconds < SETTLING_SECONDS) this.game?.view.draw(between, seconds, running);
     showMessage(this.game?.world);
   }
 }
