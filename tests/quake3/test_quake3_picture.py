@@ -202,8 +202,8 @@ def test_what_the_game_does_not_show_is_named(room):
     assert scene.undrawn == [
         "items of other kinds of game (1)",
         "items that wait for a trigger or their turn (2)",
-        "items that start in a solid (1)",
         "items without a model (1)",
+        "items that start in a solid (item_armor_body at 0,0,8)",
     ]
     (notice,) = scene.notices
     assert "shard.md3: its surfaces lie outside the file" in notice.message.lower()
@@ -216,6 +216,7 @@ def test_a_movers_model_goes_with_it(room):
     kit.add_model(room.level, keys, (-1, -1, -1), (1, 1, 1), kit.NODRAW)
     assert extent(room.picture()) == (-4, 4, -4, 4)
     assert extent(room.picture(seconds=1))[:2] == (-2, 2)
+    assert room.scene().undrawn == []
 
 
 def test_damaged_models_load_or_give_an_error():

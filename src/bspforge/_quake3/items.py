@@ -18,6 +18,7 @@ from bspforge._scene.model import Scene
 from bspforge._scene.obstacles import Surroundings
 
 _HALF, _DROP = (15.0, 15.0, 15.0), 4096
+_MOST_NAMED = 5
 _SUSPENDED = 1  # a spawnflag
 _BOB, _WEAPON_LIFT, _RING_LIFT = 4, 8, 12
 _TURNING = 2 * math.pi / 2.048  # radians a second
@@ -71,6 +72,7 @@ def add_items(scene: Scene, level: Ibsp, models: Models, ground: Surroundings) -
         for entity in level.entities
     )
     teams: set[str | None] = set()
+    buried: list[str] = []
     for number, entity in _numbered(level):
         if not (kind := ITEMS.get(entity.kind)):
             continue
@@ -78,7 +80,8 @@ def add_items(scene: Scene, level: Ibsp, models: Models, ground: Surroundings) -
         if "targetname" in entity or team in teams:
             left_out["items that wait for a trigger or their turn"] += 1
         elif not (place := _resting_place(entity, ground)):
-            left_out["items that start in a solid"] += 1
+            where = ",".join(f"{n:g}" for n in entity.vector("origin"))
+            buried.append(f"{entity.kind} at {where}")
         elif not (pieces := _pieces(kind, place, models)):
             left_out["items without a model"] += 1
         else:
@@ -86,3 +89,7 @@ def add_items(scene: Scene, level: Ibsp, models: Models, ground: Surroundings) -
             scene.parts.append(Part(f"{entity.kind} {number}", "item", faces, place))
         teams |= {team} - {None}
     scene.undrawn += [f"{what} ({count:,})" for what, count in left_out.items() if count]
+    if buried:  # the mapper's mistake, so it says where
+        rest = f" and {len(buried) - _MOST_NAMED:,} more" * (len(buried) > _MOST_NAMED)
+        named = "; ".join(buried[:_MOST_NAMED])
+        scene.undrawn.append(f"items that start in a solid ({named}{rest})")

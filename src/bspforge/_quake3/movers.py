@@ -52,8 +52,6 @@ def add_movers(scene: Scene, level: Ibsp, placed: list[Placed], surfaces: Surfac
             corners += len(new.motion.corners) if isinstance(new.motion, Route) else 0
             check_total("entities", corners, "or more corners on trains' rounds", MAX_CORNERS)
         scene.parts.append(Part(f"{one.entity.kind} {one.model}", "mover", faces.tolist(), origin))
-    if count := sum("model2" in one.entity for one in placed if one.is_shown):
-        scene.undrawn.append(f"the model2 of movers ({count:,})")
     if models:
         triggers = [
             (one.entity, Shape(brush_solids(level, [one], None)))

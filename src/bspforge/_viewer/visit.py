@@ -41,7 +41,7 @@ class Visit:
         self.scene, self.simulation, self.fault = scene, Simulation(scene), ""
         self.controls.body = self.simulation.body
         self.controls.body.look_from(old.camera(), old.mode)
-        self._say("Reloaded")
+        self._say("Reloaded" + ", with warnings in the terminal" * bool(scene.notices))
 
     def advance(self, seconds: float) -> None:
         controls, spawns = self.controls, self.scene.spawns
