@@ -98,3 +98,15 @@ def zennode(tmp_path, monkeypatch, capsys):
         return built
 
     return run
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Builds a Drawing, and returns the WAD's path."""
+
+    def save(drawing):
+        (path := tmp_path / "map.wad").write_bytes(pack_wad(drawing.lumps()))
+        bspforge.build(path)
+        return path
+
+    return save

@@ -1,6 +1,6 @@
 """The exceptions for bad input, and helpers for their messages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 NO_THREAD = "cannot start a thread: the system's limit on processes or memory is reached"
@@ -24,6 +24,12 @@ def located(place: str) -> Iterator[None]:
         yield
     except BspforgeError as error:
         raise BspforgeError(f"{place}: {error}") from error.__cause__
+
+
+def first_few(items: Sequence[object], most: int, between: str = ", ") -> str:
+    """As in "1, 2 and 7 more"."""
+    rest = len(items) - most
+    return between.join(map(str, items[:most])) + f" and {rest:,} more" * (rest > 0)
 
 
 def printable(text: str) -> str:

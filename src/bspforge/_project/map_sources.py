@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
-from bspforge._base.errors import BspforgeError, printable
+from bspforge._base.errors import BspforgeError, first_few, printable
 from bspforge._base.findings import Notice
 from bspforge._base.record import Record
 from bspforge._base.wad import Lump, Wad
@@ -51,11 +51,6 @@ def read_maps(project: Project) -> list[MapSource]:
     return [_source(slot, files[slot.path]) for slot in project.slots]
 
 
-def _some(names: Sequence[str]) -> str:
-    rest = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + f" and {rest:,} more" * (rest > 0)
-
-
 def left_out(
     sources: Sequence[MapSource], wads: Sequence[tuple[str, Wad]], known: Sequence[Asset]
 ) -> Iterator[Notice]:
@@ -64,13 +59,15 @@ def left_out(
     for path, wad in wads:
         maps = [entry.name for entry in find_maps(wad.lumps)]
         if not files.pop(os.path.realpath(path), None) and maps:
-            text = f"{path}: {_some(maps)} left out; a map is only taken if [maps] names it"
+            some = first_few(maps, _MOST_NAMED)
+            text = f"{path}: {some} left out; a map is only taken if [maps] names it"
             yield Notice(kind="map-skipped", message=printable(text))
     data = {(asset.folder, asset.name): asset.data for asset in known}
     for file in files.values():
         extras = (asset for part in file.wads for asset in assets_of(part.wad.lumps, ""))
         if names := [a.name for a in extras if a.data and data.get((a.folder, a.name)) != a.data]:
-            text = f"{file.paths[0]}: {_some(names)} left out; resources may list the file"
+            some = first_few(names, _MOST_NAMED)
+            text = f"{file.paths[0]}: {some} left out; resources may list the file"
             yield Notice(kind="lump-skipped", message=printable(text))
 
 

@@ -10,7 +10,7 @@ from bspforge._quake3.ibsp import Table
 from bspforge._quake3.models import Models, Piece
 from bspforge._quake3.motions import MOTIONS
 from bspforge._quake3.placement import Placed
-from bspforge._scene.action import Action, Obstacle, Part, Player
+from bspforge._scene.action import Action, Part, Player
 from bspforge._scene.camera import Camera
 from bspforge._scene.model import Scene
 
@@ -21,14 +21,6 @@ class _Attached(NamedTuple):
     mover: int
     first: int
     vertices: Table
-
-    def on(self, obstacle: Obstacle) -> Table:
-        vertices = self.vertices.copy()
-        turn = np.eye(3) if obstacle.rotation is None else obstacle.rotation.T
-        vertices["position"] = (vertices["position"] - obstacle.pivot) @ turn + obstacle.pivot
-        vertices["position"] += obstacle.offset
-        vertices["normal"] = vertices["normal"] @ turn
-        return vertices
 
 
 class _CarryingMovers:
@@ -47,7 +39,7 @@ class _CarryingMovers:
     def changed_vertices(self, camera: Camera) -> Iterator[tuple[int, Table]]:
         yield from self._movers.changed_vertices(camera)
         for each in self._attached:
-            yield each.first, each.on(self.obstacles[each.mover])
+            yield each.first, self.obstacles[each.mover].carried(each.vertices)
 
 
 def place_attached(scene: Scene, placed: list[Placed], models: Models) -> dict[int, range]:
@@ -81,5 +73,5 @@ def carry_attached(scene: Scene, carried: dict[int, range]) -> None:
         corners = scene.indices[scene.faces[faces[0]]["first"] : last["first"] + last["count"]]
         run = scene.vertices[corners.min() : corners.max() + 1]
         attached.append(_Attached(mover, int(corners.min()), run.copy()))
-        run[:] = attached[-1].on(obstacles[mover])
+        run[:] = obstacles[mover].carried(run)
     scene.actions = [partial(_CarryingMovers, start, attached)]

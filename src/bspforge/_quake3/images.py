@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from PIL import Image
 
-from bspforge._base.errors import NO_THREAD, BspforgeError, located, printable
+from bspforge._base.errors import NO_THREAD, BspforgeError, first_few, located, printable
 from bspforge._base.findings import Notice
 from bspforge._quake3.files import GameFiles, plain_name
 from bspforge._scene.images import DECODE_ERRORS, MAX_FILE_BYTES, MAX_TOTAL_PIXELS, open_image
@@ -25,12 +25,11 @@ def stem(name: str) -> str:
 
 
 def missing_notice(names: Collection[str]) -> Notice:
-    listed = ", ".join(map(printable, sorted(names)[:_MOST_NAMED]))
+    listed = printable(first_few(sorted(names), _MOST_NAMED))
     if len(names) == 1:
         message = f"the texture {listed} is missing; --data says where to look"
     else:
-        more = f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
-        message = f"{len(names):,} textures are missing; --data says where to look: {listed}{more}"
+        message = f"{len(names):,} textures are missing; --data says where to look: {listed}"
     return Notice(kind="missing-texture", message=message)
 
 

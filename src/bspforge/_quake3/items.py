@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bspforge._base.errors import first_few
 from bspforge._quake3.entities import Entity
 from bspforge._quake3.ibsp import Ibsp
 from bspforge._quake3.item_kinds import ITEMS, TEAM_GAME_ONLY, ItemKind
@@ -90,6 +91,5 @@ def add_items(scene: Scene, level: Ibsp, models: Models, ground: Surroundings) -
         teams |= {team} - {None}
     scene.undrawn += [f"{what} ({count:,})" for what, count in left_out.items() if count]
     if buried:  # the mapper's mistake, so it says where
-        rest = f" and {len(buried) - _MOST_NAMED:,} more" * (len(buried) > _MOST_NAMED)
-        named = "; ".join(buried[:_MOST_NAMED])
-        scene.undrawn.append(f"items that start in a solid ({named}{rest})")
+        named = first_few(buried, _MOST_NAMED, "; ")
+        scene.undrawn.append(f"items that start in a solid ({named})")

@@ -61,13 +61,7 @@ class Mover:
         return min(max(time, 0), self.motion.seconds) if isinstance(self.motion, Stroke) else time
 
     def vertices(self) -> NDArray[np.void]:
-        vertices, place = self.model.vertices.copy(), self.obstacle
-        if place.rotation is not None:
-            vertices["position"] = (vertices["position"] - place.pivot) @ place.rotation.T
-            vertices["position"] += place.pivot
-            vertices["normal"] = vertices["normal"] @ place.rotation.T
-        vertices["position"] += place.offset
-        return vertices
+        return self.obstacle.carried(self.model.vertices)
 
 
 class Team:

@@ -48,6 +48,16 @@ class Obstacle:
         x, y, z = point if self.rotation is None else _turned(point, self.rotation, self.pivot)
         return x + self.offset[0], y + self.offset[1], z + self.offset[2]
 
+    def carried(self, vertices: NDArray[np.void]) -> NDArray[np.void]:
+        """Where some VERTEX records are now that move with the solids."""
+        vertices = vertices.copy()
+        if self.rotation is not None:
+            vertices["position"] = (vertices["position"] - self.pivot) @ self.rotation.T
+            vertices["position"] += self.pivot
+            vertices["normal"] = vertices["normal"] @ self.rotation.T
+        vertices["position"] += self.offset
+        return vertices
+
     def to_rest(self, point: Vector) -> Vector:
         point = point[0] - self.offset[0], point[1] - self.offset[1], point[2] - self.offset[2]
         return point if self.rotation is None else _turned(point, self.rotation.T, self.pivot)

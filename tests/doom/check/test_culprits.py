@@ -11,7 +11,7 @@ from bspforge._base.machine import start_pool
 from bspforge._doom.check.subject import read_subject
 from bspforge._doom.check.sweep import finish_sweep, start_sweep
 from bspforge._doom.map.entries import load_maps
-from mapkit import Drawing, pack_wad, rectangle
+from mapkit import Drawing, rectangle
 
 VIEW = 32, 256, 0
 
@@ -36,16 +36,6 @@ def with_boxes(drawing, places, **inside):
     return drawing
 
 
-@pytest.fixture
-def save(tmp_path):
-    def save(drawing):
-        (path := tmp_path / "map.wad").write_bytes(pack_wad(drawing.lumps()))
-        bspforge.build(path)
-        return path
-
-    return save
-
-
 def asked(path, limit):
     options = bspforge.CheckOptions(views=[VIEW], limits={limit: 2}, step=1024)
     findings = bspforge.check(path, options).maps[0].findings
@@ -57,8 +47,8 @@ def reasons(finding, record):
     return {each.index: each.reason for each in finding.culprits if each.record == record}
 
 
-def test_visplanes_are_put_down_to_what_differs(save):
-    finding = asked(save(corridor({"light": 96}, {"light": 96, "floor": 8})), "visplanes")
+def test_visplanes_are_put_down_to_what_differs(saved):
+    finding = asked(saved(corridor({"light": 96}, {"light": 96, "floor": 8})), "visplanes")
     assert sum(each.share for each in finding.culprits) == finding.amount == 5
     assert reasons(finding, "sector") == {
         0: "differs from sector 1 in light",
@@ -67,15 +57,15 @@ def test_visplanes_are_put_down_to_what_differs(save):
     }
 
 
-def test_a_floor_that_is_interrupted_needs_more(save):
-    finding = asked(save(corridor({"light": 96}, {})), "visplanes")
+def test_a_floor_that_is_interrupted_needs_more(saved):
+    finding = asked(saved(corridor({"light": 96}, {})), "visplanes")
     assert reasons(finding, "sector")[2] == (
         "needs 2 where other sectors interrupt its floor and ceiling"
     )
 
 
-def test_drawsegs_are_put_down_to_lines_and_their_sector(save):
-    finding = asked(save(corridor({"light": 96}, {"light": 96, "floor": 8})), "drawsegs")
+def test_drawsegs_are_put_down_to_lines_and_their_sector(saved):
+    finding = asked(saved(corridor({"light": 96}, {"light": 96, "floor": 8})), "drawsegs")
     lines = [each for each in finding.culprits if each.record == "linedef"]
     assert sum(each.share for each in lines) == finding.amount
     assert {"is a wall", "is a border of light", "is a step in height"} == {
@@ -87,15 +77,15 @@ def test_drawsegs_are_put_down_to_lines_and_their_sector(save):
     assert finding.culprits[0].record == "sector"
 
 
-def test_pillars_cut_the_wall_behind_them_and_take_solid_segs(save):
-    path = save(with_boxes(corridor({}), [(200, 160), (200, 244), (200, 328)]))
+def test_pillars_cut_the_wall_behind_them_and_take_solid_segs(saved):
+    path = saved(with_boxes(corridor({}), [(200, 160), (200, 244), (200, 328)]))
     assert any("drawn in pieces" in r for r in reasons(asked(path, "drawsegs"), "linedef").values())
     free = reasons(asked(path, "solid_segs"), "linedef")
     assert list(free.values()).count("is a wall with a gap on either side") >= 3
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_a_sketch_agrees_with_the_counts_and_covers_the_screen(save, seed):
+def test_a_sketch_agrees_with_the_counts_and_covers_the_screen(saved, seed):
     rng, drawing = random.Random(seed), corridor({"floor": -16, "ceiling": 96})
     for x in range(64, 224, 32):
         inside = {"floor": rng.choice((-8, 0, 24)), "light": rng.choice((96, 160))}
@@ -103,7 +93,7 @@ def test_a_sketch_agrees_with_the_counts_and_covers_the_screen(save, seed):
     with_boxes(drawing, [(228, rng.randrange(16, 470))])
     for side in drawing.sides:
         side.upper = side.lower = "STARTAN3"
-    (entry,) = load_maps(str(save(drawing)), None)
+    (entry,) = load_maps(str(saved(drawing)), None)
     with closing(start_pool(1)[0]) as pool:
         sweep = start_sweep(read_subject(entry, pool), bspforge.CheckOptions(step=1024))
         finish_sweep(sweep, lambda share: None)

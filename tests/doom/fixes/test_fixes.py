@@ -44,16 +44,6 @@ def tiles(seed):
     return with_start(drawing)
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(drawing):
-        (path := tmp_path / "map.wad").write_bytes(pack_wad(drawing.lumps()))
-        bspforge.build(path)
-        return path
-
-    return save
-
-
 def fixed(path, **options):
     """The report, which agrees with a fresh check, and the map before and after."""
     before, output = path.read_bytes(), path.with_name("out.wad")

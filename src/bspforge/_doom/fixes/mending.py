@@ -1,6 +1,7 @@
 """Mending all of one map's overflows together."""
 
 from collections.abc import Callable, Collection
+from itertools import compress
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from bspforge._doom.fixes.proposals import Proposals
 from bspforge._doom.fixes.rebuilds import Rebuild, Swept, rebuilds, with_changes
 from bspforge._doom.fixes.search import Search, most_sectors
 from bspforge._doom.fixes.tally import Bystanders
-from bspforge._doom.fixes.trials import Trials, swept_samples
+from bspforge._doom.fixes.trials import IS_FATAL, Trials, swept_samples
 from bspforge._doom.fixes.wording import Step
 from bspforge._doom.games.engines import VIEW_LIMITS
 from bspforge._doom.map.entries import MapEntry
@@ -34,7 +35,7 @@ class Mended(Record):
 def _fatal_cells(swept: Swept) -> int:
     """Too many drawsegs only spoil the picture; the other limits end the game."""
     peaks, limits = swept.heat.peaks, swept.heat.limits
-    fatal = (peaks[name] > limits[name] for name in VIEW_LIMITS if name != "drawsegs")
+    fatal = (peaks[name] > limits[name] for name in compress(VIEW_LIMITS, IS_FATAL))
     return int(np.any(list(fatal), axis=0).sum())
 
 

@@ -34,6 +34,7 @@ class Play:
         self._bodies = sorted({subject.game.height, *(types[n].height for n in self._monsters)})
         self._impassable, self._muffling = map(level.flagged, (IMPASSABLE, _BLOCKS_SOUND))
         self._movers = movable_sectors(level)
+        self._specials = np.array(level.linedefs.column("special"))
         self._ways, self._near = cache(self._find_ways), cache(self._find_near)
 
     def _find_ways(self, sector: int) -> list[int]:
@@ -72,8 +73,8 @@ class Play:
         """The sectors near one, and whether a line with a special is."""
         (low, high), (lows, highs) = self._box([sector]), self._line_boxes
         lines = ((lows <= high) & (highs >= low)).all(1)
-        specials = np.array(self._subject.level.linedefs.column("special"))
-        return set(self._subject.sectors[lines].ravel().tolist()), bool(specials[lines].any())
+        has_special = bool(self._specials[lines].any())
+        return set(self._subject.sectors[lines].ravel().tolist()), has_special
 
     def _climbs(self, one: Look, other: Look) -> tuple[int, int]:
         """Which way there is a ledge that is too high to walk onto, and too high to jump onto."""

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from bspforge._base.errors import first_few
 from bspforge._doom.games.sector_specials import sector_special
 from bspforge._doom.games.specials import LineSpecial, line_meanings, line_special
 from bspforge._doom.map.model import Map
@@ -22,9 +23,7 @@ _UDMF_KEYS = {
 
 def _numbered(noun: str, numbers: Iterable[int]) -> str:
     every = sorted(numbers)
-    rest = len(every) - _MOST_NAMED
-    listed = ", ".join(map(str, every[:_MOST_NAMED])) + f" and {rest} more" * (rest > 0)
-    return f"{noun}{'s' * (len(every) > 1)} {listed}"
+    return f"{noun}{'s' * (len(every) > 1)} {first_few(every, _MOST_NAMED)}"
 
 
 def _is_missed(level: Map, number: int, special: LineSpecial | None) -> bool:

@@ -1,10 +1,10 @@
 """Putting what a mod's lumps say of one map into its document."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from bspforge._base.errors import printable
+from bspforge._base.errors import first_few, printable
 from bspforge._doom.games.bosses import BOSS_DEATHS
 from bspforge._doom.games.frames import built_in_frame
 from bspforge._doom.games.slots import slot_numbers
@@ -39,10 +39,8 @@ _WEAPONS = {
 _SECTIONS = {"ammo": "DEHACKED's amounts of ammunition", "misc": "DEHACKED's Misc values"}
 
 
-def _listed(names: Iterable[object]) -> str:
-    words = list(map(str, names))
-    more = f" and {len(words) - _MOST_NAMED} more" if len(words) > _MOST_NAMED else ""
-    return printable(", ".join(words[:_MOST_NAMED]) + more)
+def _listed(names: Sequence[object]) -> str:
+    return printable(first_few(names, _MOST_NAMED))
 
 
 def _only_marks(number: int) -> bool:

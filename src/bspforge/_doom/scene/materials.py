@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from PIL import Image, ImageChops, ImageOps
 
-from bspforge._base.errors import printable
+from bspforge._base.errors import first_few, printable
 from bspforge._base.findings import MOST_LISTED, Notice
 from bspforge._doom.map.artwork import Artwork
 from bspforge._doom.map.pictures import Picture
@@ -112,10 +112,8 @@ class MaterialSet:
             return [Notice(kind="art-missing", message=text)]
         if not self._missing:
             return self._artwork.notices
-        listed = ", ".join(map(printable, sorted(self._missing)[:MOST_LISTED]))
-        rest = len(self._missing) - MOST_LISTED
+        listed = printable(first_few(sorted(self._missing), MOST_LISTED))
         text = f"a checkerboard stands in for missing textures: {listed}"
-        text += f" and {rest:,} more" * (rest > 0)
         return [*self._artwork.notices, Notice(kind="art-missing", message=text)]
 
     def add(self, material: Material, size: tuple[int, int]) -> int:

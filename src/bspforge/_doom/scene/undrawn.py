@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from bspforge._base.errors import first_few
 from bspforge._doom.games.sector_specials import sector_special
 from bspforge._doom.games.specials import line_special
 from bspforge._doom.games.things import thing_types
@@ -70,9 +71,8 @@ def _of_sectors(setting: Setting) -> Iterator[str]:
 def undrawn(setting: Setting, things: Things, mod: Mod) -> list[str]:
     found = [*_of_lines(setting), *_of_sectors(setting)]
     if types := sorted(things.lacking):
-        listed = " ".join(map(str, types[:_MOST_TYPES]))
-        rest = f" and {len(types) - _MOST_TYPES:,} more" * (len(types) > _MOST_TYPES)
-        found.insert(0, f"things without a sprite (type {listed}{rest})")
+        listed = first_few(types, _MOST_TYPES, " ")
+        found.insert(0, f"things without a sprite (type {listed})")
     found += (text for name, text in _LUMPS.items() if mod.text_of(name).strip())
     named = (name for name in _MAP_LISTS if re.search(r"\bsky(1|texture)\b", mod.text_of(name)))
     found += (f"the skies that {name} names" for name in named)

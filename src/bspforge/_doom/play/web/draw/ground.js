@@ -1,7 +1,7 @@
 // Paints what seldom changes: walls, floors, steady light, and the edges between heights.
 
 import { STEP } from "../sim/collision.js";
-import { IMPASSABLE, opening } from "../sim/level.js";
+import { IMPASSABLE, USUAL_FRICTION, opening } from "../sim/level.js";
 import { alongLine, cached, overlap, pathOf, stroke } from "./canvas.js";
 import { WALL, darkness } from "./paints.js";
 import { floorLight, surfaceOf } from "./plan.js";
@@ -16,7 +16,6 @@ export const SHADOW_REACH = 32;
 const CLIFF = 7;
 // How many walls or floors are painted without a break.
 const AT_ONCE = 8;
-const USUAL_FRICTION = 0.90625;
 
 export class Ground {
   /** The light amplifier is on. */

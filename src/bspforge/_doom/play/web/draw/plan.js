@@ -31,15 +31,10 @@ export class Plan {
   /** @param {import("../sim/world.js").World} world */
   constructor({ map, level }) {
     this.map = map;
-    /** @type {Map<number, Sector[]>} */
-    const tagged = new Map();
-    for (const sector of level.sectors) {
-      if (sector.tag) cached(tagged, sector.tag, () => /** @type {Sector[]} */ ([])).push(sector);
-    }
     for (const { special, back, tag } of level.lines) {
       const action = special?.action;
       if (!special || (action !== "door" && action !== "lift" && action !== "elevator")) continue;
-      for (const sector of special.manual ? [back ?? []].flat() : (tagged.get(tag) ?? [])) {
+      for (const sector of special.manual ? [back ?? []].flat() : level.tagged(tag)) {
         if (action !== "door") this.lifts.set(sector, action);
         // A door that opens from afar without a key is often a trap's wall.
         else if (special.manual || special.key)
